@@ -1,0 +1,35 @@
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(TBB REQUIRED)
+find_program(ANTLR_TOOL antlr4 REQUIRED)
+
+# Makes the target external::NAME from a header and, unless it is used from headers alone, a library.
+function(neurula_find name)
+  cmake_parse_arguments(arg "" "HEADER;LIBRARY;SUFFIX" "DEFINES" ${ARGN})
+  find_path(${name}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_SUFFIX} REQUIRED)
+  add_library(external::${name} INTERFACE IMPORTED)
+  target_include_directories(external::${name} INTERFACE ${${name}_INCLUDE_DIR})
+  target_compile_definitions(external::${name} INTERFACE ${arg_DEFINES})
+  if(arg_LIBRARY)
+    find_library(${name}_LIBRARY ${arg_LIBRARY} REQUIRED)
+    target_link_libraries(external::${name} INTERFACE ${${name}_LIBRARY})
+  endif()
+endfunction()
+
+# Start-up time decides how these are linked. Loading ANTLR's shared library takes 2 ms, and Highway's,
+# which calibrates a timer, takes 5 ms.
+neurula_find(antlr HEADER antlr4-runtime.h SUFFIX antlr4-runtime LIBRARY libantlr4-runtime.a)
+neurula_find(highway HEADER hwy/highway.h DEFINES HWY_IS_DEBUG_BUILD=0)
+neurula_find(toml HEADER toml++/toml.h DEFINES TOML_HEADER_ONLY=0)
+neurula_find(xxhash HEADER xxhash.h DEFINES XXH_INLINE_ALL)
+neurula_find(random123 HEADER Random123/philox.h)
+neurula_find(csv HEADER csv.h LIBRARY csv)
+
+if(NEURULA_JIT)
+  find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+  llvm_map_components_to_libnames(llvm_libraries orcjit native)
+  add_library(external::llvm INTERFACE IMPORTED)
+  target_include_directories(external::llvm INTERFACE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(external::llvm INTERFACE ${llvm_libraries})
+endif()

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "support/source.hpp"
+
+namespace neurula {
+
+/// Lays out every message that points into a file: `file:line:column: heading`, the line, carets and the
+/// hint.
+std::string locatedMessage(const Source& source, Span span, std::string_view heading, std::string_view hint);
+
+/// Wrong usage, or an input or output that cannot be used. `what()` is the whole message, ready to print.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(std::string_view message, std::string_view hint = {});
+  Error(const Source& source, Span span, std::string_view message, std::string_view hint = {});
+
+  /// Without its place or hint.
+  const std::string& message() const { return *message_; }
+
+ private:
+  std::shared_ptr<const std::string> message_;  ///< Shared, so that copying an exception cannot throw.
+};
+
+/// The place that gave a value, for an error that shows only once several inputs are put together.
+struct Origin {
+  SourcePtr source;  ///< Null for a flag or a default.
+  Span span;
+
+  Error error(std::string_view message, std::string_view hint = {}) const {
+    return source ? Error(*source, span, message, hint) : Error(message, hint);
+  }
+};
+
+}  // namespace neurula
