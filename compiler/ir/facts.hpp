@@ -1,0 +1,88 @@
+// What can be known of a genome without living it: which cell types arise, which substrates can be present,
+// and where each gene can fire. It holds in every world that has the cells that the genome names.
+#pragma once
+
+#include <vector>
+
+#include "compiler/ir/genome.hpp"
+#include "compiler/ir/substrate_map.hpp"
+
+namespace neurula::ir {
+
+/// A set of situations that a neuron can be in: one bit for each type in its first step, when it has no
+/// internal proteins, and one for each type in any later step. Past 31 types, the rest share their bits.
+using Contexts = uint64_t;
+inline constexpr Contexts kNewborn = 0xFFFF'FFFF;
+inline constexpr Contexts kAdult = ~kNewborn;
+inline constexpr Contexts kEverywhere = kNewborn | kAdult;
+
+/// Bounds on a value in [0, 1].
+struct Range {
+  Contexts positive = 0;  ///< Where it can be above 0.
+  Contexts partial = 0;   ///< Where it can be below 1.
+
+  static constexpr Range exactly(float value) {
+    return {value > 0 ? kEverywhere : 0, value < 1 ? kEverywhere : 0};
+  }
+  /// The value, if it is 0 throughout `scope` or 1 throughout.
+  std::optional<float> constantIn(Contexts scope) const {
+    if ((positive & scope) == 0) return 0;
+    if ((partial & scope) == 0) return 1;
+    return std::nullopt;
+  }
+  friend bool operator==(const Range&, const Range&) = default;
+};
+
+/// The running value after an atom whose operand is in the range `x`.
+Range applyAtom(Op op, Range value, Range x);
+
+/// Whether the gene has `NNY[substrate]`, so that the substrate's level is 0 wherever the gene fires.
+bool requiresAbsence(Gene gene, Operand substrate);
+
+/// An abstract interpretation, run to its least fixed point with all contexts at once.
+class Facts {
+ public:
+  explicit Facts(const Genome& genome);
+
+  /// The contexts that can arise.
+  Contexts living() const { return living_; }
+  /// None for a type that no neuron can have.
+  Contexts contextsOf(Operand type) const { return state_.get(type).contexts; }
+  /// 1 where the neuron is of this type, and 0 elsewhere.
+  Range membership(Operand type) const;
+  Range level(Operand operand) const;
+  /// A gene's value c.
+  Range value(uint32_t gene) const { return values_[gene]; }
+  Contexts expressedIn(uint32_t gene) const { return values_[gene].positive & living_; }
+  /// The living contexts that pass the gene's `SUP` and `NSUP` atoms.
+  Contexts scopeOf(Gene gene) const;
+
+  /// Whether a substrate can be present anywhere. A transmitter is present when a synapse carries it.
+  bool exists(Operand substrate) const;
+  /// Whether any neuron's activation can rise above 0.
+  bool excitable() const { return excitable_ != 0; }
+
+ private:
+  struct Substrate {
+    Contexts contexts = 0;  ///< For a neuron type.
+    Contexts madeIn = 0;    ///< Where `PRD`, `SPL` or `DFN` can be expressed with it.
+  };
+
+  void assignContexts(const Genome& genome);
+  Range evaluate(Gene gene) const;
+  bool record(Gene gene, Contexts expressed);
+  bool propagate(const Genome& genome);
+  bool narrowSaturation(const Genome& genome);
+  void assumeAnything(const Genome& genome);
+
+  SubstrateMap<Substrate> state_;
+  /// For an internal protein, the adult contexts in which its level can be below 1.
+  SubstrateMap<Contexts> unsaturated_;
+  std::vector<Range> values_;
+  Contexts shared_ = 0;
+  Contexts living_ = 0;
+  Contexts excitable_ = 0;
+  Contexts wiring_ = 0;
+};
+
+}  // namespace neurula::ir

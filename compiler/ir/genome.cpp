@@ -1,0 +1,108 @@
+#include "compiler/ir/genome.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace neurula::ir {
+namespace {
+
+bool isWellTyped(Item item) {
+  const Operand operand = item.operand;
+  if (operand.is(Kind::Number)) return info(item.op).role == Role::Arithmetic && operand.value() <= 1;
+  if (operand.code() > Operand().code() || !operand.is(info(item.op).operand.kinds)) return false;
+  if (operand.is(Kind::None)) return true;
+  const std::optional<SubstrateName> name = parseSubstrate(spell(operand));
+  return name && !name->overLimit && name->substrate == operand;
+}
+
+}  // namespace
+
+void Genome::append(Gene gene) {
+  const auto atoms = static_cast<uint32_t>(items_.size());
+  const auto commands = static_cast<uint32_t>(atoms + gene.atoms.size());
+  for (const Item& atom : gene.atoms) items_.push_back(atom);
+  for (const Item& command : gene.commands) items_.push_back(command);
+  extents_.push_back({atoms, commands, static_cast<uint32_t>(items_.size())});
+}
+
+void Genome::reserve(size_t genes, size_t items) {
+  extents_.reserve(genes);
+  items_.reserve(items);
+}
+
+bool Periphery::has(Operand operand) const {
+  switch (operand.kind()) {
+    case Kind::SensorType: return operand.index() < sensors;
+    case Kind::ActuatorType: return operand.index() < actuators;
+    case Kind::RewardType: return rewardSensor;
+    default: return true;
+  }
+}
+
+Periphery namedPeriphery(const Genome& genome) {
+  Periphery named;
+  for (const auto& [op, operand] : genome.items()) {
+    if (operand.is(Kind::SensorType)) named.sensors = std::max(named.sensors, operand.index() + 1);
+    if (operand.is(Kind::ActuatorType)) named.actuators = std::max(named.actuators, operand.index() + 1);
+    if (operand.is(Kind::RewardType)) named.rewardSensor = true;
+  }
+  return named;
+}
+
+std::string spell(Item item) {
+  if (item.operand.is(Kind::None)) return std::string(info(item.op).spelling);
+  return fmt::format("{}[{}]", info(item.op).spelling, spell(item.operand));
+}
+
+std::string print(const Genome& genome) {
+  std::string text;
+  const size_t labelWidth = fmt::formatted_size("Gene {}", genome.size());
+  const auto printRow = [&](std::string_view label, std::string_view marker, std::span<const Item> items) {
+    text += fmt::format("{:{}}  {}", label, labelWidth, marker);
+    for (const Item item : items) text.append(" ").append(spell(item));
+    text += '\n';
+  };
+  for (uint32_t index = 0; index < genome.size(); ++index) {
+    printRow(fmt::format("Gene {}", index + 1), "C:", genome[index].atoms);
+    printRow("", "E:", genome[index].commands);
+  }
+  return text;
+}
+
+// Each gene is its number of items, and then the operation and the operand of each.
+std::vector<uint32_t> encode(const Genome& genome) {
+  std::vector<uint32_t> words;
+  words.reserve(genome.size() + 2 * genome.items().size());
+  for (const Gene gene : genome.genes()) {
+    words.push_back(gene.atoms.size() + gene.commands.size());
+    for (const auto items : {gene.atoms, gene.commands})
+      for (const Item item : items)
+        words.insert(words.end(), {static_cast<uint32_t>(item.op), item.operand.code()});
+  }
+  return words;
+}
+
+std::optional<Genome> decode(std::span<const uint32_t> words) {
+  Genome genome;
+  std::vector<Item> atoms;
+  std::vector<Item> commands;
+  while (!words.empty()) {
+    const size_t count = words.front();
+    if (count > kMaxItemsInGene || 2 * count >= words.size() || genome.size() == kMaxGenes)
+      return std::nullopt;
+    atoms.clear();
+    commands.clear();
+    for (size_t i = 1; i < 2 * count; i += 2) {
+      if (words[i] >= kOperations.size()) return std::nullopt;
+      const Item item{static_cast<Op>(words[i]), Operand::fromCode(words[i + 1])};
+      if (!isWellTyped(item)) return std::nullopt;
+      (info(item.op).isAtom() ? atoms : commands).push_back(item);
+    }
+    genome.append({atoms, commands});
+    words = words.subspan(1 + 2 * count);
+  }
+  return genome;
+}
+
+}  // namespace neurula::ir

@@ -1,0 +1,99 @@
+// The typed IR: a genome as flat arrays, with no names, comments or positions.
+#pragma once
+
+#include <ranges>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "compiler/ir/operations.hpp"
+
+namespace neurula::ir {
+
+inline constexpr uint32_t kMaxGenes = 100'000;
+inline constexpr uint32_t kMaxItemsInGene = 1024;
+inline constexpr uint32_t kMaxItems = 4'000'000;
+
+/// An atom or a command. Its operand is always of a kind that the operation takes.
+struct Item {
+  Op op = Op::Nop;
+  Operand operand;
+
+  friend constexpr auto operator<=>(const Item&, const Item&) = default;
+};
+
+/// A view of one gene.
+struct Gene {
+  std::span<const Item> atoms;
+  std::span<const Item> commands;
+
+  /// The running value before the first atom.
+  float start() const {
+    for (const Item& atom : atoms)
+      if (const std::optional<float> value = info(atom.op).start) return *value;
+    return 1;
+  }
+};
+
+class Genome {
+ public:
+  uint32_t size() const { return static_cast<uint32_t>(extents_.size()); }
+  bool empty() const { return extents_.empty(); }
+
+  Gene operator[](uint32_t index) const {
+    const Extent& extent = extents_[index];
+    return {{items_.data() + extent.atoms, items_.data() + extent.commands},
+            {items_.data() + extent.commands, items_.data() + extent.end}};
+  }
+
+  auto genes() const {
+    return std::views::iota(uint32_t{0}, size()) |
+           std::views::transform([this](uint32_t index) { return (*this)[index]; });
+  }
+
+  /// Every atom and command, in order.
+  std::span<const Item> items() const { return items_; }
+  /// The position in `items()` of an item of one of this genome's genes.
+  uint32_t indexOf(const Item& item) const { return static_cast<uint32_t>(&item - items_.data()); }
+
+  /// `gene` must not be a view of this genome.
+  void append(Gene gene);
+  void reserve(size_t genes, size_t items);
+
+  friend bool operator==(const Genome&, const Genome&) = default;
+
+ private:
+  struct Extent {
+    uint32_t atoms, commands, end;
+    friend bool operator==(const Extent&, const Extent&) = default;
+  };
+
+  std::vector<Item> items_;
+  std::vector<Extent> extents_;
+};
+
+/// The cells that a genome can name besides its own neurons.
+struct Periphery {
+  uint32_t sensors = 0;
+  uint32_t actuators = 0;
+  bool rewardSensor = false;
+
+  /// False only for the type of a sensor, actuator or reward cell that is not there.
+  bool has(Operand operand) const;
+  friend auto operator<=>(const Periphery&, const Periphery&) = default;
+};
+
+/// The least periphery that has every cell that the genome names.
+Periphery namedPeriphery(const Genome& genome);
+
+/// `ADD[ip0]`.
+std::string spell(Item item);
+
+/// The genome in the `C:`/`E:` notation, as the formatter would leave it.
+std::string print(const Genome& genome);
+
+/// A genome as numbers, for storing and embedding. `decode` refuses words that are not a well-typed genome.
+std::vector<uint32_t> encode(const Genome& genome);
+std::optional<Genome> decode(std::span<const uint32_t> words);
+
+}  // namespace neurula::ir

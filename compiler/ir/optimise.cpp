@@ -1,0 +1,144 @@
+#include "compiler/ir/optimise.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace neurula::ir {
+namespace {
+
+/// Whether the atom leaves any running value as it is. In float32, 1 - (1 - v) is not v, so `NAND` and `NOR`
+/// never do.
+bool isIdentity(Op op, float x) {
+  if (op == Op::Add || op == Op::Sub || op == Op::Or) return x == 0;
+  return (op == Op::Mul || op == Op::And) && x == 1;
+}
+
+/// Whether the atom's result is the same for any running value.
+bool overrides(Op op, float x) {
+  const Primitive primitive = info(op).primitive;
+  return x == (primitive == Primitive::Multiply || primitive == Primitive::Min ? 0 : 1);
+}
+
+/// Folds a gene's arithmetic atoms, left to right. What it writes starts with `ADD` or `SUB`, whose own
+/// starting values are the right ones, so deleting an atom never changes the start.
+class ArithmeticFolder {
+ public:
+  ArithmeticFolder(float start, std::vector<Item>& atoms) : constant_(start), atoms_(atoms) {}
+
+  void push(Op op, Operand operand) {
+    if (operand.is(Kind::Number)) {
+      pushNumber(op, operand.value());
+    } else if (atoms_.empty() && (constant_ == 0 || constant_ == 1)) {
+      pushOntoExtreme(op, operand);
+    } else {
+      if (atoms_.empty()) atoms_.push_back({Op::Add, Operand::number(constant_)});
+      atoms_.push_back({op, operand});
+    }
+  }
+
+  void finish() {
+    if (atoms_.empty() && constant_ != 1) atoms_.push_back({Op::Add, Operand::number(constant_)});
+  }
+
+ private:
+  void pushNumber(Op op, float x) {
+    if (atoms_.empty() || overrides(op, x)) {
+      constant_ = applyAtom(op, constant_, x);
+      atoms_.clear();
+    } else if (!isIdentity(op, x)) {
+      atoms_.push_back({op, Operand::number(x)});
+    }
+  }
+
+  /// On a value of 0 or 1, every atom gives a constant, x, or 1 - x.
+  void pushOntoExtreme(Op op, Operand operand) {
+    const float atZero = applyAtom(op, constant_, 0);
+    const float atOne = applyAtom(op, constant_, 1);
+    if (atZero == atOne) {
+      constant_ = atZero;
+    } else {
+      atoms_.push_back({atZero == 0 ? Op::Add : Op::Sub, operand});
+    }
+  }
+
+  float constant_;  ///< The running value, while `atoms_` is empty.
+  std::vector<Item>& atoms_;
+};
+
+void foldArithmetic(Gene gene, const Facts& facts, Contexts scope, std::vector<Item>& atoms) {
+  ArithmeticFolder folder(gene.start(), atoms);
+  for (const auto& [op, operand] : gene.atoms) {
+    if (info(op).role != Role::Arithmetic) continue;
+    const std::optional<float> level =
+        requiresAbsence(gene, operand) ? 0 : facts.level(operand).constantIn(scope);
+    folder.push(op, level ? Operand::number(*level) : operand);
+  }
+  folder.finish();
+}
+
+void appendGuards(Gene gene, const Facts& facts, Contexts scope, std::vector<Item>& atoms) {
+  Contexts selected = facts.living();
+  for (const Item atom : gene.atoms)
+    if (atom.op == Op::Sup) selected &= facts.contextsOf(atom.operand);
+
+  const auto canFail = [&](Item guard) {
+    switch (guard.op) {
+      case Op::Sup: return (facts.membership(guard.operand).partial & facts.living()) != 0;
+      case Op::Nsup: return (facts.contextsOf(guard.operand) & selected) != 0;
+      case Op::Any: return (facts.level(guard.operand).partial & scope) != 0;
+      case Op::Nny: return (facts.level(guard.operand).positive & scope) != 0;
+      default: return false;
+    }
+  };
+  const auto first = std::ssize(atoms);
+  std::ranges::copy_if(gene.atoms, std::back_inserter(atoms), canFail);
+  std::sort(atoms.begin() + first, atoms.end());
+  atoms.erase(std::unique(atoms.begin() + first, atoms.end()), atoms.end());
+}
+
+/// Keeps every gene in its place, so that `facts` still apply. A dead one is left empty.
+Genome simplifyConditions(const Genome& genome, const Facts& facts) {
+  Genome result;
+  result.reserve(genome.size(), genome.items().size());
+  std::vector<Item> atoms;
+  for (uint32_t index = 0; index < genome.size(); ++index) {
+    if (facts.expressedIn(index) == 0) {
+      result.append({});
+      continue;
+    }
+    const Gene gene = genome[index];
+    const Contexts scope = facts.scopeOf(gene);
+    atoms.clear();
+    foldArithmetic(gene, facts, scope, atoms);
+    appendGuards(gene, facts, scope, atoms);
+    result.append({atoms, gene.commands});
+  }
+  return result;
+}
+
+Genome removeUnused(const Genome& genome, const Usage& usage) {
+  Genome result;
+  result.reserve(genome.size(), genome.items().size());
+  std::vector<Item> commands;
+  for (const Gene gene : genome.genes()) {
+    commands.clear();
+    bool defined = false;  // Of a gene's `DFN`s only the last counts.
+    for (const Item command : std::views::reverse(gene.commands)) {
+      if (!usage.matters(command) || (command.op == Op::Dfn && std::exchange(defined, true))) continue;
+      commands.push_back(command);
+    }
+    std::ranges::sort(commands);  // They all act with the same c, so their order changes no sum.
+    if (!commands.empty()) result.append({gene.atoms, commands});
+  }
+  return result;
+}
+
+}  // namespace
+
+Genome optimise(const Genome& genome, Observed observed) {
+  const Facts facts(genome);
+  const Genome simplified = simplifyConditions(genome, facts);
+  return removeUnused(simplified, Usage(simplified, facts, observed));
+}
+
+}  // namespace neurula::ir

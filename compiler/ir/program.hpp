@@ -1,0 +1,81 @@
+// A genome lowered for the lattice: the kernel that a neuron runs in each step, and what its rows mean.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/ir/facts.hpp"
+#include "compiler/ir/kernel.hpp"
+
+namespace neurula::ir {
+
+struct Program {
+  static constexpr uint32_t kAbsent = ~uint32_t{0};
+
+  // Every kernel starts with these rows. The kernel updates the first two in place.
+  static constexpr Row kActivationRow = 0;
+  static constexpr Row kTransmitterRow = 1;  ///< An index into `transmitters`.
+  static constexpr Row kNeuronRow = 2;       ///< 1 where the lane holds a neuron, else 0.
+  static constexpr Row kProteinKeptRow = 3;  ///< The share of an internal protein that outlasts a step.
+  static constexpr Row kRestingKeptRow = 4;  ///< The same for activation, in a step with no `EXT` or `INH`.
+  static constexpr Row kStimulatedKeptRow = 5;  ///< The same in a step with either.
+
+  /// A diffusing substrate that a gene reads or a cone follows.
+  struct Field {
+    Operand substrate;
+    Row level = kNoRow;  ///< Input.
+    Row made = kNoRow;   ///< Result, for an external protein.
+  };
+
+  struct NeuronType {
+    Operand substrate;
+    Contexts contexts = 0;
+    Row membership = kNoRow;  ///< Input: 1 where the neuron has this type, else 0.
+    uint32_t field = kAbsent;
+    /// Whether one can have an adult for a mother, or descend from one that did. All other neurons are born
+    /// in an unbroken run of steps at the start of a life.
+    bool bornLate = false;
+  };
+
+  struct Protein {
+    Operand substrate;
+    Row level = kNoRow;  ///< Updated in place.
+  };
+
+  struct Transmitter {
+    Operand substrate;
+    Row level = kNoRow;   ///< Input.
+    Row change = kNoRow;  ///< Result: `up - down`. Without it the weights for this transmitter stay at 1.
+    Row relax = kNoRow;   ///< Result.
+  };
+
+  /// All occurrences of one command that acts by chance, with one substrate.
+  struct Chance {
+    Item command;
+    uint32_t target = 0;  ///< An index into `types` for `SPL`, and into `fields` for a cone.
+    Contexts expressedIn = 0;
+    uint32_t firstOccurrence = 0;  ///< Into `occurrences`.
+    uint32_t occurrenceCount = 0;
+  };
+
+  KernelCode kernel;
+  std::vector<Field> fields;
+  std::vector<NeuronType> types;  ///< The stem cell's is first.
+  std::vector<Protein> proteins;
+  std::vector<Transmitter> transmitters;  ///< `eNT` is first.
+  std::vector<Chance> births;             ///< In order of their types' codes.
+  std::vector<Chance> cones;
+  std::vector<Row> occurrences;  ///< Results: each occurrence's chance, in the genome's order.
+
+  std::span<const Row> occurrencesOf(const Chance& chance) const {
+    return std::span(occurrences).subspan(chance.firstOccurrence, chance.occurrenceCount);
+  }
+};
+
+/// Lowers any genome, optimised or not, and assumes nothing of the settings.
+Program lower(const Genome& genome);
+
+/// A listing of the kernel, for people to read.
+std::string print(const Program& program);
+
+}  // namespace neurula::ir
