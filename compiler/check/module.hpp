@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+
+#include "compiler/ir/genome.hpp"
+#include "compiler/syntax/ast.hpp"
+
+namespace neurula {
+
+/// A checked genome file with all that it uses: its IR, and the way back from the IR to the text.
+struct Module {
+  static constexpr uint32_t kNoName = ~uint32_t{0};
+
+  /// A name from a `let`.
+  struct Name {
+    const syntax::Tree* file;
+    const syntax::Let* syntax;
+    std::optional<ir::Operand> value;  ///< Nothing where the definition has an error.
+
+    std::string_view text() const { return file->text(syntax->name); }
+  };
+
+  /// A place where a substrate, a number or a name is written, as an operand or in a `let`.
+  struct Mention {
+    const syntax::Tree* file;
+    Span span;
+    std::optional<ir::Operand> value;
+    uint32_t name = kNoName;  ///< An index into `names`, where it is written as one.
+  };
+
+  struct GeneOrigin {
+    const syntax::Tree* file;
+    const syntax::Gene* syntax;
+  };
+
+  Module() = default;
+  Module(Module&&) = default;
+  Module& operator=(Module&&) = default;
+
+  std::deque<syntax::Tree> files;  ///< The first is the one that was asked for.
+  /// Where there are errors, it lacks the items that have them.
+  ir::Genome genome;
+  std::vector<GeneOrigin> genes;
+  std::vector<const syntax::Item*> items;  ///< For each of the genome's items.
+  std::vector<Name> names;
+  std::vector<Mention> mentions;
+  std::vector<Diagnostic> diagnostics;
+
+  const syntax::Tree& root() const { return files.front(); }
+  /// Puts the diagnostics in order of file and place.
+  void sortDiagnostics();
+};
+
+}  // namespace neurula

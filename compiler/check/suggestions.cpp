@@ -1,0 +1,41 @@
+#include "compiler/check/suggestions.hpp"
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace neurula {
+
+std::optional<std::string> similarOperation(std::string_view word, bool wantAtom) {
+  std::vector<std::string> spellings;
+  for (const bool atoms : {wantAtom, !wantAtom})
+    for (const ir::Operation& operation : ir::kOperations)
+      if (operation.isAtom() == atoms) spellings.emplace_back(operation.spelling);
+  return closest(word, spellings);
+}
+
+std::optional<std::string> similarOperand(std::string_view word, std::span<const Module::Name> names) {
+  std::vector<std::string> spellings;
+  for (const Module::Name& name : names) spellings.emplace_back(name.text());
+  const std::string_view digits = word.substr(word.find_last_not_of("0123456789") + 1);
+  const uint32_t index = std::min(parseNumber<uint32_t>(digits).value_or(0), ir::kMaxSubstrateIndex);
+  using enum ir::Kind;
+  for (const ir::Kind kind : {InternalProtein, ExternalProtein, SensorType, ActuatorType, NeuronType,
+                              StemType, RewardType, Activation})
+    spellings.push_back(spell(ir::Operand(kind, index)));
+  spellings.push_back(spell(ir::Operand(Transmitter, index + 1)));
+  spellings.push_back(spell(ir::kDefaultTransmitter));
+  return closest(word, spellings);
+}
+
+std::string exampleOf(ir::Op op) {
+  using enum ir::Kind;
+  const ir::KindSet kinds = info(op).operand.kinds;
+  if (ir::growsCone(op))
+    return spell(ir::Item{op, ir::Operand(op == ir::Op::Gdr ? SensorType : ActuatorType)});
+  for (const ir::Kind kind : {Transmitter, InternalProtein, NeuronType})
+    if (kinds.contains(kind)) return spell(ir::Item{op, ir::Operand(kind)});
+  return spell(ir::Item{op});
+}
+
+}  // namespace neurula

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "compiler/check/module.hpp"
+
+namespace neurula {
+
+/// The atom or command that `word` is most likely a misspelling of. It prefers those of the wanted sort.
+std::optional<std::string> similarOperation(std::string_view word, bool wantAtom);
+
+/// The substrate or name that `word` is most likely a misspelling of.
+std::optional<std::string> similarOperand(std::string_view word, std::span<const Module::Name> names);
+
+/// An item to copy, such as `GDR[spt0]`.
+std::string exampleOf(ir::Op op);
+
+}  // namespace neurula

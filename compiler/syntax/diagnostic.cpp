@@ -1,0 +1,48 @@
+#include "compiler/syntax/diagnostic.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "support/error.hpp"
+
+namespace neurula {
+
+std::span<const DiagnosticKind> diagnosticKinds() {
+  static constexpr std::array kKinds{
+#define NEURULA_DIAGNOSTIC(Name, name, severity, explanation, example) \
+  DiagnosticKind{name, Severity::severity, explanation, example},
+#include "compiler/syntax/diagnostics.def"
+  };
+  return kKinds;
+}
+
+bool hasErrors(std::span<const Diagnostic> diagnostics) {
+  return std::ranges::any_of(diagnostics, &Diagnostic::isError);
+}
+
+std::string render(const Diagnostic& diagnostic) {
+  const std::string heading =
+      fmt::format("{}[{}]: {}", diagnostic.severityName(), info(diagnostic.code).name, diagnostic.message);
+  return locatedMessage(*diagnostic.source, diagnostic.span, heading, diagnostic.hint);
+}
+
+std::string diagnosticsReference() {
+  std::string page =
+      "# Diagnostics\n\nWhat `neurula check` can report. `./dev regenerate` writes this page from "
+      "`compiler/syntax/diagnostics.def`.\n";
+  for (const Severity severity : {Severity::Error, Severity::Warning}) {
+    std::string section;
+    for (const DiagnosticKind& kind : diagnosticKinds()) {
+      if (kind.severity != severity) continue;
+      section += fmt::format("\n### {}\n\n{}\n", kind.name, kind.explanation);
+      if (!kind.example.empty()) section += fmt::format("\n```\n{}\n```\n", kind.example);
+    }
+    if (!section.empty())
+      page += fmt::format("\n## {}\n{}", severity == Severity::Error ? "Errors" : "Warnings", section);
+  }
+  return page;
+}
+
+}  // namespace neurula
