@@ -1,0 +1,100 @@
+#include "runtime/lattice/cells.hpp"
+
+namespace neurula {
+namespace {
+
+using ir::Program;
+
+/// Gathering one neuron's levels costs about as much as running the kernel over this many sites.
+constexpr uint32_t kSitesPerPackedNeuron = 5;
+
+}  // namespace
+
+Cells::Cells(const Habitat& habitat)
+    : grid_(habitat.grid()),
+      firstActuator_(static_cast<CellId>(habitat.tissue().sensors)),
+      endOfActuators_(static_cast<CellId>(firstActuator_ + habitat.tissue().actuators)),
+      firstNeuron_(static_cast<CellId>(habitat.founders().size() - 1)),
+      spreadAbove_(grid_.interior().size() / kSitesPerPackedNeuron),
+      occupants_(grid_.extent(), kWall) {
+  const Tissue& tissue = habitat.tissue();
+  const uint32_t end = grid_.interior().end;
+  sensorLanes_ = {end, end + firstNeuron_ - tissue.actuators};
+  actuatorLanes_ = {roundUpToBlock(sensorLanes_.end), roundUpToBlock(sensorLanes_.end) + tissue.actuators};
+  facts_.reshape(kFactRows, end);
+
+  for (uint32_t y = 0; y < tissue.size.height; ++y)
+    std::fill_n(&occupants_[grid_.site({0, y})], tissue.size.width, kFree);
+  uint32_t sensorLane = sensorLanes_.begin;
+  uint32_t actuatorLane = actuatorLanes_.begin;
+  for (CellId id = 0; id < firstNeuron_; ++id) {
+    cells_.push_back(
+        {grid_.site(habitat.founders()[id].position), isActuator(id) ? actuatorLane++ : sensorLane++});
+    occupants_[cells_.back().site] = id;
+  }
+}
+
+void Cells::reset(const Program& program, KernelRows& rows) {
+  for (CellId id = firstNeuron_; id < size(); ++id) occupants_[cells_[id].site] = kFree;
+  cells_.resize(firstNeuron_);
+  lanes_ = {};
+  totalRoom_ = 0;
+  spread_ = false;
+
+  const auto tested =
+      std::ranges::count_if(program.types, [](const auto& type) { return type.membership != ir::kNoRow; });
+  changingRows_ = Program::kNeuronRow + 1 + program.proteins.size();
+  state_.reshape(changingRows_ + tested, actuatorLanes_.end);
+  size_t used = 0;
+  const auto bind = [&](ir::Row row) {
+    rows.bind(row, state_[used]);
+    return state_[used++];
+  };
+  for (const ir::Row row : {Program::kActivationRow, Program::kTransmitterRow, Program::kNeuronRow})
+    bind(row);
+  for (const Program::Protein& protein : program.proteins) bind(protein.level);
+  memberships_.clear();
+  for (const Program::NeuronType& type : program.types)
+    memberships_.push_back(type.membership == ir::kNoRow ? nullptr : bind(type.membership));
+  std::fill(activation() + sensorLanes_.begin, activation() + roundUpToBlock(actuatorLanes_.end), 0.0F);
+}
+
+const Cells::Cell& Cells::addNeuron(Site site, uint32_t type) {
+  const uint32_t lane = spread_ ? site : lanes_.end;
+  if (!spread_ && lane % ir::kBlockLanes == 0) {
+    state_.clearBlock(lane);
+    facts_.clearBlock(lane);
+  }
+  lanes_.include({roundDownToBlock(lane), lane + 1});
+  for (size_t row = 0; row < changingRows_; ++row)
+    state_[row][lane] = 0;  // The kernel ran here while it was empty.
+  state_[Program::kNeuronRow][lane] = 1;
+  if (float* membership = memberships_[type]) membership[lane] = 1;
+
+  int32_t* room = facts_[kRoomRow];
+  int32_t free = 0;
+  for (const Site offset : grid_.neighbours()) {
+    const CellId neighbour = occupants_[site + offset];
+    free += neighbour == kFree ? 1 : 0;
+    if (neighbour < firstNeuron_) continue;
+    --room[cells_[neighbour].lane];
+    --totalRoom_;
+  }
+  room[lane] = free;
+  totalRoom_ += free;
+  facts_[kHomeRow][lane] = site;
+  facts_[kIdRow][lane] = occupants_[site] = size();
+  return cells_.emplace_back(Cell{site, lane, type});
+}
+
+void Cells::spread() {
+  const std::vector<Site> destinations(homes(), homes() + neurons());
+  state_.scatter(destinations, grid_.interior().end);
+  facts_.scatter(destinations, grid_.interior().end);
+  for (CellId id = firstNeuron_; id < size(); ++id) cells_[id].lane = cells_[id].site;
+  const auto [lowest, highest] = std::ranges::minmax(destinations);
+  lanes_ = {roundDownToBlock(lowest), static_cast<uint32_t>(highest + 1)};
+  spread_ = true;
+}
+
+}  // namespace neurula

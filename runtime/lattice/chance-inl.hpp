@@ -1,0 +1,93 @@
+// Commands that act by chance, for a vector of neurons at once. Highway includes this once for each target.
+#if defined(NEURULA_CHANCE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef NEURULA_CHANCE_INL
+#undef NEURULA_CHANCE_INL
+#else
+#define NEURULA_CHANCE_INL
+#endif
+
+#include "runtime/lattice/dice.hpp"
+#include "runtime/simd/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace neurula::HWY_NAMESPACE {
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE Floats rollUnits(const Dice& dice, Ints cells, uint32_t tag, Ints occurrences) {
+  return splat(toUnit(dice.roll(hn::GetLane(cells), tag, hn::GetLane(occurrences))[0]));
+}
+
+#else
+
+using WordTag = hn::RebindToUnsigned<FloatTag>;
+using PairTag = hn::Repartition<uint64_t, FloatTag>;
+using Pairs = hn::Vec<PairTag>;
+
+/// Philox's four words, each in the low half of a 64-bit lane, which is where a widening multiply reads it.
+/// The high halves are never cleared and never read.
+struct PhiloxState {
+  Pairs x0, x1, x2, x3;
+
+  HWY_INLINE void round(Pairs key0, Pairs key1) {
+    const WordTag words;
+    const Pairs product0 = hn::MulEven(hn::BitCast(words, x0), hn::Set(words, PHILOX_M4x32_0));
+    const Pairs product1 = hn::MulEven(hn::BitCast(words, x2), hn::Set(words, PHILOX_M4x32_1));
+    x0 = hn::Xor3(hn::ShiftRight<32>(product1), x1, key0);
+    x2 = hn::Xor3(hn::ShiftRight<32>(product0), x3, key1);
+    x1 = product1;
+    x3 = product0;
+  }
+};
+
+/// `toUnit(dice.roll(...)[0])` in every lane.
+HWY_INLINE Floats rollUnits(const Dice& dice, Ints cells, uint32_t tag, Ints occurrences) {
+  const WordTag words;
+  const PairTag pairs;
+  PhiloxState even{hn::Set(pairs, dice.step), hn::BitCast(pairs, cells), hn::Set(pairs, tag),
+                   hn::BitCast(pairs, occurrences)};
+  PhiloxState odd{even.x0, hn::ShiftRight<32>(even.x1), even.x2, hn::ShiftRight<32>(even.x3)};
+  Pairs key0 = hn::Set(pairs, dice.seed);
+  Pairs key1 = hn::Set(pairs, dice.seed >> 32);
+  HWY_UNROLL(10)
+  for (int round = 0; round < 10; ++round) {
+    even.round(key0, key1);
+    odd.round(key0, key1);
+    key0 = hn::Add(key0, hn::Set(pairs, PHILOX_W32_0));
+    key1 = hn::Add(key1, hn::Set(pairs, PHILOX_W32_1));
+  }
+  const auto first = hn::OddEven(hn::BitCast(words, hn::ShiftLeft<32>(odd.x0)), hn::BitCast(words, even.x0));
+  return hn::Mul(hn::ConvertTo(kFloats, hn::BitCast(kInts, hn::ShiftRight<8>(first))), splat(0x1p-24F));
+}
+
+#endif
+
+/// Steps through the occurrences of one command in a vector of neurons.
+class Occurrences {
+ public:
+  HWY_INLINE Occurrences(const Dice& dice, uint32_t tag, const int32_t* cells)
+      : numbers_(splat(-1)), dice_(dice), tag_(tag), cells_(cells) {}
+
+  /// The `eligible` lanes in which the next occurrence fires. It draws only where the outcome is in doubt.
+  HWY_INLINE Mask fires(Floats chance, Mask eligible) {
+    const Mask expressed = positive(chance);
+    numbers_ = choose(expressed, hn::Add(numbers_, splat(1)), numbers_);
+    const Mask wanted = hn::And(expressed, eligible);
+    if (!any(hn::And(wanted, hn::Lt(chance, splat(1.0F))))) return wanted;
+    return hn::And(wanted, hn::Lt(rollUnits(dice_, load(cells_), tag_, numbers_), chance));
+  }
+
+  /// In each lane, the number of the last occurrence that was expressed.
+  HWY_INLINE Ints numbers() const { return numbers_; }
+
+ private:
+  Ints numbers_;
+  const Dice& dice_;
+  uint32_t tag_;
+  const int32_t* cells_;
+};
+
+}  // namespace neurula::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

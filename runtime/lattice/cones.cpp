@@ -1,0 +1,128 @@
+#include "runtime/lattice/cones.hpp"
+
+#include "runtime/simd/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/lattice/cones.cpp"
+#include <hwy/foreach_target.h>
+
+#include "runtime/lattice/chance-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace neurula::HWY_NAMESPACE {
+namespace {
+
+uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const KernelRows& rows, Interval chunk,
+                     const Dice& dice, const Fields* fields) {
+  uint64_t total = 0;
+  for (Cones::Kind& kind : kinds) {
+    if (kind.unspent == kind.underWay || (fields != nullptr && fields->isEmpty(kind.chance->target)))
+      continue;
+    uint32_t launched = 0;
+    for (size_t i = 0; i < chunk.size(); i += kLanes) {
+      Floats highest = hn::Zero(kFloats);
+      for (const ir::Row row : kind.occurrences) highest = hn::Max(highest, load(rows[row] + i));
+      const size_t lane = chunk.begin + i;
+      const Ints positions = load(kind.positions + lane);
+      const Mask wanted = hn::And(equal(positions, splat(Cones::kIdle)), positive(highest));
+      if (!any(wanted)) continue;
+
+      Mask undecided = hn::And(wanted, hn::Lt(highest, splat(1.0F)));
+      if (any(undecided)) {
+        Occurrences occurrences(dice, kind.tag, cells.ids() + lane);
+        for (const ir::Row row : kind.occurrences)
+          undecided = hn::AndNot(occurrences.fires(load(rows[row] + i), undecided), undecided);
+      }
+      const Mask fired = hn::AndNot(undecided, wanted);
+      store(choose(fired, load(cells.homes() + lane), positions), kind.positions + lane);
+      launched += count(fired);
+    }
+    kind.underWay += launched;
+    total += launched;
+  }
+  return total;
+}
+
+void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Site solePeak,
+                  std::vector<Cones::Arrival>& arrivals) {
+  const Ints idle = splat(Cones::kIdle);
+  Site* allPositions = kind.positions;
+  uint32_t endings = 0;
+  uint32_t spent = 0;
+  for (uint32_t lane = cells.lanes().begin, end = cells.lanes().end; lane < end; lane += kLanes) {
+    const Ints positions = load(allPositions + lane);
+    const Mask growing = greater(positions, idle);
+    if (!any(growing)) continue;
+    const Ints next = uphill == nullptr ? positions : hn::GatherIndex(kInts, uphill, positions);
+    const Mask ended = hn::And(growing, equal(next, positions));
+
+    const Mask known =
+        hn::Or(equal(positions, load(cells.homes() + lane)), equal(positions, load(kind.lastMet + lane)));
+    forEachLane(hn::AndNot(known, ended),
+                [&](uint32_t i) { arrivals.push_back({lane + i, allPositions[lane + i]}); });
+
+    const Mask done = hn::And(ended, equal(positions, splat(solePeak)));
+    const Ints resting = choose(done, splat(Cones::kSpent), idle);
+    store(choose(growing, choose(ended, resting, next), positions), allPositions + lane);
+    endings += count(ended);
+    spent += count(done);
+  }
+  kind.underWay -= endings;
+  kind.unspent -= spent;
+}
+
+}  // namespace
+}  // namespace neurula::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace neurula {
+
+Cones::Cones(const Habitat& habitat)
+    : laneCount_(habitat.grid().interior().end),
+      launch_(NEURULA_SIMD_SELECT(habitat.simdLevel(), launchCones)),
+      advance_(NEURULA_SIMD_SELECT(habitat.simdLevel(), advanceCones)) {}
+
+void Cones::reset(const ir::Program& program) {
+  table_.reshape(2 * program.cones.size(), laneCount_);
+  kinds_.clear();
+  underWay_ = 0;
+  for (const ir::Program::Chance& chance : program.cones) {
+    const size_t row = 2 * kinds_.size();
+    kinds_.push_back(
+        {&chance, program.occurrencesOf(chance), Dice::tagOf(chance.command), table_[row], table_[row + 1]});
+  }
+}
+
+void Cones::addNeuron(uint32_t lane, bool packed, ir::Contexts contexts) {
+  if (packed && lane % ir::kBlockLanes == 0) table_.clearBlock(lane);
+  for (Kind& kind : kinds_) {
+    if ((kind.chance->expressedIn & contexts) == 0) continue;
+    kind.positions[lane] = kIdle;
+    ++kind.unspent;
+  }
+}
+
+void Cones::spread(std::span<const Site> homes) { table_.scatter(homes, laneCount_); }
+
+void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses) {
+  underWay_ = 0;
+  for (Kind& kind : kinds_) {
+    if (kind.underWay == 0) continue;
+    const uint32_t field = kind.chance->target;
+    arrivals_.clear();
+    advance_(kind, cells, fields.isEmpty(field) ? nullptr : fields.uphill(field), fields.solePeak(field),
+             arrivals_);
+    underWay_ += kind.underWay;
+    for (const auto [lane, site] : arrivals_) {
+      const CellId met = cells.occupant(site);
+      if (met < 0) continue;
+      kind.lastMet[lane] = site;
+      const CellId owner = cells.ids()[lane];
+      kind.chance->command.op == ir::Op::Gdr ? synapses.connect(met, owner) : synapses.connect(owner, met);
+    }
+  }
+}
+
+}  // namespace neurula
+#endif

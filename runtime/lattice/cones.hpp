@@ -1,0 +1,60 @@
+#pragma once
+
+#include "runtime/lattice/dice.hpp"
+#include "runtime/lattice/fields.hpp"
+#include "runtime/lattice/synapses.hpp"
+
+namespace neurula {
+
+/// Growth cones. A neuron has at most one of each kind, so a kind is an array of positions by lane.
+class Cones {
+ public:
+  // Positions in the grid's margin, which stand for no cone.
+  /// No cone of this kind from this lane could ever make a new synapse, so none is simulated.
+  static constexpr Site kSpent = 0;
+  static constexpr Site kIdle = 1;
+
+  /// The cones of one command and substrate.
+  struct Kind {
+    const ir::Program::Chance* chance;
+    std::span<const ir::Row> occurrences;
+    uint32_t tag;
+    Site* positions;
+    Site* lastMet;  ///< Where this lane's cones last met a cell. Meeting it again changes nothing.
+    uint32_t unspent = 0;
+    uint32_t underWay = 0;
+  };
+
+  struct Arrival {
+    uint32_t lane;
+    Site site;
+  };
+
+  explicit Cones(const Habitat& habitat);
+  void reset(const ir::Program& program);
+  /// These follow `Cells::addNeuron` and `Cells::spread`. `homes` are the sites of the packed lanes.
+  void addNeuron(uint32_t lane, bool packed, ir::Contexts contexts);
+  void spread(std::span<const Site> homes);
+
+  /// Starts the cones that fire in a chunk. `fields` must have all that was made in this step, or be null.
+  void launch(const Cells& cells, const KernelRows& rows, Interval chunk, const Dice& dice,
+              const Fields* fields) {
+    underWay_ += launch_(kinds_, cells, rows, chunk, dice, fields);
+  }
+
+  /// Moves every cone by one step, and makes the synapses of those that end.
+  void grow(const Cells& cells, Fields& fields, Synapses& synapses);
+  bool anyUnderWay() const { return underWay_ > 0; }
+
+ private:
+  uint32_t laneCount_;
+  std::vector<Kind> kinds_;
+  LaneTable<Site> table_;
+  std::vector<Arrival> arrivals_;
+  uint64_t underWay_ = 0;
+
+  uint64_t (*launch_)(std::span<Kind>, const Cells&, const KernelRows&, Interval, const Dice&, const Fields*);
+  void (*advance_)(Kind&, const Cells&, const Site*, Site, std::vector<Arrival>&);
+};
+
+}  // namespace neurula

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "compiler/ir/genome.hpp"
+#include "runtime/random.hpp"
+
+namespace neurula {
+
+/// What keys an organism's draws in one step.
+struct Dice {
+  uint64_t seed = 0;
+  uint32_t step = 0;
+
+  static uint32_t tagOf(ir::Item command) {
+    return uint32_t{info(command.op).chanceNumber} << 24 | command.operand.code();
+  }
+
+  RandomWords roll(uint32_t cell, uint32_t tag, uint32_t occurrence) const {
+    return randomBlock(seed, {step, cell, tag, occurrence});
+  }
+};
+
+}  // namespace neurula

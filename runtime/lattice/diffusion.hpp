@@ -1,0 +1,40 @@
+#pragma once
+
+#include "compiler/ir/simd_level.hpp"
+#include "runtime/lattice/grid.hpp"
+
+namespace neurula {
+
+/// How substrates spread in one tissue. All arrays are over the grid and aligned, with zeros in their walls.
+class Medium {
+ public:
+  Medium(const Tissue& tissue, ir::SimdLevel level);
+
+  const Grid& grid() const { return grid_; }
+
+  /// Adds `supply` to `level` and diffuses it by one step, in the given blocks. Returns blocks that cover
+  /// every change.
+  Interval diffuse(float* level, const float* supply, float* scratch, Interval blocks) const {
+    return diffuse_(*this, level, supply, scratch, blocks);
+  }
+
+  /// Writes for each site in the given blocks where a cone goes from it: the site itself, if nowhere.
+  void mapUphill(const float* level, Site* uphill, Interval blocks) const {
+    mapUphill_(grid_, level, uphill, blocks);
+  }
+
+  /// 1 on real sites and 0 on walls: the cap on a level, which so makes the boundary absorb.
+  const float* ceiling() const { return ceiling_[0]; }
+  float kept() const { return kept_; }
+  float shared() const { return shared_; }
+  float threshold() const { return threshold_; }
+
+ private:
+  Grid grid_;
+  LaneTable<float> ceiling_;
+  float kept_, shared_, threshold_;
+  Interval (*diffuse_)(const Medium&, float*, const float*, float*, Interval);
+  void (*mapUphill_)(const Grid&, const float*, Site*, Interval);
+};
+
+}  // namespace neurula

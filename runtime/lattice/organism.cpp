@@ -1,0 +1,140 @@
+#include "runtime/lattice/organism.hpp"
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <utility>
+
+namespace neurula {
+namespace {
+
+using ir::Program;
+
+void requireMemory(const Program& program, const Habitat& habitat) {
+  constexpr uint64_t kAlwaysAvailable = uint64_t{64} << 20;
+  constexpr uint64_t kArraysOfEveryOrganism = 10;
+  const uint64_t arrays = kArraysOfEveryOrganism + 3 * program.fields.size() + 2 * program.cones.size() +
+                          program.proteins.size() + program.types.size() + program.transmitters.size();
+  const uint64_t needed = arrays * habitat.grid().extent() * sizeof(float);
+  if (needed <= kAlwaysAvailable) return;
+
+  rlimit addressSpace{};
+  getrlimit(RLIMIT_AS, &addressSpace);
+  const uint64_t available =
+      std::min<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), addressSpace.rlim_cur);
+  if (needed <= available) return;
+  const Size size = habitat.tissue().size;
+  throw Error(
+      fmt::format("this genome needs {} MiB in a tissue of {}x{}, and there are only {} MiB of memory",
+                  needed >> 20, size.width, size.height, available >> 20),
+      "use a smaller tissue, or fewer substrates");
+}
+
+}  // namespace
+
+Organism::Organism(std::shared_ptr<const Habitat> habitat)
+    : habitat_(std::move(habitat)),
+      cells_(*habitat_),
+      fields_(*habitat_),
+      synapses_(*habitat_, cells_),
+      cones_(*habitat_),
+      division_(*habitat_) {}
+
+void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64_t seed) {
+  requireMemory(program, *habitat_);
+  program_ = &program;
+  kernel_ = &kernel;
+  dice_ = {seed, 0};
+
+  const Chemistry& chemistry = habitat_->chemistry();
+  rows_.reset(program.kernel, habitat_->grid().interior().size());
+  rows_.fill(Program::kProteinKeptRow, 1 - chemistry.proteinDecay);
+  rows_.fill(Program::kRestingKeptRow, 1 - chemistry.activationDecay);
+  rows_.fill(Program::kStimulatedKeptRow, chemistry.decayOnlyWhenIdle ? 1 : 1 - chemistry.activationDecay);
+  cells_.reset(program, rows_);
+  fields_.reset(program, rows_);
+  synapses_.reset(program);
+  cones_.reset(program);
+  division_.reset();
+  earlyBirthsOver_ = false;
+  canDivide_ = !program.births.empty();
+
+  cells_.addNeuron(habitat_->grid().site(habitat_->founders().back().position), 0);
+  welcome(cells_.firstNeuron());
+}
+
+// A daughter emits from the step after her birth, so dividing after diffusion gives what the model's order
+// does.
+void Organism::step(std::span<const float> inputs, float reward) {
+  float* sensed = cells_.activation() + cells_.sensorLanes().begin;
+  for (const float input : inputs) *sensed++ = input;
+  if (habitat_->chemistry().rewardSensor) *sensed = reward;
+
+  express();
+  fields_.diffuse();
+  if (division_.pending() || !earlyBirthsOver_) divide();
+  if (cones_.anyUnderWay()) cones_.grow(cells_, fields_, synapses_);
+  ++dice_.step;
+}
+
+void Organism::express() {
+  synapses_.broadcast(cells_);
+  fields_.expose(cells_, rows_, std::exchange(cellsChanged_, false));
+  const Interval lanes = cells_.lanes();
+  for (uint32_t first = lanes.begin; first < lanes.end; first += KernelRows::kChunkLanes) {
+    const Interval chunk{first, std::min(first + KernelRows::kChunkLanes, lanes.end)};
+    rows_.moveTo(first);
+    synapses_.transmit(rows_, chunk);
+    kernel_->run(rows_.table(), chunk.size(), habitat_->chemistry().threshold);
+    synapses_.learn(rows_, chunk);
+    fields_.deposit(cells_, rows_, chunk);
+    if (canDivide_) division_.draw(*program_, cells_, rows_, chunk, dice_);
+    cones_.launch(cells_, rows_, chunk, dice_, chunk.end == lanes.end ? &fields_ : nullptr);
+  }
+}
+
+void Organism::divide() {
+  const CellId firstDaughter = cells_.size();
+  division_.deliver(*program_, cells_, dice_);
+  bool earlyBirth = false;
+  for (CellId id = firstDaughter; id < cells_.size(); ++id) {
+    welcome(id);
+    earlyBirth |= !program_->types[cells_[id].type].bornLate;
+  }
+  canDivide_ &= cells_.anyRoom();
+
+  if (!earlyBirth && !std::exchange(earlyBirthsOver_, true)) {
+    for (const Program::NeuronType& type : program_->types)
+      if (!type.bornLate && type.field != Program::kAbsent) fields_.seal(type.field);
+    canDivide_ &= std::ranges::any_of(program_->types, &Program::NeuronType::bornLate);
+  }
+
+  if (cells_.shouldSpread()) {
+    cones_.spread({cells_.homes(), cells_.neurons()});
+    cells_.spread();
+    synapses_.spread();
+  }
+}
+
+void Organism::welcome(CellId neuron) {
+  const Cells::Cell& cell = cells_[neuron];
+  const Program::NeuronType& type = program_->types[cell.type];
+  cones_.addNeuron(cell.lane, !cells_.isSpread(), type.contexts);
+  if (type.field != Program::kAbsent) fields_.addEmitter(type.field, cell.site);
+  cellsChanged_ = true;
+}
+
+Snapshot Organism::snapshot() const {
+  Snapshot snapshot{.synapses = synapses_.list()};
+  snapshot.cells.reserve(cells_.size());
+  for (CellId id = 0; id < cells_.size(); ++id) {
+    const Cells::Cell& cell = cells_[id];
+    const ir::Operand type =
+        id < cells_.firstNeuron() ? habitat_->founders()[id].type : program_->types[cell.type].substrate;
+    snapshot.cells.push_back({habitat_->grid().position(cell.site), type, cells_.activation()[cell.lane]});
+  }
+  return snapshot;
+}
+
+}  // namespace neurula

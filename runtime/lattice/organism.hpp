@@ -1,0 +1,69 @@
+#pragma once
+
+#include "runtime/lattice/cones.hpp"
+#include "runtime/lattice/division.hpp"
+
+namespace neurula {
+
+/// Everything about an organism that `--state` shows.
+struct Snapshot {
+  struct Cell {
+    Position position;
+    ir::Operand type;
+    float activation;
+
+    friend bool operator==(const Cell&, const Cell&) = default;
+  };
+
+  std::vector<Cell> cells;  ///< By id.
+  std::vector<Synapses::Synapse> synapses;
+
+  friend bool operator==(const Snapshot&, const Snapshot&) = default;
+};
+
+/// The lattice model of docs/model.md. One organism can live any number of lives, of any genomes, and
+/// allocates only when a life needs more than every one before it.
+class Organism {
+ public:
+  explicit Organism(std::shared_ptr<const Habitat> habitat);
+  Organism(const Organism&) = delete;
+  Organism& operator=(const Organism&) = delete;
+
+  /// Starts a life. `kernel` runs `program.kernel`, and both must outlast the life. Throws `Error` where the
+  /// organism could not fit in memory.
+  void conceive(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed);
+
+  /// `inputs` has a value in [0, 1] for each sensor, and `reward` is what the reward sensor reads.
+  void step(std::span<const float> inputs, float reward);
+
+  std::span<const float> outputs() const {
+    return {cells_.activation() + cells_.actuatorLanes().begin, cells_.actuatorLanes().size()};
+  }
+  uint32_t neurons() const { return cells_.neurons(); }
+  uint64_t synapses() const { return synapses_.size(); }
+  const Habitat& habitat() const { return *habitat_; }
+  Snapshot snapshot() const;
+
+ private:
+  void express();
+  void divide();
+  void welcome(CellId neuron);
+
+  std::shared_ptr<const Habitat> habitat_;
+  const ir::Program* program_ = nullptr;
+  const ir::Kernel* kernel_ = nullptr;
+  Dice dice_;
+
+  KernelRows rows_;
+  Cells cells_;
+  Fields fields_;
+  Synapses synapses_;
+  Cones cones_;
+  Division division_;
+
+  bool cellsChanged_ = false;
+  bool earlyBirthsOver_ = false;
+  bool canDivide_ = false;
+};
+
+}  // namespace neurula

@@ -1,0 +1,218 @@
+#include "runtime/lattice/synapses.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "runtime/simd/targets.hpp"
+#include "support/text.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "runtime/lattice/synapses.cpp"
+#include <hwy/foreach_target.h>
+
+#include "runtime/simd/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace neurula::HWY_NAMESPACE {
+namespace {
+
+using Bundles = std::vector<Synapses::Bundle>;
+
+/// The sum of the signals into the vector that starts at `offset` in a block, where every weight is 1.
+HWY_INLINE Floats sumSignals(const Bundles& bundles, const float* signals, uint32_t offset) {
+  Floats sum = hn::Zero(kFloats);
+  for (const Synapses::Bundle& bundle : bundles)
+    sum = hn::Add(
+        sum, hn::IfThenElseZero(maskFromBits(bundle.targets >> offset), splat(signals[bundle.sourceLane])));
+  return sum;
+}
+
+HWY_INLINE Floats sumWeighted(const Bundles& bundles, const float* signals, const Synapses::Weights* weights,
+                              uint32_t offset) {
+  Floats sum = hn::Zero(kFloats);
+  for (const Synapses::Bundle& bundle : bundles)
+    sum = hn::Add(sum,
+                  hn::Mul(load(&weights[bundle.weights].lanes[offset]), splat(signals[bundle.sourceLane])));
+  return sum;
+}
+
+void broadcastSignals(const Synapses::Network& network, Cells& cells) {
+  float* activation = cells.activation();
+  const float* transmitter = cells.transmitter();
+  const Interval neurons = cells.lanes();
+  for (const Synapses::Channel& channel : network.channels) {
+    const Floats number = splat(channel.number);
+    for (size_t lane = neurons.begin; lane < neurons.end; lane += kLanes)
+      store(hn::IfThenElseZero(hn::Eq(load(transmitter + lane), number), load(activation + lane)),
+            channel.signals + lane);
+    if (channel.number != 0) continue;
+    for (size_t lane = cells.sensorLanes().begin; lane < cells.sensorLanes().end; ++lane) {
+      channel.signals[lane] = activation[lane];
+      HWY_FENCE;  // These were just stored one by one, and a vector load of them would stall.
+    }
+  }
+  for (uint32_t lane = cells.actuatorLanes().begin; lane < cells.actuatorLanes().end; lane += kLanes) {
+    const Floats sum = sumSignals(network.blocks[lane / ir::kBlockLanes], activation, lane % ir::kBlockLanes);
+    store(hn::Min(sum, splat(1.0F)), activation + lane);
+  }
+}
+
+void transmitSignals(const Synapses::Network& network, const KernelRows& rows, Interval chunk) {
+  const VectorMachine machine{splat(network.chemistry.threshold)};
+  for (const Synapses::Channel& channel : network.channels) {
+    if (channel.rows.level == ir::kNoRow) continue;
+    float* level = rows[channel.rows.level];
+    for (uint32_t i = 0; i < chunk.size(); i += kLanes) {
+      const Bundles& bundles = network.blocks[(chunk.begin + i) / ir::kBlockLanes];
+      const uint32_t offset = i % ir::kBlockLanes;
+      const Floats sum = channel.isPlastic() ? sumWeighted(bundles, channel.signals,
+                                                           network.pool.data() + channel.slot, offset)
+                                             : sumSignals(bundles, channel.signals, offset);
+      store(machine.flush(hn::Min(sum, machine.one())), level + i);
+    }
+  }
+}
+
+// A source that uses another transmitter has a signal of 0 here, which leaves the weight as it is.
+void changeWeights(Synapses::Network& network, const KernelRows& rows, Interval chunk) {
+  const VectorMachine machine{splat(network.chemistry.threshold)};
+  const Floats one = machine.one();
+  const Floats maxWeight = splat(network.chemistry.maxWeight);
+  const Floats rate = splat(network.chemistry.relaxation);
+  for (const Synapses::Channel& channel : network.channels) {
+    if (!channel.isPlastic()) continue;
+    const float* signals = channel.signals;
+    Synapses::Weights* pool = network.pool.data() + channel.slot;
+    for (uint32_t i = 0; i < chunk.size(); i += kLanes) {
+      const Floats change = load(rows[channel.rows.change] + i);
+      const Floats relax = load(rows[channel.rows.relax] + i);
+      const bool relaxes = any(positive(relax));
+      if (!relaxes && !any(positive(hn::Abs(change)))) continue;
+      for (const Synapses::Bundle& bundle : network.blocks[(chunk.begin + i) / ir::kBlockLanes]) {
+        const float signal = signals[bundle.sourceLane];
+        if (signal == 0 && !relaxes) continue;
+        float* weights = &pool[bundle.weights].lanes[i % ir::kBlockLanes];
+        Floats w = load(weights);
+        w = machine.flush(hn::Min(hn::Add(w, hn::Mul(hn::Mul(w, splat(signal)), change)), maxWeight));
+        if (relaxes) {
+          const Floats step = hn::Mul(hn::Mul(w, rate), relax);
+          w = hn::IfThenElse(hn::Gt(w, one), hn::Max(hn::Sub(w, step), one), hn::Min(hn::Add(w, step), one));
+        }
+        store(w, weights);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace neurula::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace neurula {
+namespace {
+
+template <class Visitor>
+void forEachTarget(const Synapses::Bundle& bundle, Visitor visit) {
+  for (uint32_t bits = bundle.targets; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+}
+
+}  // namespace
+
+Synapses::Synapses(const Habitat& habitat, const Cells& cells)
+    : cells_(cells),
+      network_{.chemistry = habitat.chemistry()},
+      broadcast_(NEURULA_SIMD_SELECT(habitat.simdLevel(), broadcastSignals)),
+      transmit_(NEURULA_SIMD_SELECT(habitat.simdLevel(), transmitSignals)),
+      learn_(NEURULA_SIMD_SELECT(habitat.simdLevel(), changeWeights)) {
+  network_.blocks.resize(roundUpToBlock(cells.actuatorLanes().end) / ir::kBlockLanes);
+}
+
+void Synapses::reset(const ir::Program& program) {
+  for (std::vector<Bundle>& bundles : network_.blocks) bundles.clear();
+  network_.pool.clear();
+  network_.channels.clear();
+  plasticChannels_ = 0;
+  size_ = 0;
+
+  const Interval sensors = cells_.sensorLanes();
+  signals_.reshape(program.transmitters.size(), sensors.end);
+  for (size_t index = 0; index < program.transmitters.size(); ++index) {
+    const Channel channel{program.transmitters[index], static_cast<float>(index), plasticChannels_,
+                          signals_[index]};
+    if (channel.rows.level == ir::kNoRow && !channel.isPlastic()) continue;
+    network_.channels.push_back(channel);
+    plasticChannels_ += channel.isPlastic() ? 1 : 0;
+    std::fill_n(channel.signals + sensors.begin, sensors.size(), 0.0F);
+  }
+}
+
+const Synapses::Bundle* Synapses::insert(CellId from, uint32_t targetLane) {
+  std::vector<Bundle>& bundles = network_.blocks[targetLane / ir::kBlockLanes];
+  auto bundle = std::ranges::lower_bound(bundles, from, {}, &Bundle::source);
+  if (bundle == bundles.end() || bundle->source != from) {
+    bundle =
+        bundles.insert(bundle, {from, cells_[from].lane, 0, static_cast<uint32_t>(network_.pool.size())});
+    network_.pool.resize(network_.pool.size() + weightsAt(targetLane));
+  }
+  const uint32_t bit = 1U << targetLane % ir::kBlockLanes;
+  return (std::exchange(bundle->targets, bundle->targets | bit) & bit) == 0 ? &*bundle : nullptr;
+}
+
+void Synapses::connect(CellId from, CellId to) {
+  if (cells_.isActuator(from) || cells_.isSensor(to)) return;
+  const uint32_t lane = cells_[to].lane;
+  const Bundle* bundle = insert(from, lane);
+  if (bundle == nullptr) return;
+  for (uint32_t slot = 0; slot < weightsAt(lane); ++slot)
+    network_.pool[bundle->weights + slot].lanes[lane % ir::kBlockLanes] = 1;
+  if (++size_ > kLimit)
+    throw Error(fmt::format("the organism grew past the limit of {}", counted(kLimit, "synapse")));
+}
+
+void Synapses::spread() {
+  const std::vector<Weights> oldPool = std::exchange(network_.pool, {});
+  network_.pool.reserve(oldPool.capacity());
+  std::vector<std::vector<Bundle>> packed(roundUpToBlock(cells_.neurons()) / ir::kBlockLanes);
+  for (size_t block = 0; block < packed.size(); ++block) {
+    packed[block] = network_.blocks[block];
+    network_.blocks[block].clear();
+  }
+  for (size_t block = cells_.actuatorLanes().begin / ir::kBlockLanes; block < network_.blocks.size(); ++block)
+    for (Bundle& bundle : network_.blocks[block]) bundle.sourceLane = cells_[bundle.source].lane;
+  for (size_t block = 0; block < packed.size(); ++block) {
+    for (const Bundle& old : packed[block]) {
+      forEachTarget(old, [&](uint32_t offset) {
+        const uint32_t lane =
+            cells_[static_cast<CellId>(cells_.firstNeuron() + block * ir::kBlockLanes + offset)].lane;
+        const Bundle* moved = insert(old.source, lane);
+        for (uint32_t slot = 0; slot < plasticChannels_; ++slot)
+          network_.pool[moved->weights + slot].lanes[lane % ir::kBlockLanes] =
+              oldPool[old.weights + slot].lanes[offset];
+      });
+    }
+  }
+}
+
+std::vector<Synapses::Synapse> Synapses::list() const {
+  std::vector<Synapse> synapses;
+  synapses.reserve(size_);
+  for (CellId to = 0; to < cells_.size(); ++to) {
+    if (cells_.isSensor(to)) continue;
+    const uint32_t offset = cells_[to].lane % ir::kBlockLanes;
+    for (const Bundle& bundle : network_.blocks[cells_[to].lane / ir::kBlockLanes]) {
+      if ((bundle.targets >> offset & 1U) == 0) continue;
+      const float carried = cells_.isSensor(bundle.source) ? 0 : cells_.transmitter()[bundle.sourceLane];
+      const auto channel = std::ranges::find(network_.channels, carried, &Channel::number);
+      const bool learns =
+          !cells_.isActuator(to) && channel != network_.channels.end() && channel->isPlastic();
+      synapses.push_back(
+          {bundle.source, to, learns ? network_.pool[bundle.weights + channel->slot].lanes[offset] : 1});
+    }
+  }
+  return synapses;
+}
+
+}  // namespace neurula
+#endif

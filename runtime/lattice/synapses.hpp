@@ -1,0 +1,92 @@
+#pragma once
+
+#include "runtime/lattice/cells.hpp"
+
+namespace neurula {
+
+/// An organism's synapses, as a sparse matrix whose entries are a block of targets wide. Cones meet at the
+/// peaks of fields, so a few cells feed most of the others, and one vector operation serves a whole entry.
+class Synapses {
+ public:
+  static constexpr uint64_t kLimit = 20'000'000;
+
+  /// The synapses from one cell to one block of lanes.
+  struct Bundle {
+    CellId source;
+    uint32_t sourceLane;
+    uint32_t targets;  ///< A bit for each lane of the block.
+    uint32_t weights;  ///< An index into the pool, where each plastic transmitter has a block of weights.
+  };
+
+  /// A transmitter that some gene reads or modulates.
+  struct Channel {
+    ir::Program::Transmitter rows;
+    float number;    ///< The transmitter's, as the cells hold it.
+    uint32_t slot;   ///< Which of a bundle's blocks of weights is its own, if it is plastic.
+    float* signals;  ///< By lane: the activation of the cells that use it, as the step began.
+
+    bool isPlastic() const { return rows.change != ir::kNoRow; }
+  };
+
+  struct alignas(ir::kBlockLanes * sizeof(float)) Weights {
+    std::array<float, ir::kBlockLanes> lanes;  ///< 0 where there is no synapse, which learning leaves at 0.
+  };
+
+  struct Network {
+    std::vector<std::vector<Bundle>>
+        blocks;  ///< Each in ascending order of source, which is the order of sums.
+    std::vector<Weights> pool;
+    std::vector<Channel> channels;
+    Chemistry chemistry;
+  };
+
+  struct Synapse {
+    CellId from, to;
+    float weight;  ///< For the source's transmitter.
+
+    friend bool operator==(const Synapse&, const Synapse&) = default;
+  };
+
+  Synapses(const Habitat& habitat, const Cells& cells);
+  void reset(const ir::Program& program);
+
+  /// Does nothing where the model forbids the synapse or it exists. Throws `Error` past the limit.
+  void connect(CellId from, CellId to);
+  /// Follows `Cells::spread`.
+  void spread();
+
+  /// Notes every cell's signal for this step, and sets the actuators' activations.
+  void broadcast(Cells& cells) { broadcast_(network_, cells); }
+  /// Sets the kernel's rows of transmitter levels for a chunk.
+  void transmit(const KernelRows& rows, Interval chunk) const {
+    if (!network_.channels.empty()) transmit_(network_, rows, chunk);
+  }
+  /// Changes the weights in a chunk by the kernel's results.
+  void learn(const KernelRows& rows, Interval chunk) {
+    if (plasticChannels_ > 0) learn_(network_, rows, chunk);
+  }
+
+  uint64_t size() const { return size_; }
+  /// In order of target, then source.
+  std::vector<Synapse> list() const;
+
+ private:
+  /// Null where the synapse exists already.
+  const Bundle* insert(CellId from, uint32_t targetLane);
+  /// How many weights a synapse into this lane has. Actuators do not learn.
+  uint32_t weightsAt(uint32_t lane) const {
+    return lane < cells_.actuatorLanes().begin ? plasticChannels_ : 0;
+  }
+
+  const Cells& cells_;
+  Network network_;
+  LaneTable<float> signals_;
+  uint32_t plasticChannels_ = 0;
+  uint64_t size_ = 0;
+
+  void (*broadcast_)(const Network&, Cells&);
+  void (*transmit_)(const Network&, const KernelRows&, Interval);
+  void (*learn_)(Network&, const KernelRows&, Interval);
+};
+
+}  // namespace neurula

@@ -1,0 +1,98 @@
+#include "runtime/world/world.hpp"
+
+#include "runtime/world/built_in_tasks.hpp"
+#include "runtime/world/world_file.hpp"
+#include "support/text.hpp"
+
+namespace neurula {
+namespace {
+
+constexpr uint64_t kStepsWithoutTask = 200;
+
+std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setup) {
+  const TableTiming timing = setup.timing.value_or(TableTiming{});
+  if (source.kind) {
+    Rows rows = readRows(*source.csv, *source.kind, setup.sensors, setup.actuators);
+    if (source.kind == RowsKind::Schedule) return std::make_shared<Schedule>(std::move(rows));
+    return std::make_shared<TruthTable>(std::move(rows), timing);
+  }
+
+  std::shared_ptr<const Task> task = makeBuiltInTask(source.name, timing);
+  if (!task) {
+    throw source.origin.error(fmt::format("there is no built-in task {}", quote(source.name)),
+                              suggestion(source.name, builtInTaskNames()));
+  }
+  const auto require = [&](const PortNames& names, uint32_t needed, std::string_view noun) {
+    if (!names || names->size() == needed) return;
+    throw source.origin.error(fmt::format("the task {} needs {}, but the world has {}", quote(source.name),
+                                          counted(needed, noun), names->size()));
+  };
+  require(setup.sensors, task->sensors(), "sensor");
+  require(setup.actuators, task->actuators(), "actuator");
+  return task;
+}
+
+std::string portsToToml(const std::vector<std::string>& names, ir::Kind kind) {
+  if (names == defaultNames(kind, names.size())) return fmt::to_string(names.size());
+  return fmt::format("[\"{}\"]", fmt::join(names, "\", \""));
+}
+
+}  // namespace
+
+Setup Setup::overriddenBy(const Setup& changes) const {
+  Setup result = *this;
+  if (changes.size) std::tie(result.size, result.sizeOrigin) = std::tie(changes.size, changes.sizeOrigin);
+  if (changes.sensors) result.sensors = changes.sensors;
+  if (changes.actuators) result.actuators = changes.actuators;
+  result.settings.insert(result.settings.end(), changes.settings.begin(), changes.settings.end());
+  if (changes.task) result.task = changes.task;
+  if (changes.timing) result.timing = changes.timing;
+  if (changes.task || changes.steps) result.steps = changes.steps;
+  return result;
+}
+
+std::vector<std::string> defaultNames(ir::Kind kind, uint32_t count) {
+  std::vector<std::string> names(count);
+  for (uint32_t index = 0; index < count; ++index) names[index] = spell(ir::Operand(kind, index));
+  return names;
+}
+
+World resolve(const Setup& setup, ir::Periphery named) {
+  World world;
+  world.tissue.size = setup.size.value_or(Size{});
+  world.tissue.chemistry.rewardSensor = named.rewardSensor;
+  for (const Assignment& setting : setup.settings) assign(world.tissue.chemistry, setting);
+
+  if (setup.task) {
+    world.task = makeTask(*setup.task, setup);
+    if (setup.task->csv) world.taskFile = setup.task->csv->name();
+    named = {world.task->sensors(), world.task->actuators()};
+  }
+  world.sensorNames = setup.sensors.value_or(defaultNames(ir::Kind::SensorType, named.sensors));
+  world.actuatorNames = setup.actuators.value_or(defaultNames(ir::Kind::ActuatorType, named.actuators));
+  world.tissue.sensors = world.sensorNames.size();
+  world.tissue.actuators = world.actuatorNames.size();
+  world.tissue.validate(setup.sizeOrigin);
+
+  world.steps = setup.steps.value_or(world.task ? world.task->length() : kStepsWithoutTask);
+  if (world.steps > kMaxSteps)
+    throw Error(fmt::format("a life of {} is over the limit of {}", counted(world.steps, "step"),
+                            withCommas(kMaxSteps)));
+  return world;
+}
+
+std::string toToml(const World& world) {
+  std::string toml = fmt::format("version = {}\n\n[tissue]\nsize = \"{}x{}\"\nsensors = {}\nactuators = {}\n",
+                                 WorldFile::kVersion, world.tissue.size.width, world.tissue.size.height,
+                                 portsToToml(world.sensorNames, ir::Kind::SensorType),
+                                 portsToToml(world.actuatorNames, ir::Kind::ActuatorType));
+  const std::vector<Assignment> settings = changesFromDefault(world.tissue.chemistry);
+  if (!settings.empty()) toml += "\n[chemistry]\n";
+  for (const Assignment& setting : settings) toml += fmt::format("{} = {}\n", setting.name, setting.value);
+
+  toml += "\n[task]\n";
+  if (!world.task || world.steps != world.task->length()) toml += fmt::format("steps = {}\n", world.steps);
+  return world.task ? toml + world.task->toToml() : toml;
+}
+
+}  // namespace neurula

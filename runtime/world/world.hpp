@@ -1,0 +1,58 @@
+#pragma once
+
+#include "runtime/lattice/tissue.hpp"
+#include "runtime/world/schedule_file.hpp"
+#include "support/files.hpp"
+
+namespace neurula {
+
+/// Everything that a life depends on, besides its genome and seed.
+struct World {
+  Tissue tissue;
+  std::vector<std::string> sensorNames;
+  std::vector<std::string> actuatorNames;
+  std::shared_ptr<const Task> task;  ///< With none, all inputs are 0.
+  Path taskFile;                     ///< Where the task was read from, if anywhere.
+  uint64_t steps = 0;
+
+  bool outlastsTask() const { return !task || steps > task->length(); }
+};
+
+/// Where a task comes from.
+struct TaskSource {
+  std::optional<RowsKind> kind;  ///< Nothing for a built-in task.
+  SourcePtr csv;
+  std::string name;
+  Origin origin;
+
+  static TaskSource fromFile(RowsKind kind, const Path& path) {
+    return {kind, readSource(path, kScheduleLimitInMiB)};
+  }
+};
+
+/// What a world file, one of its scenarios or the command line says of a world. Any part may be left unsaid.
+struct Setup {
+  std::optional<Size> size;
+  Origin sizeOrigin;
+  PortNames sensors;
+  PortNames actuators;
+  std::vector<Assignment> settings;
+  std::optional<TaskSource> task;
+  std::optional<TableTiming> timing;
+  std::optional<uint64_t> steps;
+
+  /// This setup, but for what `changes` says. A new task brings its own length.
+  Setup overriddenBy(const Setup& changes) const;
+};
+
+/// `spt0`, `spt1`, ...
+std::vector<std::string> defaultNames(ir::Kind kind, uint32_t count);
+
+/// Fills in what is unsaid: sensors and actuators from the task, or else from those that a genome has
+/// `named`. Throws `Error` where the parts do not fit together.
+World resolve(const Setup& setup, ir::Periphery named);
+
+/// A world file that gives this world, and needs no other file.
+std::string toToml(const World& world);
+
+}  // namespace neurula
