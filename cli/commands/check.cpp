@@ -1,0 +1,85 @@
+#include <nlohmann/json.hpp>
+
+#include <set>
+
+#include "cli/commands/common.hpp"
+#include "support/text.hpp"
+
+namespace neurula::cli {
+namespace {
+
+std::string toJson(const Diagnostic& diagnostic) {
+  const Location start = diagnostic.source->locate(diagnostic.span.begin);
+  const Location end = diagnostic.source->locate(diagnostic.span.end);
+  const nlohmann::ordered_json object{{"file", diagnostic.source->name()},
+                                      {"line", start.line},
+                                      {"column", start.column},
+                                      {"end_line", end.line},
+                                      {"end_column", end.column},
+                                      {"severity", diagnostic.severityName()},
+                                      {"code", info(diagnostic.code).name},
+                                      {"message", diagnostic.message},
+                                      {"hint", diagnostic.hint}};
+  return object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+class Check {
+ public:
+  void declare(Flags flags) {
+    flags.paths("PATH", "Genomes, or folders of them", paths_);
+    flags.choice("--format", {"text", "json"}, "Default: text", format_);
+    declareWorld(flags, world_);
+  }
+
+  Exit perform() {
+    const std::vector<Path> genomes = findGenomes(paths_);
+    Loader loader(world_);
+    OutputFile out("-");
+    Exit status = Exit::Success;
+    if (isJson()) out.write("[");
+    for (const Path& path : genomes) {
+      try {
+        const Specimen specimen = loader.load(path);
+        for (const Diagnostic& diagnostic : specimen.module.diagnostics) report(diagnostic, out);
+      } catch (const Error& error) {
+        std::fputs(error.what(), stderr);
+        status = Exit::Usage;
+      }
+    }
+    if (isJson()) out.write(errors_ + warnings_ == 0 ? "]\n" : "\n]\n");
+    out.commit();
+    if (!isJson() && status == Exit::Success && (Terminal::of(stderr).interactive || errors_ + warnings_ > 0))
+      fmt::print(stderr, "{} and {} in {}\n", counted(errors_, "error"), counted(warnings_, "warning"),
+                 counted(genomes.size(), "file"));
+    return std::max(status, errors_ > 0 ? Exit::Findings : Exit::Success);
+  }
+
+ private:
+  bool isJson() const { return format_ == 1; }
+
+  void report(const Diagnostic& diagnostic, OutputFile& out) {
+    // A file that several others use would otherwise be reported with each.
+    if (!reported_.emplace(diagnostic.source->name(), diagnostic.span, diagnostic.message).second) return;
+    if (isJson()) {
+      out.print("{}\n{}", errors_ + warnings_ == 0 ? "" : ",", toJson(diagnostic));
+    } else {
+      out.write(renderInColour(diagnostic, terminal_));
+    }
+    ++(diagnostic.isError() ? errors_ : warnings_);
+  }
+
+  std::vector<Path> paths_;
+  size_t format_ = 0;
+  WorldChoice world_;
+
+  Terminal terminal_ = Terminal::of(stdout);
+  std::set<std::tuple<std::string, Span, std::string>> reported_;
+  uint64_t errors_ = 0;
+  uint64_t warnings_ = 0;
+};
+
+}  // namespace
+
+void declareCheck(Flags program) { addCommand<Check>(program, "check", "Report the errors in genomes"); }
+
+}  // namespace neurula::cli

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/flags/flags.hpp"
+
+namespace neurula::cli {
+
+void declareCheck(Flags program);
+void declareFmt(Flags program);
+void declareRun(Flags program);
+void declareScore(Flags program);
+void declareBuild(Flags program);
+void declareTest(Flags program);
+
+}  // namespace neurula::cli

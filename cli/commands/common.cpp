@@ -1,0 +1,39 @@
+#include "cli/commands/common.hpp"
+
+namespace neurula::cli {
+
+void declareWorld(Flags flags, WorldChoice& choice) {
+  flags.option("--world", "FILE.toml", "In place of the .toml file beside the genome",
+               [&choice](const std::string& path) { choice.file = path; });
+  flags.option("--scenario", "NAME", "One of the world's scenarios",
+               [&choice](const std::string& name) { choice.scenario = name; });
+  flags.setup(choice.changes);
+}
+
+void declareEngine(Flags flags, EngineKind& engine) {
+  flags.option("--engine", "auto|interp|jit", "All give the same results (default auto)",
+               [&engine](const std::string& name) { engine = parseEngineKind(name); });
+}
+
+void declareThreads(Flags flags, uint32_t& threads) {
+  constexpr uint32_t kMostThreads = 1024;
+  flags.number("--threads", "Default: one for each core", threads, 1, kMostThreads);
+}
+
+std::string renderInColour(const Diagnostic& diagnostic, const Terminal& terminal) {
+  const std::string text = render(diagnostic);
+  const size_t heading = text.find('\n');
+  return terminal.paint(text.substr(0, heading),
+                        diagnostic.isError() ? Terminal::Style::Bad : Terminal::Style::Caution) +
+         text.substr(heading);
+}
+
+bool printErrors(std::span<const Diagnostic> diagnostics) {
+  if (!hasErrors(diagnostics)) return false;
+  const Terminal terminal = Terminal::of(stderr);
+  for (const Diagnostic& diagnostic : diagnostics)
+    if (diagnostic.isError()) std::fputs(renderInColour(diagnostic, terminal).c_str(), stderr);
+  return true;
+}
+
+}  // namespace neurula::cli

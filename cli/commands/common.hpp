@@ -1,0 +1,29 @@
+#pragma once
+
+#include "cli/commands/commands.hpp"
+#include "report/terminal.hpp"
+#include "toolchain/engines.hpp"
+#include "toolchain/loader.hpp"
+
+namespace neurula::cli {
+
+/// Declares a command from a type with `void declare(Flags)` and `Exit perform()`.
+template <class Command>
+void addCommand(Flags program, const std::string& name, const std::string& help) {
+  const auto command = std::make_shared<Command>();
+  Flags flags = program.command(name, help);
+  command->declare(flags);
+  flags.action([command] { return command->perform(); });
+}
+
+/// `--world` and `--scenario`, and the flags that override them.
+void declareWorld(Flags flags, WorldChoice& choice);
+void declareEngine(Flags flags, EngineKind& engine);
+void declareThreads(Flags flags, uint32_t& threads);
+
+std::string renderInColour(const Diagnostic& diagnostic, const Terminal& terminal);
+
+/// Prints the errors to standard error, and returns whether there were any.
+bool printErrors(std::span<const Diagnostic> diagnostics);
+
+}  // namespace neurula::cli

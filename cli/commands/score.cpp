@@ -1,0 +1,60 @@
+#include "toolchain/score.hpp"
+
+#include "cli/commands/common.hpp"
+#include "report/life_files.hpp"
+
+namespace neurula::cli {
+namespace {
+
+class Score {
+ public:
+  void declare(Flags flags) {
+    flags.paths("GENOME", "Genomes, or folders of them", paths_);
+    flags.number("--seed", "The first seed (default 0)", seeds_.first);
+    flags.number("--seeds", "How many lives each genome has (default 1)", seeds_.count, 1);
+    declareThreads(flags, threadCount_);
+    declareWorld(flags, world_);
+    declareEngine(flags, engine_);
+  }
+
+  Exit perform() const {
+    const std::vector<Path> genomes = findGenomes(paths_);
+    Threads threads(genomes.size() == 1 && seeds_.count == 1 ? 1 : threadCount_);
+    Loader loader(world_);
+    std::vector<Candidate> candidates(genomes.size());
+    std::vector<std::vector<Diagnostic>> diagnostics(genomes.size());
+    std::vector<std::string> names(genomes.size());
+    threads.forEach(genomes.size(), [&](size_t index, size_t /*thread*/) {
+      Specimen specimen = loader.load(genomes[index]);
+      candidates[index] = {std::move(specimen.module.genome), specimen.world};
+      diagnostics[index] = std::move(specimen.module.diagnostics);
+      names[index] = pathCell(specimen.module.root().source->name());
+    });
+    if (std::ranges::count_if(diagnostics, printErrors) > 0) return Exit::Findings;
+
+    OutputFile out("-");
+    out.write("genome,seed,fitness,neurons,synapses\n");
+    score(candidates, seeds_, *makeEngine(engine_), threads,
+          [&](size_t index, uint64_t seed, const Outcome& outcome) {
+            out.print("{},{},{},{},{}\n", names[index], seed, outcome.fitness, outcome.neurons,
+                      outcome.synapses);
+          });
+    out.commit();
+    return Exit::Success;
+  }
+
+ private:
+  std::vector<Path> paths_;
+  Seeds seeds_;
+  uint32_t threadCount_ = 0;
+  WorldChoice world_;
+  EngineKind engine_ = EngineKind::Auto;
+};
+
+}  // namespace
+
+void declareScore(Flags program) {
+  addCommand<Score>(program, "score", "Live many lives, and print each one's fitness as CSV");
+}
+
+}  // namespace neurula::cli

@@ -1,0 +1,57 @@
+#include "report/life_files.hpp"
+
+#include <fmt/compile.h>
+
+#include <utility>
+
+namespace neurula {
+
+TraceWriter::TraceWriter(OutputFile& file, const World& world) : file_(file) {
+  // The columns keep their plain names whatever the world calls them, since scripts rely on those.
+  file.write("step");
+  for (const Founder& founder : world.tissue.founders())
+    if (founder.type.is(ir::KindSet{ir::Kind::SensorType, ir::Kind::ActuatorType}))
+      file.print(",{}", spell(founder.type));
+  file.write(",reward,neurons,synapses\n");
+}
+
+void TraceWriter::observe(const Step& step) {
+  row_.clear();
+  const fmt::appender out(row_);
+  fmt::format_to(out, FMT_COMPILE("{}"), step.number);
+  for (const auto values : {step.stimulus.inputs, step.organism.outputs()})
+    for (const float value : values) fmt::format_to(out, FMT_COMPILE(",{}"), value);
+  row_.push_back(',');
+  if (step.reward) fmt::format_to(out, FMT_COMPILE("{}"), *step.reward);
+  fmt::format_to(out, FMT_COMPILE(",{},{}\n"), step.organism.neurons(), step.organism.synapses());
+  file_.write({row_.data(), row_.size()});
+}
+
+void writeState(OutputFile& file, const Snapshot& snapshot) {
+  const char* separator = "";
+  file.write(R"({"version": 1, "cells": [)");
+  for (size_t id = 0; const auto& [position, type, activation] : snapshot.cells) {
+    file.print(
+        "{}\n"
+        R"({{"id": {}, "x": {}, "y": {}, "type": "{}", "activation": {}}})",
+        std::exchange(separator, ","), id++, position.x, position.y, spell(type), activation);
+  }
+  separator = "";
+  file.write("],\n\"synapses\": [");
+  for (const auto& [from, to, weight] : snapshot.synapses)
+    file.print(
+        "{}\n"
+        R"({{"from": {}, "to": {}, "weight": {}}})",
+        std::exchange(separator, ","), from, to, weight);
+  file.write("]}\n");
+}
+
+std::string pathCell(std::string path) {
+  if (path.find_first_of("=+-@\t\r") == 0) path.insert(0, "./");
+  if (path.find_first_of(",\"\r\n") == std::string::npos) return path;
+  std::string quoted = "\"";
+  for (const char c : path) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+}  // namespace neurula

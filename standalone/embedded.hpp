@@ -1,0 +1,22 @@
+#pragma once
+
+#include "runtime/world/nursery.hpp"
+#include "standalone/abi.h"
+
+namespace neurula {
+
+/// The genome, the world and the machine code that `neurula build` put into this program or library.
+class EmbeddedSimulator {
+ public:
+  /// `changes` override the world. Throws `Error` where they take away a cell that the genome names.
+  EmbeddedSimulator(const NeurulaEmbedded& embedded, const Setup& changes);
+
+  const std::shared_ptr<const World>& world() const { return world_; }
+  const Executable& executable() const { return *executable_; }
+
+ private:
+  std::shared_ptr<const World> world_;
+  std::unique_ptr<Executable> executable_;
+};
+
+}  // namespace neurula

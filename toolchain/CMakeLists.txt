@@ -1,0 +1,11 @@
+neurula_library(toolchain
+  SOURCES build.cpp engines.cpp installation.cpp loader.cpp score.cpp subprocess.cpp test.cpp
+  USES check jit report
+  PUBLIC TBB::tbb)
+target_compile_definitions(neurula_toolchain PRIVATE
+  NEURULA_ARCHIVE_DIR="${NEURULA_ARCHIVE_DIR}"
+  NEURULA_STDLIB_DIR="${NEURULA_STDLIB_DIR}"
+  NEURULA_SANITIZE="${NEURULA_SANITIZE}")
+neurula_embed(neurula_toolchain ${PROJECT_SOURCE_DIR}/standalone/abi.h)
+neurula_embed(neurula_toolchain ${CMAKE_CURRENT_SOURCE_DIR}/templates/library.h.in)
+neurula_embed(neurula_toolchain ${CMAKE_CURRENT_SOURCE_DIR}/templates/library.cpp.in)

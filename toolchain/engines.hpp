@@ -1,0 +1,18 @@
+#pragma once
+
+#include "runtime/world/nursery.hpp"
+
+namespace neurula {
+
+enum class EngineKind : uint8_t {
+  Auto,  ///< Compiles where that is sure to pay, or as soon as it would have.
+  Interpreter,
+  Jit,
+};
+
+/// Reads `auto`, `interp` or `jit`. Throws `Error` for anything else.
+EngineKind parseEngineKind(std::string_view name);
+
+std::unique_ptr<Engine> makeEngine(EngineKind kind, ir::SimdLevel level = ir::hostSimdLevel());
+
+}  // namespace neurula

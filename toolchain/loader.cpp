@@ -1,0 +1,88 @@
+#include "toolchain/loader.hpp"
+
+#include "support/text.hpp"
+#include "toolchain/installation.hpp"
+
+namespace neurula {
+
+namespace fs = std::filesystem;
+
+std::optional<std::string> DiskFiles::find(const std::string& from, std::string_view path) const {
+  std::error_code unreadable;
+  for (const Path& candidate : {Path(from).parent_path() / path, standardLibraryFolder() / path})
+    if (fs::is_regular_file(candidate, unreadable)) return candidate == "-" ? "./-" : candidate.string();
+  return std::nullopt;
+}
+
+std::string DiskFiles::identify(const std::string& name) const {
+  std::error_code unreadable;
+  const Path canonical = fs::canonical(name, unreadable);
+  return unreadable ? name : canonical.string();
+}
+
+SourcePtr DiskFiles::read(const std::string& name) const { return readSource(name, kGenomeLimitInMiB); }
+
+void Specimen::protectFrom(const Path& output) const {
+  std::vector<Path> inputs{worldFile->path, world->taskFile};
+  for (const syntax::Tree& file : module.files) inputs.emplace_back(file.source->name());
+  for (const Path& input : inputs) {
+    if (std::error_code absent; fs::equivalent(input, output, absent))
+      throw Error(fmt::format("writing {} would destroy an input", printable(output.string())),
+                  "choose another path");
+  }
+}
+
+Specimen Loader::load(const Path& path) { return load(readSource(path, kGenomeLimitInMiB), DiskFiles()); }
+
+Specimen Loader::load(SourcePtr source, const FileProvider& files) {
+  const std::shared_ptr<const WorldFile> file = worldFileFor(source->name());
+  Specimen specimen{check(std::move(source), &files), file};
+  specimen.world = worldFor(file, choice_.scenario, namedPeriphery(specimen.module.genome));
+  checkAgainstWorld(specimen.module, specimen.world->tissue.periphery());
+  return specimen;
+}
+
+std::shared_ptr<const WorldFile> Loader::worldFileFor(const Path& genome) {
+  Path path = choice_.file.value_or(Path(genome).replace_extension(".toml"));
+  if (std::error_code absent; !choice_.file && !fs::exists(path, absent)) path.clear();
+
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const WorldFile>& file = files_[path];
+  if (!file) file = std::make_shared<WorldFile>(path.empty() ? WorldFile() : WorldFile::read(path));
+  return file;
+}
+
+std::shared_ptr<const World> Loader::worldFor(const std::shared_ptr<const WorldFile>& file,
+                                              const std::string& scenario, ir::Periphery named) {
+  const Setup setup = file->setupFor(scenario).overriddenBy(choice_.changes);
+  // What the world says for itself does not depend on the genome, so more genomes can share it.
+  if (setup.task || setup.sensors) named.sensors = 0;
+  if (setup.task || setup.actuators) named.actuators = 0;
+
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const World>& world = worlds_[{file.get(), scenario, named}];
+  if (!world) world = std::make_shared<World>(resolve(setup, named));
+  return world;
+}
+
+std::vector<Path> findGenomes(std::span<const Path> paths) {
+  std::vector<Path> genomes;
+  for (const Path& path : paths) {
+    std::error_code error;
+    const fs::file_status status = fs::status(path, error);
+    if (error && path != "-")
+      throw Error(fmt::format("cannot read {}: {}", printable(path.string()), error.message()));
+    if (!fs::is_directory(status)) {
+      genomes.push_back(path);
+      continue;
+    }
+    const auto first = std::ssize(genomes);
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path))
+      if (equalsIgnoringCase(entry.path().extension().string(), ".genome") && entry.is_regular_file())
+        genomes.push_back(entry.path());
+    std::sort(genomes.begin() + first, genomes.end());
+  }
+  return genomes;
+}
+
+}  // namespace neurula

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "runtime/world/nursery.hpp"
+#include "runtime/world/world_file.hpp"
+#include "support/parallel.hpp"
+
+namespace neurula {
+
+struct Verdict {
+  /// The first life that failed, and the first claim that did in it.
+  struct Counterexample {
+    uint64_t seed;
+    const Claim* claim;
+    std::string seen;
+  };
+
+  uint64_t passed = 0;
+  uint64_t needed = 0;
+  std::optional<Counterexample> counterexample;
+
+  bool holds() const { return passed >= needed; }
+};
+
+/// Lives the genome with each of the expectation's seeds, from `firstSeed` on.
+Verdict test(const ir::Genome& genome, const Venue& venue, const Expectation& expectation, uint64_t firstSeed,
+             const Engine& engine, Threads& threads);
+
+}  // namespace neurula
