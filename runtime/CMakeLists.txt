@@ -1,7 +1,8 @@
 neurula_library(runtime
   SOURCES interpreter/interpreter.cpp
-          lattice/cells.cpp lattice/chemistry.cpp lattice/cones.cpp lattice/diffusion.cpp lattice/division.cpp
+          lattice/activity.cpp lattice/cells.cpp lattice/chemistry.cpp lattice/cones.cpp lattice/diffusion.cpp lattice/division.cpp
           lattice/fields.cpp lattice/habitat.cpp lattice/organism.cpp lattice/synapses.cpp lattice/tissue.cpp
+          simd/zeroed_memory.cpp
           world/built_in_tasks.cpp world/claim.cpp world/csv.cpp world/life.cpp world/schedule.cpp
           world/schedule_file.cpp world/toml_library.cpp world/world.cpp world/world_file.cpp
   USES ir

@@ -14,7 +14,9 @@ constexpr double kCompileBase = 3'000'000;
 constexpr double kCompileInstruction = 40'000;
 /// What compiled code saves on one instruction: for each run, and for each block of a large tissue.
 constexpr double kSavedOnRun = 1.0;
-constexpr double kSavedOnBlock = 0.15;
+constexpr double kSavedOnBlock = 0.8;
+/// Shorter runs are not counted, so that threads with small organisms do not contend for the counter.
+constexpr size_t kFewestLanesCounted = 256;
 
 /// Interprets until the time that compiled code would have saved equals the time that compiling takes.
 /// Nothing can know beforehand how many neurons a genome will grow.
@@ -26,8 +28,7 @@ class TieredKernel final : public ir::Kernel {
   void run(float* const* rows, size_t lanes, float threshold) const override {
     const ir::Kernel* kernel = current_.load(std::memory_order_acquire);
     kernel->run(rows, lanes, threshold);
-    // Only whole chunks count, so that threads with small organisms do not contend for the counter.
-    if (kernel != &interpreter_ || lanes < KernelRows::kChunkLanes) return;
+    if (kernel != &interpreter_ || lanes < kFewestLanesCounted) return;
     const auto blocks = static_cast<int64_t>(lanes / ir::kBlockLanes);
     const int64_t before = blocksLeft_.fetch_sub(blocks, std::memory_order_relaxed);
     if (before <= 0 || before > blocks) return;
@@ -57,7 +58,7 @@ class ChosenEngine final : public Engine {
           kCompileBase / static_cast<double>(code.instructions.size()) + kCompileInstruction;
       const double steps = static_cast<double>(world.steps) * static_cast<double>(lives);
       if (steps * kSavedOnRun > costPerInstruction) return jit::compile(code, level_);
-      if (Grid(world.tissue.size).interior().size() >= KernelRows::kChunkLanes)
+      if (Grid(world.tissue.size).interior().size() >= kFewestLanesCounted)
         return std::make_unique<TieredKernel>(code, level_,
                                               static_cast<int64_t>(costPerInstruction / kSavedOnBlock));
     }

@@ -120,6 +120,7 @@ class Lowering {
     for (const auto& [op, operand] : gene.atoms) {
       if (info(op).role != Role::Arithmetic) continue;
       value = builder_.apply(info(op).primitive, value, level(operand));
+      if (operand.is(kDiffusing)) program_.fields[slot(operand).field].presenceOnly = false;
       if (info(op).complements) value = builder_.apply(Primitive::Complement, value);
     }
     value = builder_.apply(Primitive::Flush, value);

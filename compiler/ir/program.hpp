@@ -25,6 +25,7 @@ struct Program {
     Operand substrate;
     Row level = kNoRow;  ///< Input.
     Row made = kNoRow;   ///< Result, for an external protein.
+    bool presenceOnly = true;  ///< Whether the kernel asks no more than if the level is above 0.
   };
 
   struct NeuronType {

@@ -12,16 +12,24 @@ HWY_BEFORE_NAMESPACE();
 namespace neurula::HWY_NAMESPACE {
 namespace {
 
-template <ir::Primitive primitive, size_t count>
+/// One number for all that varies between instructions, so that decoding one takes a single jump.
+constexpr unsigned formOf(ir::Primitive primitive, bool loads, bool stores) {
+  return 4 * static_cast<unsigned>(primitive) + (loads ? 2 : 0) + (stores ? 1 : 0);
+}
+
+template <ir::Primitive primitive, bool loads, bool stores, size_t count>
 HWY_INLINE void execute(const VectorMachine& machine, std::array<Floats, count>& values,
                         const ir::Instruction& instruction, float* const* rows, size_t first) {
+  const float* a = loads ? rows[instruction.a] + first : nullptr;
   const float* b = arity(primitive) >= 2 ? rows[instruction.b] + first : nullptr;
   const float* c = arity(primitive) >= 3 ? rows[instruction.c] + first : nullptr;
+  float* out = stores ? rows[instruction.out] + first : nullptr;
   HWY_UNROLL(16)
   for (size_t i = 0; i < count; ++i) {
-    values[i] =
-        ir::apply(machine, primitive, values[i], arity(primitive) >= 2 ? load(b + i * kLanes) : values[i],
-                  arity(primitive) >= 3 ? load(c + i * kLanes) : values[i]);
+    if constexpr (loads) values[i] = load(a + i * kLanes);
+    values[i] = ir::apply(machine, primitive, values[i], arity(primitive) >= 2 ? load(b + i * kLanes) : values[i],
+                          arity(primitive) >= 3 ? load(c + i * kLanes) : values[i]);
+    if constexpr (stores) store(values[i], out + i * kLanes);
   }
 }
 
@@ -31,22 +39,17 @@ HWY_INLINE void runGroup(std::span<const ir::Instruction> instructions, float* c
                          const VectorMachine& machine) {
   std::array<Floats, count> values{};
   for (const ir::Instruction& instruction : instructions) {
-    if (instruction.a != ir::kNoRow) {
-      const float* a = rows[instruction.a] + first;
-      HWY_UNROLL(16)
-      for (size_t i = 0; i < count; ++i) values[i] = load(a + i * kLanes);
-    }
-    switch (instruction.primitive) {
-#define NEURULA_CASE(Name) \
-  case ir::Primitive::Name: execute<ir::Primitive::Name>(machine, values, instruction, rows, first); break;
-      NEURULA_FOR_EACH_PRIMITIVE(NEURULA_CASE)
-#undef NEURULA_CASE
+    switch (formOf(instruction.primitive, instruction.a != ir::kNoRow, instruction.out != ir::kNoRow)) {
+#define NEURULA_FORM(Name, loads, stores) \
+  case formOf(ir::Primitive::Name, loads, stores): \
+    execute<ir::Primitive::Name, loads, stores>(machine, values, instruction, rows, first); \
+    break;
+#define NEURULA_FORMS(Name) \
+  NEURULA_FORM(Name, false, false) NEURULA_FORM(Name, false, true) NEURULA_FORM(Name, true, false) NEURULA_FORM(Name, true, true)
+      NEURULA_FOR_EACH_PRIMITIVE(NEURULA_FORMS)
+#undef NEURULA_FORMS
+#undef NEURULA_FORM
       default: __builtin_unreachable();
-    }
-    if (instruction.out != ir::kNoRow) {
-      float* out = rows[instruction.out] + first;
-      HWY_UNROLL(16)
-      for (size_t i = 0; i < count; ++i) store(values[i], out + i * kLanes);
     }
   }
 }
@@ -62,7 +65,9 @@ HWY_INLINE void runGroups(std::span<const ir::Instruction> instructions, float* 
 
 void interpret(std::span<const ir::Instruction> instructions, float* const* rows, size_t lanes,
                float threshold) {
-  runGroups<10, 4, 2, 1>(instructions, rows, 0, lanes, VectorMachine{splat(threshold)});
+  const VectorMachine machine{splat(threshold)};
+  if (lanes <= kLanes) return runGroup<1>(instructions, rows, 0, machine);
+  runGroups<10, 4, 2, 1>(instructions, rows, 0, lanes, machine);
 }
 
 }  // namespace

@@ -62,30 +62,26 @@ HWY_INLINE Floats rollUnits(const Dice& dice, Ints cells, uint32_t tag, Ints occ
 
 #endif
 
-/// Steps through the occurrences of one command in a vector of neurons.
-class Occurrences {
- public:
-  HWY_INLINE Occurrences(const Dice& dice, uint32_t tag, const int32_t* cells)
-      : numbers_(splat(-1)), dice_(dice), tag_(tag), cells_(cells) {}
-
-  /// The `eligible` lanes in which the next occurrence fires. It draws only where the outcome is in doubt.
-  HWY_INLINE Mask fires(Floats chance, Mask eligible) {
-    const Mask expressed = positive(chance);
-    numbers_ = choose(expressed, hn::Add(numbers_, splat(1)), numbers_);
-    const Mask wanted = hn::And(expressed, eligible);
-    if (!any(hn::And(wanted, hn::Lt(chance, splat(1.0F))))) return wanted;
-    return hn::And(wanted, hn::Lt(rollUnits(dice_, load(cells_), tag_, numbers_), chance));
+/// Decides every occurrence of one command in a vector of neurons, and calls `onFired(lanes, numbers)` with the
+/// lanes in which some fired and the occurrence's number in each. That returns the lanes that are still
+/// `eligible`. Occurrences that are expressed in different lanes share a draw, and a sure one needs none.
+template <class Visitor>
+HWY_INLINE void rollOccurrences(const Dice& dice, uint32_t tag, const int32_t* cells, std::span<const ir::Row> occurrences,
+                                float* const* rows, size_t offset, Mask eligible, Visitor onFired) {
+  Ints numbers = splat(-1);
+  for (size_t next = 0; next < occurrences.size();) {
+    Floats chances = hn::Zero(kFloats);
+    for (; next < occurrences.size(); ++next) {
+      const Floats chance = hn::IfThenElseZero(eligible, load(rows[occurrences[next]] + offset));
+      if (any(hn::And(positive(chance), positive(chances)))) break;
+      chances = hn::Or(chances, chance);
+    }
+    const Mask expressed = positive(chances);
+    numbers = choose(expressed, hn::Add(numbers, splat(1)), numbers);
+    const bool inDoubt = any(hn::And(expressed, hn::Lt(chances, splat(1.0F))));
+    eligible = onFired(inDoubt ? hn::Lt(rollUnits(dice, load(cells), tag, numbers), chances) : expressed, numbers);
   }
-
-  /// In each lane, the number of the last occurrence that was expressed.
-  HWY_INLINE Ints numbers() const { return numbers_; }
-
- private:
-  Ints numbers_;
-  const Dice& dice_;
-  uint32_t tag_;
-  const int32_t* cells_;
-};
+}
 
 }  // namespace neurula::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -14,6 +14,10 @@ namespace {
 
 uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const KernelRows& rows, Interval chunk,
                      const Dice& dice, const Fields* fields) {
+  if (chunk.size() == KernelRows::kChunkLanes) {
+    KernelRows::fetchChunk(cells.ids() + chunk.end);
+    KernelRows::fetchChunk(cells.homes() + chunk.end);
+  }
   uint64_t total = 0;
   for (Cones::Kind& kind : kinds) {
     if (kind.unspent == kind.underWay || (fields != nullptr && fields->isEmpty(kind.chance->target)))
@@ -22,21 +26,23 @@ uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const Ker
     for (size_t i = 0; i < chunk.size(); i += kLanes) {
       Floats highest = hn::Zero(kFloats);
       for (const ir::Row row : kind.occurrences) highest = hn::Max(highest, load(rows[row] + i));
+      if (!any(positive(highest))) continue;
       const size_t lane = chunk.begin + i;
       const Ints positions = load(kind.positions + lane);
+      __builtin_prefetch(kind.positions + lane + KernelRows::kChunkLanes);
       const Mask wanted = hn::And(equal(positions, splat(Cones::kIdle)), positive(highest));
       if (!any(wanted)) continue;
 
       Mask undecided = hn::And(wanted, hn::Lt(highest, splat(1.0F)));
       if (any(undecided)) {
-        Occurrences occurrences(dice, kind.tag, cells.ids() + lane);
-        for (const ir::Row row : kind.occurrences)
-          undecided = hn::AndNot(occurrences.fires(load(rows[row] + i), undecided), undecided);
+        rollOccurrences(dice, kind.tag, cells.ids() + lane, kind.occurrences, rows.table(), i, undecided,
+                        [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
       }
       const Mask fired = hn::AndNot(undecided, wanted);
       store(choose(fired, load(cells.homes() + lane), positions), kind.positions + lane);
       launched += count(fired);
     }
+    if (launched > 0) kind.lanes.include(chunk);
     kind.underWay += launched;
     total += launched;
   }
@@ -45,19 +51,26 @@ uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const Ker
 
 void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Site solePeak,
                   std::vector<Cones::Arrival>& arrivals) {
+  constexpr size_t kFetchAhead = 1024;
   const Ints idle = splat(Cones::kIdle);
   Site* allPositions = kind.positions;
   uint32_t endings = 0;
   uint32_t spent = 0;
-  for (uint32_t lane = cells.lanes().begin, end = cells.lanes().end; lane < end; lane += kLanes) {
+  const Site* homes = cells.homes();
+  const Site* lastMet = kind.lastMet;
+  for (uint32_t lane = kind.lanes.begin, end = kind.lanes.end; lane < end; lane += kLanes) {
     const Ints positions = load(allPositions + lane);
     const Mask growing = greater(positions, idle);
     if (!any(growing)) continue;
-    const Ints next = uphill == nullptr ? positions : hn::GatherIndex(kInts, uphill, positions);
+    __builtin_prefetch(uphill + lane + kFetchAhead);
+    __builtin_prefetch(lastMet + lane + kFetchAhead);
+    __builtin_prefetch(homes + lane + kFetchAhead);
+    __builtin_prefetch(allPositions + lane + kFetchAhead);
+    const Ints next = hn::GatherIndex(kInts, uphill, positions);
     const Mask ended = hn::And(growing, equal(next, positions));
 
     const Mask known =
-        hn::Or(equal(positions, load(cells.homes() + lane)), equal(positions, load(kind.lastMet + lane)));
+        hn::Or(equal(positions, load(homes + lane)), equal(positions, load(lastMet + lane)));
     forEachLane(hn::AndNot(known, ended),
                 [&](uint32_t i) { arrivals.push_back({lane + i, allPositions[lane + i]}); });
 
@@ -69,6 +82,7 @@ void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Sit
   }
   kind.underWay -= endings;
   kind.unspent -= spent;
+  if (kind.underWay == 0) kind.lanes = {};
 }
 
 }  // namespace
@@ -79,14 +93,14 @@ HWY_AFTER_NAMESPACE();
 namespace neurula {
 
 Cones::Cones(const Habitat& habitat)
-    : laneCount_(habitat.grid().interior().end),
+    : interior_(habitat.grid().interior()),
       launch_(NEURULA_SIMD_SELECT(habitat.simdLevel(), launchCones)),
       advance_(NEURULA_SIMD_SELECT(habitat.simdLevel(), advanceCones)) {}
 
 void Cones::reset(const ir::Program& program) {
-  table_.reshape(2 * program.cones.size(), laneCount_);
+  table_.reshape(2 * program.cones.size(), interior_.end);
   kinds_.clear();
-  underWay_ = 0;
+  unspent_ = underWay_ = 0;
   for (const ir::Program::Chance& chance : program.cones) {
     const size_t row = 2 * kinds_.size();
     kinds_.push_back(
@@ -100,10 +114,14 @@ void Cones::addNeuron(uint32_t lane, bool packed, ir::Contexts contexts) {
     if ((kind.chance->expressedIn & contexts) == 0) continue;
     kind.positions[lane] = kIdle;
     ++kind.unspent;
+    ++unspent_;
   }
 }
 
-void Cones::spread(std::span<const Site> homes) { table_.scatter(homes, laneCount_); }
+void Cones::spread(std::span<const Site> homes) {
+  table_.scatter(homes, interior_.end);
+  for (Kind& kind : kinds_) kind.lanes = interior_;
+}
 
 void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses) {
   underWay_ = 0;
@@ -111,8 +129,10 @@ void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses) {
     if (kind.underWay == 0) continue;
     const uint32_t field = kind.chance->target;
     arrivals_.clear();
-    advance_(kind, cells, fields.isEmpty(field) ? nullptr : fields.uphill(field), fields.solePeak(field),
-             arrivals_);
+    unspent_ -= kind.unspent;
+    const std::span<const Site> positions(kind.positions + kind.lanes.begin, kind.lanes.size());
+    advance_(kind, cells, fields.uphill(field, positions), fields.solePeak(field), arrivals_);
+    unspent_ += kind.unspent;
     underWay_ += kind.underWay;
     for (const auto [lane, site] : arrivals_) {
       const CellId met = cells.occupant(site);

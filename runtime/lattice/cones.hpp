@@ -23,6 +23,7 @@ class Cones {
     Site* lastMet;  ///< Where this lane's cones last met a cell. Meeting it again changes nothing.
     uint32_t unspent = 0;
     uint32_t underWay = 0;
+    Interval lanes;  ///< Holds every lane that has a cone under way, and starts a block.
   };
 
   struct Arrival {
@@ -44,13 +45,15 @@ class Cones {
 
   /// Moves every cone by one step, and makes the synapses of those that end.
   void grow(const Cells& cells, Fields& fields, Synapses& synapses);
+  bool anyIdle() const { return unspent_ > underWay_; }
   bool anyUnderWay() const { return underWay_ > 0; }
 
  private:
-  uint32_t laneCount_;
+  Interval interior_;
   std::vector<Kind> kinds_;
   LaneTable<Site> table_;
   std::vector<Arrival> arrivals_;
+  uint64_t unspent_ = 0;
   uint64_t underWay_ = 0;
 
   uint64_t (*launch_)(std::span<Kind>, const Cells&, const KernelRows&, Interval, const Dice&, const Fields*);

@@ -19,8 +19,14 @@ class Medium {
   }
 
   /// Writes for each site in the given blocks where a cone goes from it: the site itself, if nowhere.
-  void mapUphill(const float* level, Site* uphill, Interval blocks) const {
-    mapUphill_(grid_, level, uphill, blocks);
+  void mapUphill(const float* level, Site* uphill, Interval blocks) const { mapBlocks_(grid_, level, uphill, blocks); }
+  /// The same for single sites. Those in the first margin are passed over.
+  void mapUphill(const float* level, Site* uphill, std::span<const Site> sites) const { mapSites_(grid_, level, uphill, sites); }
+
+  /// Copies the level at each site, or else 1 where it is above 0, and returns whether any sample changed.
+  /// `sites` starts a block, and holds zeros to the end of its last one.
+  bool sample(const float* level, std::span<const Site> sites, bool presenceOnly, float* samples) const {
+    return sample_(level, sites, presenceOnly, samples);
   }
 
   /// 1 on real sites and 0 on walls: the cap on a level, which so makes the boundary absorb.
@@ -34,7 +40,9 @@ class Medium {
   LaneTable<float> ceiling_;
   float kept_, shared_, threshold_;
   Interval (*diffuse_)(const Medium&, float*, const float*, float*, Interval);
-  void (*mapUphill_)(const Grid&, const float*, Site*, Interval);
+  void (*mapBlocks_)(const Grid&, const float*, Site*, Interval);
+  void (*mapSites_)(const Grid&, const float*, Site*, std::span<const Site>);
+  bool (*sample_)(const float*, std::span<const Site>, bool, float*);
 };
 
 }  // namespace neurula

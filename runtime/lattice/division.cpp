@@ -19,15 +19,14 @@ void drawBirths(const ir::Program& program, const Cells& cells, const KernelRows
     if (!any(hasRoom)) continue;
     const CellId* ids = cells.ids() + chunk.begin + i;
     for (uint32_t kind = 0; kind < program.births.size(); ++kind) {
-      Occurrences occurrences(dice, Dice::tagOf(program.births[kind].command), ids);
-      for (const ir::Row row : program.occurrencesOf(program.births[kind])) {
-        const Mask fired = occurrences.fires(load(rows[row] + i), hasRoom);
-        if (!any(fired)) continue;
-        HWY_ALIGN std::array<int32_t, kLanes> numbers;
-        store(occurrences.numbers(), numbers.data());
-        forEachLane(fired,
-                    [&](uint32_t lane) { births.push_back({ids[lane], kind, uint32_t(numbers[lane])}); });
-      }
+      const ir::Program::Chance& birth = program.births[kind];
+      const auto note = [&](Mask fired, Ints numbers) {
+        HWY_ALIGN std::array<int32_t, kLanes> byLane;
+        store(numbers, byLane.data());
+        forEachLane(fired, [&](uint32_t lane) { births.push_back({ids[lane], kind, uint32_t(byLane[lane])}); });
+        return hasRoom;
+      };
+      rollOccurrences(dice, Dice::tagOf(birth.command), ids, program.occurrencesOf(birth), rows.table(), i, hasRoom, note);
     }
   }
 }

@@ -4,22 +4,26 @@
 #include <utility>
 
 namespace neurula {
+namespace {
 
-Fields::Fields(const Habitat& habitat) : habitat_(habitat), grid_(habitat.grid()) {
-  scratch_.reshape(1, grid_.extent());
-}
+Interval only(Site site) { return {static_cast<uint32_t>(site), static_cast<uint32_t>(site + 1)}; }
+
+}  // namespace
+
+Fields::Fields(const Habitat& habitat) : habitat_(habitat), grid_(habitat.grid()) { scratch_.reshape(1, grid_.extent()); }
 
 void Fields::reset(const ir::Program& program, KernelRows& rows) {
   const size_t count = program.fields.size();
   arrays_.reshape(3 * count, grid_.extent());
   uphill_.reshape(count, grid_.extent());
+  now_ = 0;
   fields_.clear();
   read_.clear();
   made_.clear();
-  changing_.clear();
   for (uint32_t index = 0; index < count; ++index) {
-    const auto& [substrate, levelRow, madeRow] = program.fields[index];
-    fields_.push_back({.levelRow = levelRow, .madeRow = madeRow, .level = habitat_.zeros()});
+    const auto& [substrate, levelRow, madeRow, presenceOnly] = program.fields[index];
+    fields_.push_back({.presenceOnly = presenceOnly, .levelRow = levelRow, .madeRow = madeRow, .level = habitat_.zeros(),
+                       .unmapped = grid_.interior()});
     if (madeRow != ir::kNoRow) made_.push_back(index);
     if (levelRow != ir::kNoRow) {
       read_.push_back(index);
@@ -35,16 +39,37 @@ void Fields::reset(const ir::Program& program, KernelRows& rows) {
 void Fields::addEmitter(uint32_t index, Site site) {
   Field& field = fields_[index];
   const Plume* plume = field.mode == Mode::Empty ? habitat_.plumeFrom(site) : nullptr;
-  if (plume == nullptr) return setSupply(index, site, habitat_.chemistry().emission);
+  if (plume == nullptr) {
+    changeSupply(index, only(site))[site] = habitat_.chemistry().emission;
+    return;
+  }
   field.mode = Mode::Plume;
   field.plume = plume;
   field.emitter = site;
-  changing_.push_back(index);
+  field.time = now_;
 }
 
 void Fields::seal(uint32_t index) {
   Field& field = fields_[index];
   if (field.mode == Mode::Plume && field.plume->singlePeaked) field.solePeak = field.emitter;
+}
+
+/// Takes the field through the steps of diffusion that it has put off.
+inline void Fields::catchUp(size_t index) {
+  Field& field = fields_[index];
+  uint32_t steps = now_ - std::exchange(field.time, now_);
+  if (field.mode == Mode::Plume) {
+    const uint32_t recorded = std::min(steps, field.plume->lastAge - field.age);
+    field.age += recorded;
+    field.level = field.plume->levels[field.age];
+    steps -= recorded;
+    if (steps == 0 || field.plume->lasts) return;
+    takeOver(index);
+  }
+  for (; steps > 0 && !field.unsettled.empty(); --steps) {
+    field.unsettled = grid_.around(habitat_.medium().diffuse(ownLevel(index), supply(index), scratch_[0], field.unsettled));
+    field.unmapped.include(field.unsettled);
+  }
 }
 
 /// Gives an empty field or a plume arrays of its own.
@@ -56,91 +81,66 @@ void Fields::takeOver(size_t index) {
     supply(index)[field.emitter] = habitat_.chemistry().emission;
     field.unsettled = grid_.interior();
   }
-  if (std::ranges::find(changing_, index) == changing_.end()) changing_.push_back(index);
   field.mode = Mode::Own;
   field.level = ownLevel(index);
   field.unmapped = grid_.interior();
-  field.stale = true;
 }
 
-void Fields::setSupply(size_t index, Site site, float amount) {
-  Field& field = fields_[index];
-  if (field.mode != Mode::Own) takeOver(index);
-  supply(index)[site] = amount;
-  field.unsettled.include(grid_.around({static_cast<uint32_t>(site), static_cast<uint32_t>(site + 1)}));
+/// What each site adds to the field in a step. The caller may change it at `sites`.
+float* Fields::changeSupply(size_t index, Interval sites) {
+  catchUp(index);
+  if (fields_[index].mode != Mode::Own) takeOver(index);
+  fields_[index].unsettled.include(grid_.around(sites));
+  return supply(index);
 }
 
-void Fields::expose(const Cells& cells, KernelRows& rows, bool cellsChanged) {
-  for (const uint32_t index : read_) {
-    Field& field = fields_[index];
-    if (!field.stale && !cellsChanged) continue;
-    field.stale = false;
+bool Fields::refresh(const Cells& cells, KernelRows& rows) {
+  bool changed = cells.isSpread();
+  for (size_t i = watched_.size(); i-- > 0;) {
+    const uint32_t index = watched_[i];
+    const Field& field = fields_[index];
+    catchUp(index);
     if (cells.isSpread()) {
       rows.rebind(field.levelRow, field.level);
       continue;
     }
-    float* byLane = levelByLane(index);
-    const Site* homes = cells.homes();
-    for (size_t lane = 0, end = cells.lanes().end; lane < end; ++lane)
-      byLane[lane] = field.level[homes[lane]];
+    float* levels = levelByLane(index);
+    changed |= habitat_.medium().sample(field.level, {cells.homes(), cells.neurons()}, field.presenceOnly, levels);
+    if (field.madeRow != ir::kNoRow) continue;
+
+    // Emitters are never taken away, so a type's protein never falls, and stays wherever it has reached.
+    const bool reachedAll = field.presenceOnly && std::count(levels, levels + cells.neurons(), 0.0F) == 0;
+    const bool settled = field.mode == Mode::Plume ? field.plume->lasts && field.age == field.plume->lastAge : field.unsettled.empty();
+    if (!reachedAll && !settled) continue;
+    watched_[i] = watched_.back();
+    watched_.pop_back();
   }
+  return changed;
 }
 
-void Fields::depositSpread(size_t index, const float* made, Interval chunk) {
-  Field& field = fields_[index];
-  const float* supplied = field.mode == Mode::Own ? supply(index) : habitat_.zeros();
-  if (std::memcmp(supplied + chunk.begin, made, chunk.size() * sizeof(float)) == 0) return;
-  if (field.mode != Mode::Own) takeOver(index);
-  std::copy_n(made, chunk.size(), supply(index) + chunk.begin);
-  field.unsettled.include(grid_.around(chunk));
-}
-
-void Fields::deposit(const Cells& cells, const KernelRows& rows, Interval chunk) {
-  for (const uint32_t index : made_) {
-    const float* made = rows[fields_[index].madeRow];
-    if (cells.isSpread()) {
-      depositSpread(index, made, chunk);
-      continue;
-    }
-    const Site* homes = cells.homes() + chunk.begin;
-    for (size_t i = 0; i < chunk.size(); ++i) {
-      const float supplied = fields_[index].mode == Mode::Own ? supply(index)[homes[i]] : 0;
-      if (made[i] != supplied) setSupply(index, homes[i], made[i]);
-    }
+void Fields::deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk) {
+  const float* supplied = fields_[index].mode == Mode::Own ? supply(index) : habitat_.zeros();
+  if (cells.isSpread()) {
+    if (std::memcmp(supplied + chunk.begin, made, chunk.size() * sizeof(float)) != 0)
+      std::copy_n(made, chunk.size(), changeSupply(index, chunk) + chunk.begin);
+    return;
   }
+  const Site* homes = cells.homes() + chunk.begin;
+  for (size_t i = 0; i < chunk.size(); ++i)
+    if (made[i] != supplied[homes[i]]) changeSupply(index, only(homes[i]))[homes[i]] = made[i];
 }
 
-void Fields::diffuse() {
-  for (size_t i = changing_.size(); i-- > 0;) {
-    const uint32_t index = changing_[i];
-    Field& field = fields_[index];
-    if (field.mode == Mode::Plume) {
-      if (field.age < field.plume->lastAge) {
-        field.level = field.plume->levels[++field.age];
-        field.stale = true;
-        continue;
-      }
-      if (field.plume->lasts) {
-        changing_[i] = changing_.back();
-        changing_.pop_back();
-        continue;
-      }
-      takeOver(index);
-    }
-    if (field.unsettled.empty()) continue;
-    const Interval changed =
-        habitat_.medium().diffuse(ownLevel(index), supply(index), scratch_[0], field.unsettled);
-    field.unsettled = grid_.around(changed);
-    field.unmapped.include(field.unsettled);
-    field.stale |= !changed.empty();
-  }
-}
-
-const Site* Fields::uphill(uint32_t index) {
+const Site* Fields::uphill(uint32_t index, std::span<const Site> needed) {
+  catchUp(index);
   Field& field = fields_[index];
   if (field.mode == Mode::Plume) return field.plume->uphill[field.age];
-  if (!field.unmapped.empty())
+  if (field.unmapped.empty()) return uphill_[index];
+  // Mapping a site costs about as much as mapping a block.
+  if (needed.size() * ir::kBlockLanes < field.unmapped.size()) {
+    habitat_.medium().mapUphill(field.level, uphill_[index], needed);
+  } else {
     habitat_.medium().mapUphill(field.level, uphill_[index], std::exchange(field.unmapped, {}));
+  }
   return uphill_[index];
 }
 

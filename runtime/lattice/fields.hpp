@@ -4,8 +4,9 @@
 
 namespace neurula {
 
-/// The diffusing substrates that a program reads or follows. A field does work only where it must: none while
-/// one cell emits it, since that is a shared plume, and otherwise only in the blocks that can still change.
+/// The diffusing substrates that a program reads or follows. A field does as little as it can: nothing while one
+/// cell emits it, since that is a shared plume; nothing until something looks at it or adds to it; and then only
+/// in the blocks that can still change.
 class Fields {
  public:
   static constexpr Site kNoPeak = -1;
@@ -21,15 +22,23 @@ class Fields {
   void seal(uint32_t index);
 
   /// Brings the kernel's rows of levels up to date. `cellsChanged` says that lanes were added or moved.
-  void expose(const Cells& cells, KernelRows& rows, bool cellsChanged);
+  /// Returns false only where none of the rows changed.
+  bool expose(const Cells& cells, KernelRows& rows, bool cellsChanged) {
+    if (cellsChanged) watched_ = read_;
+    return !watched_.empty() && refresh(cells, rows);
+  }
+
   /// Takes the external proteins that the kernel made in a chunk.
-  void deposit(const Cells& cells, const KernelRows& rows, Interval chunk);
-  void diffuse();
+  void deposit(const Cells& cells, const KernelRows& rows, Interval chunk) {
+    for (const uint32_t index : made_) deposit(index, cells, rows[fields_[index].madeRow], chunk);
+  }
+
+  void diffuse() { ++now_; }
 
   /// Whether the field is 0 everywhere and, by what has been added so far, stays so in this step.
   bool isEmpty(uint32_t index) const { return fields_[index].mode == Mode::Empty; }
-  /// Where a cone goes from each site, for a field that is not empty. Sites in the margin are not mapped.
-  const Site* uphill(uint32_t index);
+  /// By site, where a cone goes. It holds at least for the real sites in `needed`.
+  const Site* uphill(uint32_t index, std::span<const Site> needed);
   /// The one site at which a cone that has moved can ever end, or `kNoPeak` if no such site is known.
   Site solePeak(uint32_t index) const { return fields_[index].solePeak; }
 
@@ -38,10 +47,11 @@ class Fields {
 
   struct Field {
     Mode mode = Mode::Empty;
-    bool stale = true;  ///< The kernel's row is behind `level`.
+    bool presenceOnly = false;
     ir::Row levelRow = ir::kNoRow;
     ir::Row madeRow = ir::kNoRow;
     const float* level = nullptr;
+    uint32_t time = 0;  ///< The steps that `level` has been through.
     Site solePeak = kNoPeak;
     // As a plume:
     const Plume* plume = nullptr;
@@ -56,16 +66,19 @@ class Fields {
   float* supply(size_t index) { return arrays_[3 * index + 1]; }
   float* levelByLane(size_t index) { return arrays_[3 * index + 2]; }
 
+  bool refresh(const Cells& cells, KernelRows& rows);
+  void deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk);
+  void catchUp(size_t index);
   void takeOver(size_t index);
-  void setSupply(size_t index, Site site, float amount);
-  void depositSpread(size_t index, const float* made, Interval chunk);
+  float* changeSupply(size_t index, Interval sites);
 
   const Habitat& habitat_;
   const Grid& grid_;
+  uint32_t now_ = 0;
   std::vector<Field> fields_;
-  std::vector<uint32_t> read_;      ///< The fields that the kernel reads.
-  std::vector<uint32_t> made_;      ///< The fields that the kernel adds to.
-  std::vector<uint32_t> changing_;  ///< All but the empty fields and the plumes that have come to rest.
+  std::vector<uint32_t> read_;     ///< The fields that the kernel reads,
+  std::vector<uint32_t> watched_;  ///< and those of them whose rows can change before the cells do.
+  std::vector<uint32_t> made_;     ///< The fields that the kernel adds to.
   LaneTable<float> arrays_;
   LaneTable<Site> uphill_;
   LaneTable<float> scratch_;

@@ -39,7 +39,7 @@ Organism::Organism(std::shared_ptr<const Habitat> habitat)
       fields_(*habitat_),
       synapses_(*habitat_, cells_),
       cones_(*habitat_),
-      division_(*habitat_) {}
+      division_(*habitat_), activity_(*habitat_) {}
 
 void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64_t seed) {
   requireMemory(program, *habitat_);
@@ -57,6 +57,7 @@ void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64
   synapses_.reset(program);
   cones_.reset(program);
   division_.reset();
+  activity_.reset(program);
   earlyBirthsOver_ = false;
   canDivide_ = !program.births.empty();
 
@@ -64,34 +65,53 @@ void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64
   welcome(cells_.firstNeuron());
 }
 
-// A daughter emits from the step after her birth, so dividing after diffusion gives what the model's order
-// does.
+// A daughter emits from the step after her birth, so dividing after diffusion gives what the model's order does.
 void Organism::step(std::span<const float> inputs, float reward) {
-  float* sensed = cells_.activation() + cells_.sensorLanes().begin;
-  for (const float input : inputs) *sensed++ = input;
-  if (habitat_->chemistry().rewardSensor) *sensed = reward;
-
-  express();
+  sense(inputs, reward);
+  const bool cellsChanged = std::exchange(cellsChanged_, false);
+  if (fields_.expose(cells_, rows_, cellsChanged) || !atRest_) {
+    express();
+    atRest_ &= !cellsChanged;  // A newborn's state has nothing to be compared with.
+  } else if (chancesTaken_) {
+    takeChances(cells_.lanes());
+  }
   fields_.diffuse();
   if (division_.pending() || !earlyBirthsOver_) divide();
-  if (cones_.anyUnderWay()) cones_.grow(cells_, fields_, synapses_);
+  if (cones_.anyUnderWay()) {
+    const uint64_t before = synapses_.size();
+    cones_.grow(cells_, fields_, synapses_);
+    atRest_ &= synapses_.size() == before;
+  }
   ++dice_.step;
+}
+
+void Organism::sense(std::span<const float> inputs, float reward) {
+  float* sensor = cells_.activation() + cells_.sensorLanes().begin;
+  const auto set = [&](float input) { atRest_ &= std::exchange(*sensor++, input) == input; };
+  for (const float input : inputs) set(input);
+  if (habitat_->chemistry().rewardSensor) set(reward);
 }
 
 void Organism::express() {
   synapses_.broadcast(cells_);
-  fields_.expose(cells_, rows_, std::exchange(cellsChanged_, false));
   const Interval lanes = cells_.lanes();
   for (uint32_t first = lanes.begin; first < lanes.end; first += KernelRows::kChunkLanes) {
     const Interval chunk{first, std::min(first + KernelRows::kChunkLanes, lanes.end)};
     rows_.moveTo(first);
     synapses_.transmit(rows_, chunk);
     kernel_->run(rows_.table(), chunk.size(), habitat_->chemistry().threshold);
-    synapses_.learn(rows_, chunk);
+    const bool learned = synapses_.learn(rows_, chunk);
     fields_.deposit(cells_, rows_, chunk);
-    if (canDivide_) division_.draw(*program_, cells_, rows_, chunk, dice_);
-    cones_.launch(cells_, rows_, chunk, dice_, chunk.end == lanes.end ? &fields_ : nullptr);
+    const Activity::Findings findings = activity_.inspect(cells_, rows_);
+    atRest_ = !findings.stateChanged && !learned;
+    chancesTaken_ = findings.chancesTaken;
+    if (chancesTaken_) takeChances(chunk);
   }
+}
+
+void Organism::takeChances(Interval chunk) {
+  if (canDivide_) division_.draw(*program_, cells_, rows_, chunk, dice_);
+  if (cones_.anyIdle()) cones_.launch(cells_, rows_, chunk, dice_, chunk.end == cells_.lanes().end ? &fields_ : nullptr);
 }
 
 void Organism::divide() {
@@ -123,6 +143,7 @@ void Organism::welcome(CellId neuron) {
   cones_.addNeuron(cell.lane, !cells_.isSpread(), type.contexts);
   if (type.field != Program::kAbsent) fields_.addEmitter(type.field, cell.site);
   cellsChanged_ = true;
+  atRest_ = false;
 }
 
 Snapshot Organism::snapshot() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/lattice/activity.hpp"
 #include "runtime/lattice/cones.hpp"
 #include "runtime/lattice/division.hpp"
 
@@ -45,7 +46,9 @@ class Organism {
   Snapshot snapshot() const;
 
  private:
+  void sense(std::span<const float> inputs, float reward);
   void express();
+  void takeChances(Interval chunk);
   void divide();
   void welcome(CellId neuron);
 
@@ -60,7 +63,12 @@ class Organism {
   Synapses synapses_;
   Cones cones_;
   Division division_;
+  Activity activity_;
 
+  /// The last run of the kernel changed nothing, and neither has anything that it reads since, apart from
+  /// fields. Another run would give the same results, so its rows stand.
+  bool atRest_ = false;
+  bool chancesTaken_ = false;
   bool cellsChanged_ = false;
   bool earlyBirthsOver_ = false;
   bool canDivide_ = false;

@@ -19,22 +19,9 @@ namespace {
 
 using Bundles = std::vector<Synapses::Bundle>;
 
-/// The sum of the signals into the vector that starts at `offset` in a block, where every weight is 1.
-HWY_INLINE Floats sumSignals(const Bundles& bundles, const float* signals, uint32_t offset) {
-  Floats sum = hn::Zero(kFloats);
-  for (const Synapses::Bundle& bundle : bundles)
-    sum = hn::Add(
-        sum, hn::IfThenElseZero(maskFromBits(bundle.targets >> offset), splat(signals[bundle.sourceLane])));
-  return sum;
-}
-
-HWY_INLINE Floats sumWeighted(const Bundles& bundles, const float* signals, const Synapses::Weights* weights,
-                              uint32_t offset) {
-  Floats sum = hn::Zero(kFloats);
-  for (const Synapses::Bundle& bundle : bundles)
-    sum = hn::Add(sum,
-                  hn::Mul(load(&weights[bundle.weights].lanes[offset]), splat(signals[bundle.sourceLane])));
-  return sum;
+/// The signal that a bundle brings to each lane of the vector at `offset` in its block, where weights are 1.
+HWY_INLINE Floats carried(const Synapses::Bundle& bundle, const float* signals, uint32_t offset) {
+  return hn::IfThenElseZero(maskFromBits(bundle.targets >> offset), splat(signals[bundle.sourceLane]));
 }
 
 void broadcastSignals(const Synapses::Network& network, Cells& cells) {
@@ -43,43 +30,78 @@ void broadcastSignals(const Synapses::Network& network, Cells& cells) {
   const Interval neurons = cells.lanes();
   for (const Synapses::Channel& channel : network.channels) {
     const Floats number = splat(channel.number);
+    float* signals = channel.signals;
     for (size_t lane = neurons.begin; lane < neurons.end; lane += kLanes)
-      store(hn::IfThenElseZero(hn::Eq(load(transmitter + lane), number), load(activation + lane)),
-            channel.signals + lane);
+      store(hn::IfThenElseZero(hn::Eq(load(transmitter + lane), number), load(activation + lane)), signals + lane);
     if (channel.number != 0) continue;
     for (size_t lane = cells.sensorLanes().begin; lane < cells.sensorLanes().end; ++lane) {
-      channel.signals[lane] = activation[lane];
+      signals[lane] = activation[lane];
       HWY_FENCE;  // These were just stored one by one, and a vector load of them would stall.
     }
   }
   for (uint32_t lane = cells.actuatorLanes().begin; lane < cells.actuatorLanes().end; lane += kLanes) {
-    const Floats sum = sumSignals(network.blocks[lane / ir::kBlockLanes], activation, lane % ir::kBlockLanes);
+    Floats sum = hn::Zero(kFloats);
+    for (const Synapses::Bundle& bundle : network.blocks[lane / ir::kBlockLanes])
+      sum = hn::Add(sum, carried(bundle, activation, lane % ir::kBlockLanes));
     store(hn::Min(sum, splat(1.0F)), activation + lane);
   }
 }
 
-void transmitSignals(const Synapses::Network& network, const KernelRows& rows, Interval chunk) {
+/// Serves several channels in one pass over the bundles, since finding those costs more than the sums.
+template <size_t count>
+HWY_INLINE void transmitTogether(const Synapses::Network& network, const Synapses::Channel* first, const KernelRows& rows, Interval chunk) {
   const VectorMachine machine{splat(network.chemistry.threshold)};
-  for (const Synapses::Channel& channel : network.channels) {
-    if (channel.rows.level == ir::kNoRow) continue;
-    float* level = rows[channel.rows.level];
-    for (uint32_t i = 0; i < chunk.size(); i += kLanes) {
-      const Bundles& bundles = network.blocks[(chunk.begin + i) / ir::kBlockLanes];
-      const uint32_t offset = i % ir::kBlockLanes;
-      const Floats sum = channel.isPlastic() ? sumWeighted(bundles, channel.signals,
-                                                           network.pool.data() + channel.slot, offset)
-                                             : sumSignals(bundles, channel.signals, offset);
-      store(machine.flush(hn::Min(sum, machine.one())), level + i);
+  std::array<const float*, count> signals;
+  std::array<const Synapses::Weights*, count> pools;
+  std::array<float*, count> levels;
+  for (size_t k = 0; k < count; ++k) {
+    signals[k] = first[k].signals;
+    pools[k] = first[k].isPlastic() && !network.pool.empty() ? &network.pool[first[k].slot] : nullptr;
+    levels[k] = rows[first[k].rows.level];
+  }
+  constexpr size_t kWeightsFetchedAhead = 64;
+  const Synapses::Weights* pool = network.pool.data();
+  const Bundles* blocks = &network.blocks[chunk.begin / ir::kBlockLanes];
+  for (uint32_t i = 0; i < chunk.size(); i += kLanes) {
+    const uint32_t offset = i % ir::kBlockLanes;
+    std::array<Floats, count> sums;
+    sums.fill(machine.zero());
+    for (const Synapses::Bundle& bundle : blocks[i / ir::kBlockLanes]) {
+      __builtin_prefetch(pool + bundle.weights + kWeightsFetchedAhead);
+      HWY_UNROLL(4)
+      for (size_t k = 0; k < count; ++k) {
+        sums[k] = hn::Add(sums[k], pools[k] == nullptr ? carried(bundle, signals[k], offset)
+                                       : hn::Mul(load(&pools[k][bundle.weights].lanes[offset]), splat(signals[k][bundle.sourceLane])));
+      }
     }
+    HWY_UNROLL(4)
+    for (size_t k = 0; k < count; ++k) store(machine.flush(hn::Min(sums[k], machine.one())), levels[k] + i);
   }
 }
 
+void transmitSignals(const Synapses::Network& network, const KernelRows& rows, Interval chunk) {
+  // In a large tissue each block's bundles are somewhere else in memory, so the next chunk's are fetched now.
+  if (chunk.size() == KernelRows::kChunkLanes) {
+    for (const Bundles& next : network.blocks | std::views::drop(chunk.end / ir::kBlockLanes) | std::views::take(chunk.size() / ir::kBlockLanes)) {
+      __builtin_prefetch(next.data());
+      __builtin_prefetch(next.data() + next.size());
+    }
+    for (const Synapses::Channel& channel : network.channels) KernelRows::fetchChunk(channel.signals + chunk.end);
+  }
+  const Synapses::Channel* channel = network.channels.data();
+  size_t left = network.channelsRead;
+  for (; left >= 3; left -= 3, channel += 3) transmitTogether<3>(network, channel, rows, chunk);
+  if (left == 2) transmitTogether<2>(network, channel, rows, chunk);
+  if (left == 1) transmitTogether<1>(network, channel, rows, chunk);
+}
+
 // A source that uses another transmitter has a signal of 0 here, which leaves the weight as it is.
-void changeWeights(Synapses::Network& network, const KernelRows& rows, Interval chunk) {
+bool changeWeights(Synapses::Network& network, const KernelRows& rows, Interval chunk) {
   const VectorMachine machine{splat(network.chemistry.threshold)};
   const Floats one = machine.one();
   const Floats maxWeight = splat(network.chemistry.maxWeight);
   const Floats rate = splat(network.chemistry.relaxation);
+  Floats changes = machine.zero();
   for (const Synapses::Channel& channel : network.channels) {
     if (!channel.isPlastic()) continue;
     const float* signals = channel.signals;
@@ -99,10 +121,12 @@ void changeWeights(Synapses::Network& network, const KernelRows& rows, Interval 
           const Floats step = hn::Mul(hn::Mul(w, rate), relax);
           w = hn::IfThenElse(hn::Gt(w, one), hn::Max(hn::Sub(w, step), one), hn::Min(hn::Add(w, step), one));
         }
+        changes = hn::Or(changes, hn::Xor(w, load(weights)));
         store(w, weights);
       }
     }
   }
+  return anyBitSet(changes);
 }
 
 }  // namespace
@@ -112,6 +136,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace neurula {
 namespace {
+
+constexpr size_t kWeightsInCache = 1024;
 
 template <class Visitor>
 void forEachTarget(const Synapses::Bundle& bundle, Visitor visit) {
@@ -134,6 +160,7 @@ void Synapses::reset(const ir::Program& program) {
   network_.pool.clear();
   network_.channels.clear();
   plasticChannels_ = 0;
+  orderedWeights_ = 0;
   size_ = 0;
 
   const Interval sensors = cells_.sensorLanes();
@@ -146,6 +173,8 @@ void Synapses::reset(const ir::Program& program) {
     plasticChannels_ += channel.isPlastic() ? 1 : 0;
     std::fill_n(channel.signals + sensors.begin, sensors.size(), 0.0F);
   }
+  const auto unread = std::ranges::partition(network_.channels, [](const Channel& each) { return each.rows.level != ir::kNoRow; });
+  network_.channelsRead = network_.channels.size() - unread.size();
 }
 
 const Synapses::Bundle* Synapses::insert(CellId from, uint32_t targetLane) {
@@ -167,8 +196,22 @@ void Synapses::connect(CellId from, CellId to) {
   if (bundle == nullptr) return;
   for (uint32_t slot = 0; slot < weightsAt(lane); ++slot)
     network_.pool[bundle->weights + slot].lanes[lane % ir::kBlockLanes] = 1;
+  if (network_.pool.size() > orderedWeights_ + orderedWeights_ / 16 + kWeightsInCache) orderWeights();
   if (++size_ > kLimit)
     throw Error(fmt::format("the organism grew past the limit of {}", counted(kLimit, "synapse")));
+}
+
+void Synapses::orderWeights() {
+  std::vector<Weights> ordered;
+  ordered.reserve(network_.pool.capacity());
+  for (std::vector<Bundle>& bundles : std::span(network_.blocks).first(cells_.actuatorLanes().begin / ir::kBlockLanes)) {
+    for (Bundle& bundle : bundles) {
+      const auto weights = network_.pool.begin() + std::exchange(bundle.weights, ordered.size());
+      ordered.insert(ordered.end(), weights, weights + plasticChannels_);
+    }
+  }
+  network_.pool = std::move(ordered);
+  orderedWeights_ = network_.pool.size();
 }
 
 void Synapses::spread() {

@@ -37,6 +37,7 @@ class Synapses {
         blocks;  ///< Each in ascending order of source, which is the order of sums.
     std::vector<Weights> pool;
     std::vector<Channel> channels;
+    size_t channelsRead = 0;  ///< Those that the kernel reads come first.
     Chemistry chemistry;
   };
 
@@ -59,12 +60,10 @@ class Synapses {
   void broadcast(Cells& cells) { broadcast_(network_, cells); }
   /// Sets the kernel's rows of transmitter levels for a chunk.
   void transmit(const KernelRows& rows, Interval chunk) const {
-    if (!network_.channels.empty()) transmit_(network_, rows, chunk);
+    if (network_.channelsRead > 0) transmit_(network_, rows, chunk);
   }
-  /// Changes the weights in a chunk by the kernel's results.
-  void learn(const KernelRows& rows, Interval chunk) {
-    if (plasticChannels_ > 0) learn_(network_, rows, chunk);
-  }
+  /// Changes the weights in a chunk by the kernel's results, and returns whether any did change.
+  bool learn(const KernelRows& rows, Interval chunk) { return plasticChannels_ > 0 && learn_(network_, rows, chunk); }
 
   uint64_t size() const { return size_; }
   /// In order of target, then source.
@@ -73,6 +72,8 @@ class Synapses {
  private:
   /// Null where the synapse exists already.
   const Bundle* insert(CellId from, uint32_t targetLane);
+  /// Puts the pool in the order in which a step reads it, so that the processor can fetch ahead.
+  void orderWeights();
   /// How many weights a synapse into this lane has. Actuators do not learn.
   uint32_t weightsAt(uint32_t lane) const {
     return lane < cells_.actuatorLanes().begin ? plasticChannels_ : 0;
@@ -82,11 +83,12 @@ class Synapses {
   Network network_;
   LaneTable<float> signals_;
   uint32_t plasticChannels_ = 0;
+  size_t orderedWeights_ = 0;
   uint64_t size_ = 0;
 
   void (*broadcast_)(const Network&, Cells&);
   void (*transmit_)(const Network&, const KernelRows&, Interval);
-  void (*learn_)(Network&, const KernelRows&, Interval);
+  bool (*learn_)(Network&, const KernelRows&, Interval);
 };
 
 }  // namespace neurula

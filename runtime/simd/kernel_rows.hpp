@@ -8,7 +8,7 @@ namespace neurula {
 /// while they are in the cache. A row is either bound to an array over all lanes, or holds one chunk.
 class KernelRows {
  public:
-  static constexpr uint32_t kChunkLanes = 20 * ir::kBlockLanes;
+  static constexpr uint32_t kChunkLanes = 40 * ir::kBlockLanes;
 
   void reset(const ir::KernelCode& code, uint32_t mostLanes) {
     chunkLanes_ = std::min(kChunkLanes, roundUpToBlock(mostLanes));
@@ -29,10 +29,19 @@ class KernelRows {
   }
   void rebind(ir::Row row, const float* lanes) { table_[row] = const_cast<float*>(lanes) + firstLane_; }
 
+  /// Starts to bring a chunk's worth of lanes into the cache. A kernel walks dozens of arrays side by side, which
+  /// is more than a processor follows by itself.
+  static void fetchChunk(const void* lanes) {
+    constexpr size_t kCacheLine = 64;
+    for (size_t byte = 0; byte < kChunkLanes * sizeof(float); byte += kCacheLine)
+      __builtin_prefetch(static_cast<const char*>(lanes) + byte, 0, 2);
+  }
+
   void moveTo(uint32_t firstLane) {
     if (firstLane == firstLane_) return;
     for (const ir::Row row : bound_) table_[row] += ptrdiff_t{firstLane} - firstLane_;
     firstLane_ = firstLane;
+    for (const ir::Row row : bound_) fetchChunk(table_[row]);
   }
 
   /// Element 0 is the current chunk's first lane.

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <memory>
-#include <new>
 #include <span>
 #include <vector>
 
 #include "compiler/ir/kernel.hpp"
+#include "runtime/simd/zeroed_memory.hpp"
 
 namespace neurula {
 
@@ -41,24 +39,13 @@ class LaneTable {
     rows_ = rows;
     // An odd number of blocks keeps the same lane of different rows in different cache sets.
     stride_ = roundUpToBlock(lanes) | ir::kBlockLanes;
-    if (rows * stride_ <= capacity_) return;
-    capacity_ = 0;
-    memory_.reset();
-    size_t bytes = (rows * stride_ + ir::kBlockLanes) * sizeof(T);
-    memory_.reset(std::calloc(bytes, 1));  // Large zeroed blocks come straight from the system, untouched.
-    void* start = memory_.get();
-    if (start == nullptr) throw std::bad_alloc();
-    data_ = static_cast<T*>(std::align(ir::kBlockLanes * sizeof(T), 0, start, bytes));
-    capacity_ = rows * stride_;
+    if (rows * stride_ * sizeof(T) <= memory_.size()) return;
+    memory_ = {};  // The old and the new need not fit at once.
+    memory_ = ZeroedMemory(rows * stride_ * sizeof(T));
   }
 
-  size_t rows() const { return rows_; }
-  T* operator[](size_t row) { return data_ + row * stride_; }
-  const T* operator[](size_t row) const { return data_ + row * stride_; }
-
-  void clear(Interval lanes) {
-    for (size_t row = 0; row < rows_; ++row) std::fill_n((*this)[row] + lanes.begin, lanes.size(), T{});
-  }
+  T* operator[](size_t row) { return static_cast<T*>(memory_.data()) + row * stride_; }
+  const T* operator[](size_t row) const { return static_cast<T*>(memory_.data()) + row * stride_; }
 
   void clearBlock(uint32_t firstLane) {
     for (size_t row = 0; row < rows_; ++row) std::ranges::copy(kZeros, (*this)[row] + firstLane);
@@ -76,14 +63,9 @@ class LaneTable {
   }
 
  private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-  };
   static constexpr std::array<T, ir::kBlockLanes> kZeros{};
 
-  std::unique_ptr<void, Free> memory_;
-  T* data_ = nullptr;
-  size_t capacity_ = 0;
+  ZeroedMemory memory_;
   size_t rows_ = 0;
   size_t stride_ = 0;
 };

@@ -23,14 +23,14 @@ bool Life::hold(const Stimulus& stimulus, uint64_t steps) {
   for (const uint64_t end = std::min(outcome_.steps + steps, world_.steps); outcome_.steps < end;
        ++outcome_.steps) {
     organism_.step(stimulus.inputs, lastReward_);
-    const std::optional<float> reward = score(stimulus);
-    lastReward_ = reward.value_or(0);
-    for (Observer* observer : observers_) observer->observe({outcome_.steps, stimulus, reward, organism_});
+    const bool scored = score(stimulus);
+    for (Observer* observer : observers_)
+      observer->observe({outcome_.steps, stimulus, scored ? std::optional(lastReward_) : std::nullopt, organism_});
   }
   return outcome_.steps < world_.steps;
 }
 
-std::optional<float> Life::score(const Stimulus& stimulus) {
+inline bool Life::score(const Stimulus& stimulus) {
   float total = 0;
   float scored = 0;
   for (size_t actuator = 0; actuator < stimulus.expected.size(); ++actuator) {
@@ -40,11 +40,12 @@ std::optional<float> Life::score(const Stimulus& stimulus) {
     total += error;
     ++scored;
   }
-  if (scored == 0) return std::nullopt;
-  const float reward = 1 - total / scored;
-  totalReward_ += reward;
+  lastReward_ = 0;
+  if (scored == 0) return false;
+  lastReward_ = 1 - total / scored;
+  totalReward_ += lastReward_;
   ++outcome_.scoredSteps;
-  return reward;
+  return true;
 }
 
 }  // namespace neurula

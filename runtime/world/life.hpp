@@ -46,7 +46,8 @@ class Life {
   std::span<const float> outputs() const { return organism_.outputs(); }
 
  private:
-  std::optional<float> score(const Stimulus& stimulus);
+  /// Sets `lastReward_`, and returns whether the step is scored.
+  bool score(const Stimulus& stimulus);
 
   Organism& organism_;
   const World& world_;

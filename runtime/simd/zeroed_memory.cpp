@@ -1,0 +1,25 @@
+#include "runtime/simd/zeroed_memory.hpp"
+
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <new>
+
+namespace neurula {
+
+ZeroedMemory::ZeroedMemory(size_t bytes) : size_(bytes) {
+  constexpr size_t kCacheLine = 64;
+  constexpr size_t kHugePage = size_t{2} << 20;
+  const size_t alignment = bytes >= kHugePage / 2 ? kHugePage : kCacheLine;
+  const size_t rounded = (bytes + alignment - 1) / alignment * alignment;
+  size_t space = rounded + alignment;
+  allocation_.reset(std::calloc(space, 1));
+  data_ = allocation_.get();
+  if (data_ == nullptr) throw std::bad_alloc();
+  std::align(alignment, rounded, data_, space);
+  if (alignment == kHugePage) madvise(data_, rounded, MADV_HUGEPAGE);
+}
+
+void ZeroedMemory::Free::operator()(void* allocation) const { std::free(allocation); }
+
+}  // namespace neurula
