@@ -3,7 +3,6 @@ project(Neurula VERSION 0.1.0 LANGUAGES C CXX)
 
 option(NEURULA_JIT "Build the JIT and `neurula build`, which need LLVM" ON)
 option(NEURULA_TESTS "Build the tests" ON)
-option(NEURULA_WERROR "Treat compiler warnings as errors" OFF)
 set(NEURULA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)

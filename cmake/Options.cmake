@@ -25,9 +25,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   # g++ 12 gives these falsely, on joined strings and on optional vectors.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
-if(NEURULA_WERROR)
-  add_compile_options(-Werror)
-endif()
 
 if(NEURULA_SANITIZE)
   add_compile_options(-fsanitize=${NEURULA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -41,7 +41,10 @@ Outcome runAndReport(std::string_view title, const Executable& executable, std::
   Nursery nursery{Venue(std::move(world))};
   const Outcome outcome = nursery.live(executable, options.seed, observers);
   const Snapshot snapshot = nursery.organism().snapshot();
-  if (stateFile) writeState(*stateFile, snapshot);
+  if (stateFile) {
+    writeState(*stateFile, snapshot);
+    stateFile->flush();
+  }
   if (traceFile) traceFile->commit();
   if (stateFile) stateFile->commit();
   if (timeline) {

@@ -66,13 +66,13 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::flush() {
-  if (std::fwrite(buffer_.data(), 1, buffer_.size(), file_) != buffer_.size()) fail();
+  if (std::fwrite(buffer_.data(), 1, buffer_.size(), file_) != buffer_.size() || std::fflush(file_) != 0)
+    fail();
   buffer_.clear();
 }
 
 void OutputFile::commit() {
   flush();
-  if (std::fflush(file_) != 0) fail();
   if (file_ != stdout && std::fclose(std::exchange(file_, nullptr)) != 0) fail();
   if (draft_.empty()) return;
   if (executable_)

@@ -38,6 +38,8 @@ class OutputFile {
   }
 
   void makeExecutable() { executable_ = true; }
+  /// Hands all that was written to the system, so that a lack of space shows now.
+  void flush();
   void commit();
 
  private:
@@ -45,7 +47,6 @@ class OutputFile {
     constexpr size_t kBufferSize = size_t{1} << 16;
     if (buffer_.size() >= kBufferSize) flush();
   }
-  void flush();
   [[noreturn]] void fail() const;
 
   Path path_;

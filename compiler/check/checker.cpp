@@ -216,7 +216,7 @@ class Checker {
   bool checkPlace(const Tree& file, const syntax::Gene& gene, const syntax::Item& item, ir::Op op,
                   bool amongAtoms) {
     if (info(op).isAtom() == amongAtoms) return true;
-    if (gene.divider.empty()) return false;  // The missing divider has been reported.
+    if (gene.muddled) return false;
     const std::string divider = quote(gene.hasArrow ? "->" : "E:");
     report(file, Code::MisplacedItem, item.span,
            fmt::format("{} is {}", quote(file.text(item.operation)),

@@ -23,8 +23,8 @@ struct Program {
   /// A diffusing substrate that a gene reads or a cone follows.
   struct Field {
     Operand substrate;
-    Row level = kNoRow;  ///< Input.
-    Row made = kNoRow;   ///< Result, for an external protein.
+    Row level = kNoRow;        ///< Input.
+    Row made = kNoRow;         ///< Result, for an external protein.
     bool presenceOnly = true;  ///< Whether the kernel asks no more than if the level is above 0.
   };
 

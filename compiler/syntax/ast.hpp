@@ -36,6 +36,8 @@ struct Gene {
   Span span;
   Token label;
   bool hasArrow = false;
+  /// Whether a syntax error leaves it unclear which of its items are atoms and which are commands.
+  bool muddled = false;
   Span condition;  ///< `C:`
   Span divider;    ///< `E:` or the arrow.
   // Positions in the tree's items:

@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "compiler/ir/operations.hpp"
 #include "support/text.hpp"
 
 namespace neurula::syntax {
@@ -42,8 +43,6 @@ class Scanner {
   }
 
  private:
-  static constexpr size_t kNowhere = ~size_t{0};
-
   char at(size_t offset) const { return offset < text_.size() ? text_[offset] : '\0'; }
   std::string_view from(size_t offset) const { return text_.substr(offset); }
   Span upTo(size_t end) const { return {position_, static_cast<uint32_t>(end)}; }
@@ -92,7 +91,8 @@ class Scanner {
       case '\n':
       case '\r':
         ++position_;
-        arrowGeneStart_ = firstOnLine_ = tree_.tokens.size();
+        firstOnLine_ = tree_.tokens.size();
+        geneOnLine_ = false;
         return;
       case '#': position_ = tree_.comments.emplace_back(upTo(endOfLine())).end; return;
       case '[': return emit(TokenType::Open, position_ + 1);
@@ -153,7 +153,7 @@ class Scanner {
 
     const char initial = toLower(word.front());
     if (word.size() == 1 && (initial == 'c' || initial == 'e') && at(skipSpaces(end)) == ':') {
-      arrowGeneStart_ = kNowhere;
+      geneOnLine_ = true;
       afterLabel_ = false;
       return emit(initial == 'c' ? TokenType::Condition : TokenType::Expression, skipSpaces(end) + 1);
     }
@@ -174,17 +174,28 @@ class Scanner {
   void scanKeyword(TokenType keyword, size_t end) {
     emit(keyword, end);
     afterLabel_ = keyword == TokenType::Gene;
-    arrowGeneStart_ = tree_.tokens.size() + (keyword == TokenType::Let ? 3 : 1);
+    geneOnLine_ = false;
+    afterKeyword_ = tree_.tokens.size();
+    statementEnd_ = afterKeyword_ + (keyword == TokenType::Let ? 3 : 1);
+  }
+
+  /// The first token on this line that is no part of a `let`, `use` or `model`, even of an unfinished one.
+  size_t firstItemOnLine() const {
+    size_t index = std::max(firstOnLine_, afterKeyword_);
+    const auto isOperation = [&] { return ir::parseOperation(tree_.text(tree_.tokens[index])).has_value(); };
+    while (index < std::min(statementEnd_, tree_.tokens.size()) && !isOperation()) ++index;
+    return index;
   }
 
   void scanArrow(size_t end) {
-    if (!afterLabel_ && arrowGeneStart_ != kNowhere) {
-      const auto start = static_cast<ptrdiff_t>(std::min(arrowGeneStart_, tree_.tokens.size()));
+    if (!afterLabel_ && !geneOnLine_) {
+      const auto start = static_cast<ptrdiff_t>(firstItemOnLine());
       const uint32_t offset = start < std::ssize(tree_.tokens) ? tree_.tokens[start].span.begin : position_;
       tree_.tokens.insert(tree_.tokens.begin() + start, {TokenType::ArrowLine, false, {offset, offset}});
     }
-    arrowGeneStart_ = kNowhere;
+    geneOnLine_ = true;
     afterLabel_ = false;
+    statementEnd_ = 0;
     emit(TokenType::Arrow, end);
   }
 
@@ -231,8 +242,10 @@ class Scanner {
   uint32_t position_ = 0;
   // Positions among the tokens:
   size_t firstOnLine_ = 0;
-  size_t arrowGeneStart_ = 0;  ///< Where a gene would start if an arrow came now.
-  bool afterLabel_ = false;    ///< A labelled gene has begun, and has had no `C:` or arrow yet.
+  size_t afterKeyword_ = 0;
+  size_t statementEnd_ = 0;  ///< Where the last `let`, `use` or `model` ends, if it is whole.
+  bool geneOnLine_ = false;  ///< This line has had a `C:`, an `E:` or an arrow.
+  bool afterLabel_ = false;  ///< A labelled gene has begun, and has had no `C:` or arrow yet.
   bool inWrongBracket_ = false;
 };
 

@@ -1,0 +1,63 @@
+import json
+
+from conftest import ROOT, WIRE, neurula, write
+
+
+def test_check_reports_errors_as_json():
+    write("deep/é bad.genome", "# é\nANY[ip0] → DNF[NT1]\n")
+    write("good.genome", WIRE)
+    [error] = json.loads(neurula("check", ".", "--format", "json", status=1).stdout)
+    assert (error["file"], error["line"], error["column"]) == ("./deep/é bad.genome", 2, 12)
+    assert (error["severity"], error["code"]) == ("error", "unknown-operation")
+    assert json.loads(neurula("check", "good.genome", "--format", "json").stdout) == []
+
+
+def test_check_uses_the_world_beside_the_genome():
+    write("a.genome", WIRE)
+    write("a.toml", "tissue.sensors = 0")
+    assert "a.genome:2:8: error[not-in-world]" in neurula("check", "a.genome", status=1).stdout
+    write("a.toml", "tissue.sensor = 1")
+    assert "a.toml:1:8: error: unknown key" in neurula("check", "a.genome", status=2).stderr
+
+
+def test_check_refuses_what_it_cannot_read():
+    assert "cannot read nowhere.genome" in neurula("check", "nowhere.genome", status=2).stderr
+    assert "over the limit of 16 MiB" in neurula("check", "/dev/zero", status=2).stderr
+
+
+def test_use_looks_beside_the_file_and_then_in_the_standard_library():
+    write("lib/names.genome", 'use "gates/fuzzy-or.genome"\nlet other = NT1')
+    write("lib/main.genome", 'use "names.genome"\nuse "./names.genome"\nADD[other] -> PRD[grown]')
+    assert (
+        neurula("score", "lib/main.genome", "--task", "or")
+        .stdout.splitlines()[1]
+        .startswith("lib/main.genome,0,1,3,")
+    )
+
+
+def test_fmt_rewrites_in_place_through_links_and_keeps_the_mode():
+    real = write("real.txt", "add[ent]->ext")
+    real.chmod(0o600)
+    (link := real.with_name("link.genome")).symlink_to(real)
+    assert neurula("fmt", "--check", link, status=1).stdout == "link.genome\n"
+    assert real.read_text() == "add[ent]->ext"
+    neurula("fmt", link)
+    assert link.is_symlink()
+    assert real.read_text() == "ADD[eNT] -> EXT\n"
+    assert real.stat().st_mode & 0o777 == 0o600
+    neurula("fmt", "--check", link)
+
+
+def test_fmt_leaves_a_file_with_syntax_errors_as_it_is():
+    broken = write("broken.genome", "add[ent ->ext")
+    assert "missing-token" in neurula("fmt", broken, status=1).stderr
+    assert broken.read_text() == "add[ent ->ext"
+
+
+def test_fmt_filters_standard_input():
+    assert neurula("fmt", "-", stdin="noc->nop").stdout == "NOC -> NOP\n"
+
+
+def test_the_standard_library_is_formatted_and_clean():
+    neurula("fmt", "--check", ROOT / "stdlib-genomes")
+    assert neurula("check", ROOT / "stdlib-genomes").stdout == ""

@@ -1,0 +1,151 @@
+// Every engine, SIMD level and degree of optimisation must give the plain evaluator's bits.
+#include <gtest/gtest.h>
+
+#include "compiler/ir/optimise.hpp"
+#include "tests/support/helpers.hpp"
+#include "tests/support/plain_organism.hpp"
+#include "tests/support/random_genomes.hpp"
+#include "toolchain/score.hpp"
+
+namespace neurula::testing {
+namespace {
+
+/// Steps a plain organism beside a life, and keeps its state after each step.
+struct PlainTwin final : Observer {
+  explicit PlainTwin(PlainOrganism plain) : organism(std::move(plain)) {}
+
+  void observe(const Step& step) override {
+    organism.step(step.stimulus.inputs, std::exchange(reward, step.reward.value_or(0)));
+    states.push_back(organism.snapshot());
+  }
+
+  PlainOrganism organism;
+  float reward = 0;
+  std::vector<Snapshot> states;
+};
+
+struct StateRecorder final : Observer {
+  void observe(const Step& step) override { states.push_back(step.organism.snapshot()); }
+  std::vector<Snapshot> states;
+};
+
+/// Blanks what `Observed::Behaviour` does not promise.
+std::vector<Snapshot> behaviourOf(std::vector<Snapshot> states) {
+  for (Snapshot& state : states) {
+    for (Snapshot::Cell& cell : state.cells)
+      cell.activation = cell.type.is(ir::kNeuronTypes) ? 0 : cell.activation;
+    for (Synapses::Synapse& synapse : state.synapses) synapse.weight = 1;
+  }
+  return states;
+}
+
+void expectAgreement(const ir::Genome& genome, const std::shared_ptr<const World>& world, uint64_t seed) {
+  SCOPED_TRACE(
+      fmt::format("seed {}\n{}\n{}", seed, genome.size() < 100 ? print(genome) : "", toToml(*world)));
+  PlainTwin twin(PlainOrganism(genome, world->tissue, seed));
+  const Executable asWritten(genome, *makeEngine(EngineKind::Interpreter), *world, 1);
+  const Outcome expected = Nursery(Venue(world)).live(asWritten, seed, std::array<Observer*, 1>{&twin});
+
+  for (const ir::SimdLevel level : ir::kSimdLevels) {
+    if (level > ir::hostSimdLevel()) continue;
+    Nursery nursery(Venue(world, level));  // Reused, so that one life's leavings would show in the next.
+    const auto live = [&](const ir::Genome& variant, EngineKind engine) {
+      StateRecorder recorder;
+      const Executable executable(variant, *makeEngine(engine, level), *world, 1);
+      EXPECT_EQ(nursery.live(executable, seed, std::array<Observer*, 1>{&recorder}), expected);
+      return std::move(recorder.states);
+    };
+    const EngineKind other = availableEngines().back();
+    SCOPED_TRACE(nameOf(level));
+    EXPECT_TRUE(live(genome, EngineKind::Interpreter) == twin.states);
+    EXPECT_TRUE(behaviourOf(live(optimise(genome, ir::Observed::Behaviour), EngineKind::Interpreter)) ==
+                behaviourOf(twin.states));
+    EXPECT_TRUE(live(optimise(genome, ir::Observed::State), other) == twin.states);
+  }
+
+  const ir::Facts facts(genome);
+  for (uint32_t gene = 0; gene < genome.size(); ++gene)
+    EXPECT_FALSE(facts.expressedIn(gene) == 0 && twin.organism.hasExpressed(gene))
+        << "gene " << gene + 1 << " is not dead";
+}
+
+class RandomGenomes : public ::testing::TestWithParam<uint64_t> {};
+
+TEST_P(RandomGenomes, AgreeWithThePlainEvaluator) {
+  Random random = randomFor(GetParam());
+  for (int trial = 0; trial < 50 && !HasFailure(); ++trial) {
+    const std::shared_ptr<const World> world = randomWorld(random);
+    const uint64_t seed = uint64_t{random.word()} << 32 | trial;
+    expectAgreement(randomGenome(random), world, seed);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Agreement, RandomGenomes, ::testing::Range<uint64_t>(0, 6));
+
+std::shared_ptr<const World> steadyWorld(std::string_view size, int steps) {
+  return worldOf(
+      fmt::format("tissue.size = '{}'\nchemistry.reward_sensor = true\n"
+                  "task.schedule = \"steps,spt0,spt1,apt0,apt1\\n{},1,0.5,1,\"",
+                  size, steps));
+}
+
+TEST(Agreement, HoldsForAKernelThatTheJitSplits) {
+  Random random = randomFor(1);
+  ir::Genome genome;
+  while (genome.size() < 400) {
+    const ir::Genome more = randomGenome(random);
+    for (const ir::Gene gene : more.genes()) genome.append(gene);
+  }
+  expectAgreement(genome, steadyWorld("6x6", 20), 5);
+}
+
+TEST(Agreement, HoldsForMoreTypesAndLongerChainsThanTheAnalysisTellsApart) {
+  std::string types = "NOC -> PRD[ip0] GDR[spt0]\nSUP[cpt] NNY[ip0] -> SPL[acpt0]\n";
+  for (int i = 0; i < 40; ++i)
+    types += fmt::format("SUP[acpt{}] NNY[ip0] -> SPL[acpt{}]\nSUP[acpt{}] NSUP[acpt{}] -> EXT GRA[apt0]\n",
+                         i, i + 1, i, i + 1);
+  std::string chain = "ANY[ip80] -> EXT GRA[apt0]\n";
+  for (int i = 79; i >= 0; --i) chain += fmt::format("ANY[ip{}] -> PRD[ip{}]\n", i, i + 1);
+  for (uint64_t seed = 0; seed < 3; ++seed) expectAgreement(genomeOf(types), steadyWorld("20x20", 50), seed);
+  expectAgreement(genomeOf(chain + "NOC -> PRD[ip0]"), steadyWorld("6x6", 100), 0);
+}
+
+TEST(Agreement, HoldsOnceASharedFieldOutlivesItsRecord) {
+  const ir::Genome genome = genomeOf("ADD[spt0] OR[cpt] -> EXT GRA[apt0] GDR[spt1]");
+  expectAgreement(genome, steadyWorld("38x38", 400), 0);
+}
+
+TEST(Agreement, HoldsInATissueOfManyChunks) {
+  const ir::Genome genome = genomeOf(R"(
+    SUB[acpt0] -> SPL[acpt0] SPL[acpt1]
+    SUP[acpt1] ADD[acpt0] -> GDR[acpt0] GRA[acpt1] GRA[ep0] DFN[NT0] EXT
+    ADD[NT0] MUL[acpt1] -> MOD+[NT0] RLX[NT0] PRD[ep0]
+  )");
+  expectAgreement(genome, steadyWorld("50x44", 70), 3);
+}
+
+TEST(Score, IsTheSameOnAnyNumberOfThreads) {
+  Random random = randomFor(2);
+  std::vector<Candidate> candidates;
+  for (int worlds = 0; worlds < 70; ++worlds) {
+    const std::shared_ptr<const World> world = randomWorld(random);
+    for (int i = 0; i < 2; ++i) candidates.push_back({randomGenome(random), world});
+  }
+  using Line = std::tuple<size_t, uint64_t, Outcome>;
+  const auto scoreOn = [&](uint32_t count) {
+    std::vector<Line> lines;
+    Threads threads(count);
+    score(candidates, {~uint64_t{0} - 1, 5}, *makeEngine(EngineKind::Auto), threads,
+          [&](size_t candidate, uint64_t seed, const Outcome& outcome) {
+            lines.emplace_back(candidate, seed, outcome);
+          });
+    return lines;
+  };
+  const std::vector<Line> alone = scoreOn(1);
+  ASSERT_EQ(alone.size(), 5 * candidates.size());
+  EXPECT_TRUE(scoreOn(2) == alone);
+  EXPECT_TRUE(scoreOn(7) == alone);
+}
+
+}  // namespace
+}  // namespace neurula::testing

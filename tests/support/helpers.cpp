@@ -1,0 +1,39 @@
+#include "tests/support/helpers.hpp"
+
+#include <gtest/gtest.h>
+
+#include "compiler/jit/jit.hpp"
+
+namespace neurula::testing {
+
+Path projectRoot() { return NEURULA_ROOT; }
+
+SourcePtr sourceOf(std::string text) { return std::make_shared<Source>("test", std::move(text)); }
+
+ir::Genome genomeOf(std::string text) {
+  Module module = check(sourceOf(std::move(text)));
+  if (hasErrors(module.diagnostics)) throw std::invalid_argument(render(module.diagnostics.front()));
+  return std::move(module.genome);
+}
+
+std::shared_ptr<const World> worldOf(std::string toml) {
+  return std::make_shared<World>(resolve(WorldFile::parse(sourceOf(std::move(toml)), {}).setupFor({}), {}));
+}
+
+std::vector<std::string> codesOf(std::span<const Diagnostic> diagnostics) {
+  std::vector<std::string> codes;
+  for (const Diagnostic& diagnostic : diagnostics) codes.emplace_back(info(diagnostic.code).name);
+  return codes;
+}
+
+std::vector<EngineKind> availableEngines() {
+  if (!jit::isAvailable()) return {EngineKind::Interpreter};
+  return {EngineKind::Interpreter, EngineKind::Jit};
+}
+
+void expectCurrent(const Path& path, const std::string& text) {
+  if (std::getenv("NEURULA_REGENERATE") != nullptr) writeFile(path, text);
+  EXPECT_EQ(readBytes(path, 1), text) << path << " is out of date: run ./dev regenerate";
+}
+
+}  // namespace neurula::testing

@@ -1,0 +1,89 @@
+#include "tests/support/random_genomes.hpp"
+
+#include "tests/support/helpers.hpp"
+
+namespace neurula::testing {
+namespace {
+
+using ir::Kind;
+using ir::Operand;
+
+Operand randomOperand(Random& random, ir::KindSet kinds) {
+  while (true) {
+    const auto kind = static_cast<Kind>(random.below(static_cast<size_t>(Kind::Number) + 1));
+    if (!kinds.contains(kind)) continue;
+    switch (kind) {
+      case Kind::Number:
+        return Operand::number(random.pick(std::array{0.0F, 1.0F, 0.5F, 0.01F, random.unit()}));
+      case Kind::SensorType:
+      case Kind::ActuatorType: return Operand(kind, random.below(2));
+      case Kind::NeuronType:
+      case Kind::ExternalProtein:
+      case Kind::InternalProtein:
+      case Kind::Transmitter: return Operand(kind, random.chance(0.05) ? 100 : random.below(3));
+      default: return Operand(kind);
+    }
+  }
+}
+
+std::vector<ir::Item> randomItems(Random& random, bool atoms, uint32_t count) {
+  std::vector<ir::Item> items;
+  while (items.size() < count) {
+    const ir::Operation& operation = random.pick(ir::kOperations);
+    if (operation.isAtom() == atoms)
+      items.push_back({operation.op, randomOperand(random, operation.operand.kinds)});
+  }
+  return items;
+}
+
+}  // namespace
+
+ir::Genome randomGenome(Random& random, uint32_t mostGenes) {
+  static const ir::Genome idioms = genomeOf(R"(
+    NOC -> PRD[ip0]
+    ANY[ip1] -> PRD[ip1]
+    SUP[cpt] NNY[ip0] -> SPL[acpt0] SPL[acpt1]
+    SUP[acpt1] NNY[ip0] -> SPL[acpt2] SPL[acpt2]
+    SUP[acpt0] -> GDR[spt0] GRA[cpt] DFN[NT0]
+    NOC -> GDR[spt1] GRA[apt0]
+    NSUP[acpt2] -> GDR[acpt2] GRA[apt1]
+    ADD[eNT] -> EXT
+    ADD[NT0] -> EXT MOD+[NT0]
+  )");
+  ir::Genome genome;
+  const double idiomChance = random.pick(std::array{0.0, 0.5, 0.9});
+  for (const ir::Gene idiom : idioms.genes())
+    if (random.chance(idiomChance)) genome.append(idiom);
+  for (uint32_t genes = random.below(random.between(1, mostGenes)); genes > 0; --genes) {
+    const std::vector<ir::Item> atoms = randomItems(random, true, random.below(5));
+    genome.append({atoms, randomItems(random, false, random.between(1, 3))});
+  }
+  return genome;
+}
+
+std::shared_ptr<const World> randomWorld(Random& random) {
+  const uint32_t longest = random.pick(std::array{8U, 14U, 14U, 34U});
+  const uint32_t width = random.between(4, longest);
+  std::string toml = fmt::format("[tissue]\nsize = '{}x{}'\n[chemistry]\nreward_sensor = true\n", width,
+                                 random.between(4, longest));
+  const std::vector<std::pair<std::string, std::vector<std::string>>> settings{
+      {"diffusion", {"0", "0.1", "0.49"}},    {"field_decay", {"0.01", "0.1", "0.5"}},
+      {"emission", {"0", "0.01", "1"}},       {"protein_decay", {"0", "0.1", "1"}},
+      {"activation_decay", {"0", "0.3"}},     {"decay_only_when_idle", {"true"}},
+      {"relaxation", {"0", "0.5", "1"}},      {"max_weight", {"1", "2", "1e6"}},
+      {"threshold", {"1e-12", "1e-3", "0.1"}}};
+  for (const auto& [name, values] : settings)
+    if (random.chance(0.2)) toml += fmt::format("{} = {}\n", name, random.pick(values));
+
+  toml += "[task]\nschedule = '''\nsteps,spt0,spt1,apt0,apt1\n";
+  const auto level = [&] { return fmt::to_string(random.pick(std::array{0.0F, 1.0F, random.unit()})); };
+  for (uint32_t rows = random.between(1, 8); rows > 0; --rows) {
+    toml += fmt::to_string(random.pick(std::array{1, 3, 8, 30}));
+    for (int column = 0; column < 4; ++column)
+      toml.append(",").append(column >= 2 && random.chance(0.4) ? "" : level());
+    toml += '\n';
+  }
+  return worldOf(toml + "'''\n");
+}
+
+}  // namespace neurula::testing

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "runtime/random.hpp"
+#include "runtime/world/world.hpp"
+
+namespace neurula::testing {
+
+inline Random randomFor(uint64_t trial) { return {trial, Random::Purpose::Search}; }
+
+/// Well typed, for a world from `randomWorld`. Most have some of the idioms that make a network do something.
+ir::Genome randomGenome(Random& random, uint32_t mostGenes = 30);
+
+/// Two sensors, two actuators and a reward sensor, with a random size, chemistry and schedule.
+std::shared_ptr<const World> randomWorld(Random& random);
+
+}  // namespace neurula::testing
