@@ -1,4 +1,4 @@
-"""Times `neurula score` in several configurations, in turn, and prints how much faster each is than the first."""
+"""Times `neurula score` in several configurations, in turn, and prints each as a ratio to the first."""
 
 import argparse
 import csv

@@ -27,8 +27,9 @@ HWY_INLINE void execute(const VectorMachine& machine, std::array<Floats, count>&
   HWY_UNROLL(16)
   for (size_t i = 0; i < count; ++i) {
     if constexpr (loads) values[i] = load(a + i * kLanes);
-    values[i] = ir::apply(machine, primitive, values[i], arity(primitive) >= 2 ? load(b + i * kLanes) : values[i],
-                          arity(primitive) >= 3 ? load(c + i * kLanes) : values[i]);
+    values[i] =
+        ir::apply(machine, primitive, values[i], arity(primitive) >= 2 ? load(b + i * kLanes) : values[i],
+                  arity(primitive) >= 3 ? load(c + i * kLanes) : values[i]);
     if constexpr (stores) store(values[i], out + i * kLanes);
   }
 }
@@ -40,12 +41,13 @@ HWY_INLINE void runGroup(std::span<const ir::Instruction> instructions, float* c
   std::array<Floats, count> values{};
   for (const ir::Instruction& instruction : instructions) {
     switch (formOf(instruction.primitive, instruction.a != ir::kNoRow, instruction.out != ir::kNoRow)) {
-#define NEURULA_FORM(Name, loads, stores) \
-  case formOf(ir::Primitive::Name, loads, stores): \
+#define NEURULA_FORM(Name, loads, stores)                                                   \
+  case formOf(ir::Primitive::Name, loads, stores):                                          \
     execute<ir::Primitive::Name, loads, stores>(machine, values, instruction, rows, first); \
     break;
-#define NEURULA_FORMS(Name) \
-  NEURULA_FORM(Name, false, false) NEURULA_FORM(Name, false, true) NEURULA_FORM(Name, true, false) NEURULA_FORM(Name, true, true)
+#define NEURULA_FORMS(Name)        \
+  NEURULA_FORM(Name, false, false) \
+  NEURULA_FORM(Name, false, true) NEURULA_FORM(Name, true, false) NEURULA_FORM(Name, true, true)
       NEURULA_FOR_EACH_PRIMITIVE(NEURULA_FORMS)
 #undef NEURULA_FORMS
 #undef NEURULA_FORM

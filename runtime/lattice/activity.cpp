@@ -25,7 +25,8 @@ Activity::Findings inspectRows(std::span<const ir::Row> stateRows, std::span<con
       store(state, before);
       before += kLanes;
     }
-    for (const ir::Row row : chanceRows) chances = hn::Or(chances, hn::IfThenElseZero(isNeuron, load(rows[row] + lane)));
+    for (const ir::Row row : chanceRows)
+      chances = hn::Or(chances, hn::IfThenElseZero(isNeuron, load(rows[row] + lane)));
   }
   return {anyBitSet(changes), anyBitSet(chances)};
 }
@@ -37,7 +38,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace neurula {
 
-Activity::Activity(const Habitat& habitat) : inspect_(NEURULA_SIMD_SELECT(habitat.simdLevel(), inspectRows)) {}
+Activity::Activity(const Habitat& habitat)
+    : inspect_(NEURULA_SIMD_SELECT(habitat.simdLevel(), inspectRows)) {}
 
 void Activity::reset(const ir::Program& program) {
   stateRows_.assign({ir::Program::kActivationRow, ir::Program::kTransmitterRow});

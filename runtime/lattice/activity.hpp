@@ -4,13 +4,14 @@
 
 namespace neurula {
 
-/// What one run of the kernel came to. Most of a life is spent at a fixed point with nothing left to grow, and
-/// knowing that lets an organism skip nearly all of a step.
+/// What one run of the kernel came to. Most of a life is spent at a fixed point with nothing left to grow,
+/// and knowing that lets an organism skip nearly all of a step.
 class Activity {
  public:
   struct Findings {
     bool stateChanged = true;  ///< False only where it is sure that no neuron's state did.
-    bool chancesTaken = true;  ///< False only where it is sure that no neuron expressed `SPL`, `GDR` or `GRA`.
+    bool chancesTaken =
+        true;  ///< False only where it is sure that no neuron expressed `SPL`, `GDR` or `GRA`.
   };
 
   explicit Activity(const Habitat& habitat);

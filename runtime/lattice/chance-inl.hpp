@@ -62,12 +62,13 @@ HWY_INLINE Floats rollUnits(const Dice& dice, Ints cells, uint32_t tag, Ints occ
 
 #endif
 
-/// Decides every occurrence of one command in a vector of neurons, and calls `onFired(lanes, numbers)` with the
-/// lanes in which some fired and the occurrence's number in each. That returns the lanes that are still
+/// Decides every occurrence of one command in a vector of neurons, and calls `onFired(lanes, numbers)` with
+/// the lanes in which some fired and the occurrence's number in each. That returns the lanes that are still
 /// `eligible`. Occurrences that are expressed in different lanes share a draw, and a sure one needs none.
 template <class Visitor>
-HWY_INLINE void rollOccurrences(const Dice& dice, uint32_t tag, const int32_t* cells, std::span<const ir::Row> occurrences,
-                                float* const* rows, size_t offset, Mask eligible, Visitor onFired) {
+HWY_INLINE void rollOccurrences(const Dice& dice, uint32_t tag, const int32_t* cells,
+                                std::span<const ir::Row> occurrences, float* const* rows, size_t offset,
+                                Mask eligible, Visitor onFired) {
   Ints numbers = splat(-1);
   for (size_t next = 0; next < occurrences.size();) {
     Floats chances = hn::Zero(kFloats);
@@ -79,7 +80,8 @@ HWY_INLINE void rollOccurrences(const Dice& dice, uint32_t tag, const int32_t* c
     const Mask expressed = positive(chances);
     numbers = choose(expressed, hn::Add(numbers, splat(1)), numbers);
     const bool inDoubt = any(hn::And(expressed, hn::Lt(chances, splat(1.0F))));
-    eligible = onFired(inDoubt ? hn::Lt(rollUnits(dice, load(cells), tag, numbers), chances) : expressed, numbers);
+    eligible =
+        onFired(inDoubt ? hn::Lt(rollUnits(dice, load(cells), tag, numbers), chances) : expressed, numbers);
   }
 }
 

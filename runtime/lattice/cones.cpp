@@ -35,8 +35,9 @@ uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const Ker
 
       Mask undecided = hn::And(wanted, hn::Lt(highest, splat(1.0F)));
       if (any(undecided)) {
-        rollOccurrences(dice, kind.tag, cells.ids() + lane, kind.occurrences, rows.table(), i, undecided,
-                        [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
+        rollOccurrences(
+            dice, kind.tag, cells.ids() + lane, kind.occurrences, rows.table(), i, undecided,
+            [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
       }
       const Mask fired = hn::AndNot(undecided, wanted);
       store(choose(fired, load(cells.homes() + lane), positions), kind.positions + lane);
@@ -69,8 +70,7 @@ void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Sit
     const Ints next = hn::GatherIndex(kInts, uphill, positions);
     const Mask ended = hn::And(growing, equal(next, positions));
 
-    const Mask known =
-        hn::Or(equal(positions, load(homes + lane)), equal(positions, load(lastMet + lane)));
+    const Mask known = hn::Or(equal(positions, load(homes + lane)), equal(positions, load(lastMet + lane)));
     forEachLane(hn::AndNot(known, ended),
                 [&](uint32_t i) { arrivals.push_back({lane + i, allPositions[lane + i]}); });
 

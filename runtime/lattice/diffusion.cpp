@@ -12,15 +12,23 @@ HWY_BEFORE_NAMESPACE();
 namespace neurula::HWY_NAMESPACE {
 namespace {
 
-/// The model's arithmetic for a vector of sites. The two functions below differ only in how they find neighbours.
+/// The model's arithmetic for a vector of sites. The two functions below differ only in how they find
+/// neighbours.
 class Stencil {
  public:
   HWY_INLINE Stencil(const Medium& medium, float* level, const float* supply)
-      : machine_{splat(medium.threshold())}, kept_(splat(medium.kept())), shared_(splat(medium.shared())),
-        changes_(machine_.zero()), level_(level), supply_(supply), ceiling_(medium.ceiling()) {}
+      : machine_{splat(medium.threshold())},
+        kept_(splat(medium.kept())),
+        shared_(splat(medium.shared())),
+        changes_(machine_.zero()),
+        level_(level),
+        supply_(supply),
+        ceiling_(medium.ceiling()) {}
 
   /// The level with this step's supply added.
-  HWY_INLINE Floats fed(size_t site) const { return hn::Min(hn::Add(load(level_ + site), load(supply_ + site)), machine_.one()); }
+  HWY_INLINE Floats fed(size_t site) const {
+    return hn::Min(hn::Add(load(level_ + site), load(supply_ + site)), machine_.one());
+  }
 
   /// Each of `sides`, `north` and `south` is the sum of two neighbours.
   HWY_INLINE void update(size_t site, Floats own, Floats sides, Floats north, Floats south) {
@@ -51,10 +59,12 @@ class Stencil {
 class Shift {
  public:
   HWY_INLINE explicit Shift(int32_t by)
-      : indices_(hn::IndicesFromVec(kFloats, hn::And(hn::Iota(kInts, by), splat(int32_t{kLanes - 1})))), fromFirst_(hn::FirstN(kFloats, kLanes - by)) {}
+      : indices_(hn::IndicesFromVec(kFloats, hn::And(hn::Iota(kInts, by), splat(int32_t{kLanes - 1})))),
+        fromFirst_(hn::FirstN(kFloats, kLanes - by)) {}
 
   HWY_INLINE Floats operator()(Floats first, Floats second) const {
-    return hn::IfThenElse(fromFirst_, hn::TableLookupLanes(first, indices_), hn::TableLookupLanes(second, indices_));
+    return hn::IfThenElse(fromFirst_, hn::TableLookupLanes(first, indices_),
+                          hn::TableLookupLanes(second, indices_));
   }
 
  private:
@@ -81,10 +91,12 @@ bool diffuseNarrow(const Medium& medium, float* level, const float* supply) {
   Floats eastOfHere = east(here, after);
   Floats pairsHere = hn::Add(here, eastOfHere);
   for (size_t site = sites.begin; site < sites.end; site += kLanes) {
-    const Floats further = site + kLanes < sites.end ? stencil.fed(site + size_t{2} * kLanes) : hn::Zero(kFloats);
+    const Floats further =
+        site + kLanes < sites.end ? stencil.fed(site + size_t{2} * kLanes) : hn::Zero(kFloats);
     const Floats eastOfAfter = east(after, further);
     const Floats pairsAfter = hn::Add(after, eastOfAfter);
-    stencil.update(site, here, hn::Add(west(before, here), eastOfHere), north(pairsHere, pairsAfter), south(pairsBefore, pairsHere));
+    stencil.update(site, here, hn::Add(west(before, here), eastOfHere), north(pairsHere, pairsAfter),
+                   south(pairsBefore, pairsHere));
     before = here;
     here = after;
     after = further;
@@ -103,7 +115,8 @@ constexpr uint32_t kTileSites = 1024;
 Interval diffuseBlocks(const Medium& medium, float* level, const float* supply, float* fed, Interval blocks) {
   const Grid& grid = medium.grid();
 #if HWY_TARGET == HWY_AVX3
-  if (grid.margin() == kLanes && grid.extent() <= kTileSites) return diffuseNarrow(medium, level, supply) ? grid.interior() : Interval{};
+  if (grid.margin() == kLanes && grid.extent() <= kTileSites)
+    return diffuseNarrow(medium, level, supply) ? grid.interior() : Interval{};
 #endif
   const auto [e, ne, nw, w, sw, se] = grid.neighbours();
   Stencil stencil(medium, level, supply);
@@ -111,7 +124,8 @@ Interval diffuseBlocks(const Medium& medium, float* level, const float* supply, 
   size_t fedUpTo = grid.around(blocks).begin;
   for (uint32_t first = blocks.begin; first < blocks.end; first += kTileSites) {
     const Interval tile{first, std::min(first + kTileSites, blocks.end)};
-    for (const size_t end = grid.around(tile).end; fedUpTo < end; fedUpTo += kLanes) store(stencil.fed(fedUpTo), fed + fedUpTo);
+    for (const size_t end = grid.around(tile).end; fedUpTo < end; fedUpTo += kLanes)
+      store(stencil.fed(fedUpTo), fed + fedUpTo);
     for (size_t site = tile.begin; site < tile.end; site += kLanes) {
       const float* here = fed + site;
       __builtin_prefetch(level + site + grid.margin() + kTileSites);
@@ -127,7 +141,8 @@ Interval diffuseBlocks(const Medium& medium, float* level, const float* supply, 
 
 /// Maps a vector of sites, of any length.
 template <class Tag>
-HWY_INLINE void mapVector(Tag floats, const std::array<Site, 6>& neighbours, const float* level, Site* uphill, Site first) {
+HWY_INLINE void mapVector(Tag floats, const std::array<Site, 6>& neighbours, const float* level, Site* uphill,
+                          Site first) {
   const hn::RebindToSigned<Tag> sites;
   auto highest = hn::Load(floats, level + first);
   auto move = hn::Zero(sites);
@@ -149,7 +164,8 @@ void mapBlocks(const Grid& grid, const float* level, Site* uphill, Interval bloc
 void mapSites(const Grid& grid, const float* level, Site* uphill, std::span<const Site> sites) {
   const std::array<Site, 6> neighbours = grid.neighbours();
   const auto first = static_cast<Site>(grid.interior().begin);
-  for (const Site site : sites) mapVector(hn::CappedTag<float, 1>(), neighbours, level, uphill, std::max(site, first));
+  for (const Site site : sites)
+    mapVector(hn::CappedTag<float, 1>(), neighbours, level, uphill, std::max(site, first));
 }
 
 /// Builds each vector in a register. Storing its lanes one by one would stall the kernel's load of it.
@@ -184,7 +200,9 @@ Medium::Medium(const Tissue& tissue, ir::SimdLevel level)
       shared_(tissue.chemistry.diffusion / 6),
       threshold_(tissue.chemistry.threshold),
       diffuse_(NEURULA_SIMD_SELECT(level, diffuseBlocks)),
-      mapBlocks_(NEURULA_SIMD_SELECT(level, mapBlocks)), mapSites_(NEURULA_SIMD_SELECT(level, mapSites)), sample_(NEURULA_SIMD_SELECT(level, sampleSites)) {
+      mapBlocks_(NEURULA_SIMD_SELECT(level, mapBlocks)),
+      mapSites_(NEURULA_SIMD_SELECT(level, mapSites)),
+      sample_(NEURULA_SIMD_SELECT(level, sampleSites)) {
   ceiling_.reshape(1, grid_.extent());
   for (uint32_t y = 0; y < tissue.size.height; ++y)
     std::fill_n(ceiling_[0] + grid_.site({0, y}), tissue.size.width, 1.0F);

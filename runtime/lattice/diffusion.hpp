@@ -19,9 +19,13 @@ class Medium {
   }
 
   /// Writes for each site in the given blocks where a cone goes from it: the site itself, if nowhere.
-  void mapUphill(const float* level, Site* uphill, Interval blocks) const { mapBlocks_(grid_, level, uphill, blocks); }
+  void mapUphill(const float* level, Site* uphill, Interval blocks) const {
+    mapBlocks_(grid_, level, uphill, blocks);
+  }
   /// The same for single sites. Those in the first margin are passed over.
-  void mapUphill(const float* level, Site* uphill, std::span<const Site> sites) const { mapSites_(grid_, level, uphill, sites); }
+  void mapUphill(const float* level, Site* uphill, std::span<const Site> sites) const {
+    mapSites_(grid_, level, uphill, sites);
+  }
 
   /// Copies the level at each site, or else 1 where it is above 0, and returns whether any sample changed.
   /// `sites` starts a block, and holds zeros to the end of its last one.

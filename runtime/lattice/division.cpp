@@ -23,10 +23,12 @@ void drawBirths(const ir::Program& program, const Cells& cells, const KernelRows
       const auto note = [&](Mask fired, Ints numbers) {
         HWY_ALIGN std::array<int32_t, kLanes> byLane;
         store(numbers, byLane.data());
-        forEachLane(fired, [&](uint32_t lane) { births.push_back({ids[lane], kind, uint32_t(byLane[lane])}); });
+        forEachLane(fired,
+                    [&](uint32_t lane) { births.push_back({ids[lane], kind, uint32_t(byLane[lane])}); });
         return hasRoom;
       };
-      rollOccurrences(dice, Dice::tagOf(birth.command), ids, program.occurrencesOf(birth), rows.table(), i, hasRoom, note);
+      rollOccurrences(dice, Dice::tagOf(birth.command), ids, program.occurrencesOf(birth), rows.table(), i,
+                      hasRoom, note);
     }
   }
 }

@@ -10,7 +10,9 @@ Interval only(Site site) { return {static_cast<uint32_t>(site), static_cast<uint
 
 }  // namespace
 
-Fields::Fields(const Habitat& habitat) : habitat_(habitat), grid_(habitat.grid()) { scratch_.reshape(1, grid_.extent()); }
+Fields::Fields(const Habitat& habitat) : habitat_(habitat), grid_(habitat.grid()) {
+  scratch_.reshape(1, grid_.extent());
+}
 
 void Fields::reset(const ir::Program& program, KernelRows& rows) {
   const size_t count = program.fields.size();
@@ -22,7 +24,10 @@ void Fields::reset(const ir::Program& program, KernelRows& rows) {
   made_.clear();
   for (uint32_t index = 0; index < count; ++index) {
     const auto& [substrate, levelRow, madeRow, presenceOnly] = program.fields[index];
-    fields_.push_back({.presenceOnly = presenceOnly, .levelRow = levelRow, .madeRow = madeRow, .level = habitat_.zeros(),
+    fields_.push_back({.presenceOnly = presenceOnly,
+                       .levelRow = levelRow,
+                       .madeRow = madeRow,
+                       .level = habitat_.zeros(),
                        .unmapped = grid_.interior()});
     if (madeRow != ir::kNoRow) made_.push_back(index);
     if (levelRow != ir::kNoRow) {
@@ -67,7 +72,8 @@ inline void Fields::catchUp(size_t index) {
     takeOver(index);
   }
   for (; steps > 0 && !field.unsettled.empty(); --steps) {
-    field.unsettled = grid_.around(habitat_.medium().diffuse(ownLevel(index), supply(index), scratch_[0], field.unsettled));
+    field.unsettled =
+        grid_.around(habitat_.medium().diffuse(ownLevel(index), supply(index), scratch_[0], field.unsettled));
     field.unmapped.include(field.unsettled);
   }
 }
@@ -105,12 +111,14 @@ bool Fields::refresh(const Cells& cells, KernelRows& rows) {
       continue;
     }
     float* levels = levelByLane(index);
-    changed |= habitat_.medium().sample(field.level, {cells.homes(), cells.neurons()}, field.presenceOnly, levels);
+    changed |=
+        habitat_.medium().sample(field.level, {cells.homes(), cells.neurons()}, field.presenceOnly, levels);
     if (field.madeRow != ir::kNoRow) continue;
 
     // Emitters are never taken away, so a type's protein never falls, and stays wherever it has reached.
     const bool reachedAll = field.presenceOnly && std::count(levels, levels + cells.neurons(), 0.0F) == 0;
-    const bool settled = field.mode == Mode::Plume ? field.plume->lasts && field.age == field.plume->lastAge : field.unsettled.empty();
+    const bool settled = field.mode == Mode::Plume ? field.plume->lasts && field.age == field.plume->lastAge
+                                                   : field.unsettled.empty();
     if (!reachedAll && !settled) continue;
     watched_[i] = watched_.back();
     watched_.pop_back();

@@ -4,9 +4,9 @@
 
 namespace neurula {
 
-/// The diffusing substrates that a program reads or follows. A field does as little as it can: nothing while one
-/// cell emits it, since that is a shared plume; nothing until something looks at it or adds to it; and then only
-/// in the blocks that can still change.
+/// The diffusing substrates that a program reads or follows. A field does as little as it can: nothing while
+/// one cell emits it, since that is a shared plume; nothing until something looks at it or adds to it; and
+/// then only in the blocks that can still change.
 class Fields {
  public:
   static constexpr Site kNoPeak = -1;

@@ -39,7 +39,8 @@ Organism::Organism(std::shared_ptr<const Habitat> habitat)
       fields_(*habitat_),
       synapses_(*habitat_, cells_),
       cones_(*habitat_),
-      division_(*habitat_), activity_(*habitat_) {}
+      division_(*habitat_),
+      activity_(*habitat_) {}
 
 void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64_t seed) {
   requireMemory(program, *habitat_);
@@ -65,7 +66,8 @@ void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64
   welcome(cells_.firstNeuron());
 }
 
-// A daughter emits from the step after her birth, so dividing after diffusion gives what the model's order does.
+// A daughter emits from the step after her birth, so dividing after diffusion gives what the model's order
+// does.
 void Organism::step(std::span<const float> inputs, float reward) {
   sense(inputs, reward);
   const bool cellsChanged = std::exchange(cellsChanged_, false);
@@ -111,7 +113,8 @@ void Organism::express() {
 
 void Organism::takeChances(Interval chunk) {
   if (canDivide_) division_.draw(*program_, cells_, rows_, chunk, dice_);
-  if (cones_.anyIdle()) cones_.launch(cells_, rows_, chunk, dice_, chunk.end == cells_.lanes().end ? &fields_ : nullptr);
+  if (cones_.anyIdle())
+    cones_.launch(cells_, rows_, chunk, dice_, chunk.end == cells_.lanes().end ? &fields_ : nullptr);
 }
 
 void Organism::divide() {

@@ -32,7 +32,8 @@ void broadcastSignals(const Synapses::Network& network, Cells& cells) {
     const Floats number = splat(channel.number);
     float* signals = channel.signals;
     for (size_t lane = neurons.begin; lane < neurons.end; lane += kLanes)
-      store(hn::IfThenElseZero(hn::Eq(load(transmitter + lane), number), load(activation + lane)), signals + lane);
+      store(hn::IfThenElseZero(hn::Eq(load(transmitter + lane), number), load(activation + lane)),
+            signals + lane);
     if (channel.number != 0) continue;
     for (size_t lane = cells.sensorLanes().begin; lane < cells.sensorLanes().end; ++lane) {
       signals[lane] = activation[lane];
@@ -49,7 +50,8 @@ void broadcastSignals(const Synapses::Network& network, Cells& cells) {
 
 /// Serves several channels in one pass over the bundles, since finding those costs more than the sums.
 template <size_t count>
-HWY_INLINE void transmitTogether(const Synapses::Network& network, const Synapses::Channel* first, const KernelRows& rows, Interval chunk) {
+HWY_INLINE void transmitTogether(const Synapses::Network& network, const Synapses::Channel* first,
+                                 const KernelRows& rows, Interval chunk) {
   const VectorMachine machine{splat(network.chemistry.threshold)};
   std::array<const float*, count> signals;
   std::array<const Synapses::Weights*, count> pools;
@@ -70,8 +72,10 @@ HWY_INLINE void transmitTogether(const Synapses::Network& network, const Synapse
       __builtin_prefetch(pool + bundle.weights + kWeightsFetchedAhead);
       HWY_UNROLL(4)
       for (size_t k = 0; k < count; ++k) {
-        sums[k] = hn::Add(sums[k], pools[k] == nullptr ? carried(bundle, signals[k], offset)
-                                       : hn::Mul(load(&pools[k][bundle.weights].lanes[offset]), splat(signals[k][bundle.sourceLane])));
+        sums[k] =
+            hn::Add(sums[k], pools[k] == nullptr ? carried(bundle, signals[k], offset)
+                                                 : hn::Mul(load(&pools[k][bundle.weights].lanes[offset]),
+                                                           splat(signals[k][bundle.sourceLane])));
       }
     }
     HWY_UNROLL(4)
@@ -82,11 +86,13 @@ HWY_INLINE void transmitTogether(const Synapses::Network& network, const Synapse
 void transmitSignals(const Synapses::Network& network, const KernelRows& rows, Interval chunk) {
   // In a large tissue each block's bundles are somewhere else in memory, so the next chunk's are fetched now.
   if (chunk.size() == KernelRows::kChunkLanes) {
-    for (const Bundles& next : network.blocks | std::views::drop(chunk.end / ir::kBlockLanes) | std::views::take(chunk.size() / ir::kBlockLanes)) {
+    for (const Bundles& next : network.blocks | std::views::drop(chunk.end / ir::kBlockLanes) |
+                                   std::views::take(chunk.size() / ir::kBlockLanes)) {
       __builtin_prefetch(next.data());
       __builtin_prefetch(next.data() + next.size());
     }
-    for (const Synapses::Channel& channel : network.channels) KernelRows::fetchChunk(channel.signals + chunk.end);
+    for (const Synapses::Channel& channel : network.channels)
+      KernelRows::fetchChunk(channel.signals + chunk.end);
   }
   const Synapses::Channel* channel = network.channels.data();
   size_t left = network.channelsRead;
@@ -173,7 +179,8 @@ void Synapses::reset(const ir::Program& program) {
     plasticChannels_ += channel.isPlastic() ? 1 : 0;
     std::fill_n(channel.signals + sensors.begin, sensors.size(), 0.0F);
   }
-  const auto unread = std::ranges::partition(network_.channels, [](const Channel& each) { return each.rows.level != ir::kNoRow; });
+  const auto unread = std::ranges::partition(
+      network_.channels, [](const Channel& each) { return each.rows.level != ir::kNoRow; });
   network_.channelsRead = network_.channels.size() - unread.size();
 }
 
@@ -204,7 +211,8 @@ void Synapses::connect(CellId from, CellId to) {
 void Synapses::orderWeights() {
   std::vector<Weights> ordered;
   ordered.reserve(network_.pool.capacity());
-  for (std::vector<Bundle>& bundles : std::span(network_.blocks).first(cells_.actuatorLanes().begin / ir::kBlockLanes)) {
+  for (std::vector<Bundle>& bundles :
+       std::span(network_.blocks).first(cells_.actuatorLanes().begin / ir::kBlockLanes)) {
     for (Bundle& bundle : bundles) {
       const auto weights = network_.pool.begin() + std::exchange(bundle.weights, ordered.size());
       ordered.insert(ordered.end(), weights, weights + plasticChannels_);

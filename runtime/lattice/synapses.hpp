@@ -63,7 +63,9 @@ class Synapses {
     if (network_.channelsRead > 0) transmit_(network_, rows, chunk);
   }
   /// Changes the weights in a chunk by the kernel's results, and returns whether any did change.
-  bool learn(const KernelRows& rows, Interval chunk) { return plasticChannels_ > 0 && learn_(network_, rows, chunk); }
+  bool learn(const KernelRows& rows, Interval chunk) {
+    return plasticChannels_ > 0 && learn_(network_, rows, chunk);
+  }
 
   uint64_t size() const { return size_; }
   /// In order of target, then source.

@@ -29,8 +29,8 @@ class KernelRows {
   }
   void rebind(ir::Row row, const float* lanes) { table_[row] = const_cast<float*>(lanes) + firstLane_; }
 
-  /// Starts to bring a chunk's worth of lanes into the cache. A kernel walks dozens of arrays side by side, which
-  /// is more than a processor follows by itself.
+  /// Starts to bring a chunk's worth of lanes into the cache. A kernel walks dozens of arrays side by side,
+  /// which is more than a processor follows by itself.
   static void fetchChunk(const void* lanes) {
     constexpr size_t kCacheLine = 64;
     for (size_t byte = 0; byte < kChunkLanes * sizeof(float); byte += kCacheLine)

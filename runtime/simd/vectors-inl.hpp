@@ -39,7 +39,9 @@ HWY_INLINE uint32_t count(Mask mask) { return hn::CountTrue(kFloats, mask); }
 HWY_INLINE Mask equal(Ints a, Ints b) { return hn::RebindMask(kFloats, hn::Eq(a, b)); }
 HWY_INLINE Mask greater(Ints a, Ints b) { return hn::RebindMask(kFloats, hn::Gt(a, b)); }
 HWY_INLINE Mask positive(Floats values) { return hn::Gt(values, hn::Zero(kFloats)); }
-HWY_INLINE bool anyBitSet(Floats values) { return !hn::AllTrue(kFloats, equal(hn::BitCast(kInts, values), splat(0))); }
+HWY_INLINE bool anyBitSet(Floats values) {
+  return !hn::AllTrue(kFloats, equal(hn::BitCast(kInts, values), splat(0)));
+}
 HWY_INLINE Ints choose(Mask mask, Ints then, Ints otherwise) {
   return hn::IfThenElse(hn::RebindMask(kInts, mask), then, otherwise);
 }

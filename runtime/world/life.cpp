@@ -25,7 +25,8 @@ bool Life::hold(const Stimulus& stimulus, uint64_t steps) {
     organism_.step(stimulus.inputs, lastReward_);
     const bool scored = score(stimulus);
     for (Observer* observer : observers_)
-      observer->observe({outcome_.steps, stimulus, scored ? std::optional(lastReward_) : std::nullopt, organism_});
+      observer->observe(
+          {outcome_.steps, stimulus, scored ? std::optional(lastReward_) : std::nullopt, organism_});
   }
   return outcome_.steps < world_.steps;
 }
