@@ -3,7 +3,8 @@ neurula_library(runtime
           lattice/activity.cpp lattice/cells.cpp lattice/chemistry.cpp lattice/cones.cpp lattice/diffusion.cpp lattice/division.cpp
           lattice/fields.cpp lattice/habitat.cpp lattice/organism.cpp lattice/synapses.cpp lattice/tissue.cpp
           simd/zeroed_memory.cpp
-          world/built_in_tasks.cpp world/claim.cpp world/csv.cpp world/life.cpp world/schedule.cpp
+          world/built_in_tasks.cpp world/claim.cpp world/csv.cpp world/life.cpp world/memory_tasks.cpp
+          world/pole_tasks.cpp world/schedule.cpp
           world/schedule_file.cpp world/toml_library.cpp world/world.cpp world/world_file.cpp
   USES ir
   PUBLIC external::random123

@@ -14,7 +14,7 @@ std::optional<Verdict::Counterexample> judgeLife(Nursery& nursery, const Executa
   judges.reserve(expectation.claims.size());
   for (const Claim& claim : expectation.claims)
     observers.push_back(&judges.emplace_back(claim, nursery.world()));
-  const Outcome outcome = nursery.live(executable, seed, observers);
+  const Outcome outcome = nursery.live(executable, seed, {observers});
   for (size_t i = 0; i < judges.size(); ++i)
     if (!judges[i].holds(outcome))
       return Verdict::Counterexample{seed, &expectation.claims[i], judges[i].seen(outcome)};

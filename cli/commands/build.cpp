@@ -21,14 +21,15 @@ class Build {
     specimen.protectFrom(output_);
     const Setup setup = specimen.worldFile->setupFor(world_.scenario);
     build(specimen.module.genome, *specimen.world,
-          {static_cast<Artefact>(artefact_), output_, path_.filename(), !setup.sensors && !setup.actuators});
+          {artefact_.value_or(Artefact::Executable), output_, path_.filename(),
+           !setup.sensors && !setup.actuators});
     return Exit::Success;
   }
 
  private:
   Path path_;
   Path output_;
-  size_t artefact_ = 0;
+  std::optional<Artefact> artefact_;
   WorldChoice world_;
 };
 

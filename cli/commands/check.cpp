@@ -8,6 +8,8 @@
 namespace neurula::cli {
 namespace {
 
+enum class Format : uint8_t { Text, Json };
+
 std::string toJson(const Diagnostic& diagnostic) {
   const Location start = diagnostic.source->locate(diagnostic.span.begin);
   const Location end = diagnostic.source->locate(diagnostic.span.end);
@@ -55,7 +57,7 @@ class Check {
   }
 
  private:
-  bool isJson() const { return format_ == 1; }
+  bool isJson() const { return format_ == Format::Json; }
 
   void report(const Diagnostic& diagnostic, OutputFile& out) {
     // A file that several others use would otherwise be reported with each.
@@ -69,7 +71,7 @@ class Check {
   }
 
   std::vector<Path> paths_;
-  size_t format_ = 0;
+  std::optional<Format> format_;
   WorldChoice world_;
 
   Terminal terminal_ = Terminal::of(stdout);

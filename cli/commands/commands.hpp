@@ -10,5 +10,6 @@ void declareRun(Flags program);
 void declareScore(Flags program);
 void declareBuild(Flags program);
 void declareTest(Flags program);
+void declareEvolve(Flags program);
 
 }  // namespace neurula::cli

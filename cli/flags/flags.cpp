@@ -89,15 +89,14 @@ void Flags::toggle(const std::string& name, const std::string& help, bool& targe
 }
 
 void Flags::choice(const std::string& name, const std::vector<std::string>& choices, const std::string& help,
-                   size_t& target) {
-  option(name, fmt::format("{}", fmt::join(choices, "|")), help,
-         [name, choices, &target](const std::string& word) {
-           const auto found = std::ranges::find_if(
-               choices, [&](const std::string& each) { return equalsIgnoringCase(each, word); });
-           if (found == choices.end())
-             throw Error(fmt::format("`{}` cannot be {}", name, quote(word)), suggestion(word, choices));
-           target = found - choices.begin();
-         });
+                   const std::function<void(size_t)>& set) {
+  option(name, fmt::format("{}", fmt::join(choices, "|")), help, [=](const std::string& word) {
+    const auto found = std::ranges::find_if(
+        choices, [&](const std::string& each) { return equalsIgnoringCase(each, word); });
+    if (found == choices.end())
+      throw Error(fmt::format("`{}` cannot be {}", name, quote(word)), suggestion(word, choices));
+    set(found - choices.begin());
+  });
 }
 
 void Flags::number(const std::string& name, const std::string& help, uint64_t low, uint64_t high,

@@ -34,7 +34,15 @@ class Flags {
   void paths(const std::string& name, const std::string& help, std::vector<Path>& target);
   void toggle(const std::string& name, const std::string& help, bool& target);
   void choice(const std::string& name, const std::vector<std::string>& choices, const std::string& help,
-              size_t& target);
+              const std::function<void(size_t)>& set);
+
+  /// The choices are in the order of the enum.
+  template <class Enum>
+  void choice(const std::string& name, const std::vector<std::string>& choices, const std::string& help,
+              std::optional<Enum>& target) {
+    choice(name, choices, help, [&target](size_t index) { target = static_cast<Enum>(index); });
+  }
+
   void number(const std::string& name, const std::string& help, uint64_t low, uint64_t high,
               const std::function<void(uint64_t)>& set);
 

@@ -40,8 +40,10 @@ bool requiresAbsence(Gene gene, Operand substrate) {
 
 Facts::Facts(const Genome& genome) : values_(genome.size()) {
   assignContexts(genome);
-  for (int pass = 0; pass < kMaxPasses; ++pass)
-    if (!propagate(genome) && !narrowSaturation(genome)) return;
+  for (int pass = 0; pass < kMaxPasses; ++pass) {
+    const bool spread = propagate(genome, pass == 0);
+    if (!narrowSaturation(genome) && !spread) return;
+  }
   assumeAnything(genome);
 }
 
@@ -95,6 +97,7 @@ Contexts Facts::scopeOf(Gene gene) const {
 }
 
 Range Facts::evaluate(Gene gene) const {
+  const bool hasAbsences = std::ranges::find(gene.atoms, Op::Nny, &Item::op) != gene.atoms.end();
   Range value = Range::exactly(gene.start());
   Range guards = Range::exactly(1);
   for (const auto& [op, operand] : gene.atoms) {
@@ -104,7 +107,7 @@ Range Facts::evaluate(Gene gene) const {
       guards = applyAtom(op, guards, membership(operand));
       continue;
     }
-    const Range x = op != Op::Nny && requiresAbsence(gene, operand) ? Range::exactly(0) : level(operand);
+    const Range x = hasAbsences && op != Op::Nny && requiresAbsence(gene, operand) ? Range::exactly(0) : level(operand);
     Range& target = role == Role::LevelGuard ? guards : value;
     target = applyAtom(op, target, x);
   }
@@ -122,10 +125,11 @@ bool Facts::record(Gene gene, Contexts expressed) {
   return changed;
 }
 
-bool Facts::propagate(const Genome& genome) {
+bool Facts::propagate(const Genome& genome, bool isFirstPass) {
   bool changed = false;
   for (uint32_t index = 0; index < genome.size(); ++index) {
-    values_[index] = evaluate(genome[index]);
+    const auto readsLevel = [](Item atom) { return atom.op != Op::Sup && atom.op != Op::Nsup && atom.op != Op::Noc; };
+    if (isFirstPass || std::ranges::any_of(genome[index].atoms, readsLevel)) values_[index] = evaluate(genome[index]);
     if (const Contexts expressed = expressedIn(index)) changed |= record(genome[index], expressed);
   }
   return changed;

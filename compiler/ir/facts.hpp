@@ -71,7 +71,7 @@ class Facts {
   void assignContexts(const Genome& genome);
   Range evaluate(Gene gene) const;
   bool record(Gene gene, Contexts expressed);
-  bool propagate(const Genome& genome);
+  bool propagate(const Genome& genome, bool isFirstPass);
   bool narrowSaturation(const Genome& genome);
   void assumeAnything(const Genome& genome);
 

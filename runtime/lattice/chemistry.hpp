@@ -1,10 +1,6 @@
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "support/error.hpp"
+#include "support/settings.hpp"
 
 namespace neurula {
 
@@ -21,22 +17,8 @@ struct Chemistry {
   float threshold = 1e-6F;
   bool rewardSensor = false;
 
+  static SettingsTable<Chemistry> table();
   friend auto operator<=>(const Chemistry&, const Chemistry&) = default;
 };
-
-/// `name=value`, from a flag or a world file.
-struct Assignment {
-  std::string name;
-  std::string value;
-  Origin origin;
-
-  static Assignment parse(std::string_view text);
-};
-
-/// Throws `Error` for an unknown name or a value out of its range.
-void assign(Chemistry& chemistry, const Assignment& assignment);
-
-/// The assignments that turn the default chemistry into this one.
-std::vector<Assignment> changesFromDefault(const Chemistry& chemistry);
 
 }  // namespace neurula

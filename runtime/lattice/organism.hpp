@@ -42,6 +42,8 @@ class Organism {
   }
   uint32_t neurons() const { return cells_.neurons(); }
   uint64_t synapses() const { return synapses_.size(); }
+  /// How many sensors and actuators have no synapse, leaving out the reward sensor.
+  uint32_t unwiredPeriphery() const { return synapses_.unwiredPeriphery(); }
   const Habitat& habitat() const { return *habitat_; }
   Snapshot snapshot() const;
 

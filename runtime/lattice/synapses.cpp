@@ -158,11 +158,13 @@ Synapses::Synapses(const Habitat& habitat, const Cells& cells)
       broadcast_(NEURULA_SIMD_SELECT(habitat.simdLevel(), broadcastSignals)),
       transmit_(NEURULA_SIMD_SELECT(habitat.simdLevel(), transmitSignals)),
       learn_(NEURULA_SIMD_SELECT(habitat.simdLevel(), changeWeights)) {
+  peripheryWired_.resize(habitat.tissue().sensors + habitat.tissue().actuators);
   network_.blocks.resize(roundUpToBlock(cells.actuatorLanes().end) / ir::kBlockLanes);
 }
 
 void Synapses::reset(const ir::Program& program) {
   for (std::vector<Bundle>& bundles : network_.blocks) bundles.clear();
+  std::ranges::fill(peripheryWired_, 0);
   network_.pool.clear();
   network_.channels.clear();
   plasticChannels_ = 0;
@@ -201,6 +203,8 @@ void Synapses::connect(CellId from, CellId to) {
   const uint32_t lane = cells_[to].lane;
   const Bundle* bundle = insert(from, lane);
   if (bundle == nullptr) return;
+  for (const CellId end : {from, to})
+    if (end < std::ssize(peripheryWired_)) peripheryWired_[end] = 1;
   for (uint32_t slot = 0; slot < weightsAt(lane); ++slot)
     network_.pool[bundle->weights + slot].lanes[lane % ir::kBlockLanes] = 1;
   if (network_.pool.size() > orderedWeights_ + orderedWeights_ / 16 + kWeightsInCache) orderWeights();

@@ -68,6 +68,7 @@ class Synapses {
   }
 
   uint64_t size() const { return size_; }
+  uint32_t unwiredPeriphery() const { return static_cast<uint32_t>(std::ranges::count(peripheryWired_, 0)); }
   /// In order of target, then source.
   std::vector<Synapse> list() const;
 
@@ -84,6 +85,7 @@ class Synapses {
   const Cells& cells_;
   Network network_;
   LaneTable<float> signals_;
+  std::vector<uint8_t> peripheryWired_;  ///< By id, for sensors and actuators.
   uint32_t plasticChannels_ = 0;
   size_t orderedWeights_ = 0;
   uint64_t size_ = 0;

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "runtime/world/memory_tasks.hpp"
+#include "runtime/world/pole_tasks.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -26,6 +28,18 @@ constexpr auto kGates = std::to_array<Gate>({
     {"parity3", 3, {"01101001"}},
 });
 
+struct Other {
+  std::string_view name;
+  std::shared_ptr<const Task> (*make)();
+};
+
+constexpr auto kOthers = std::to_array<Other>({
+    {"latch", makeLatchTask},
+    {"conditioning", makeConditioningTask},
+    {"cart-pole", makeCartPoleTask},
+    {"double-pole", makeDoublePoleTask},
+});
+
 Rows rowsOf(const Gate& gate) {
   Rows rows{.sensors = gate.sensors, .actuators = gate.outputs[1].empty() ? 1U : 2U};
   for (uint32_t row = 0; row < 1U << gate.sensors; ++row) {
@@ -43,12 +57,15 @@ Rows rowsOf(const Gate& gate) {
 std::vector<std::string> builtInTaskNames() {
   std::vector<std::string> names;
   for (const Gate& gate : kGates) names.emplace_back(gate.name);
+  for (const Other& task : kOthers) names.emplace_back(task.name);
   return names;
 }
 
 std::shared_ptr<const Task> makeBuiltInTask(std::string_view name, TableTiming timing) {
   for (const Gate& gate : kGates)
     if (equalsIgnoringCase(gate.name, name)) return std::make_shared<TruthTable>(rowsOf(gate), timing);
+  for (const Other& task : kOthers)
+    if (equalsIgnoringCase(task.name, name)) return task.make();
   return nullptr;
 }
 

@@ -33,7 +33,9 @@ class Latch final : public Task {
   uint32_t actuators() const override { return 1; }
   uint32_t situations() const override { return 6; }
   std::string toToml() const override { return "name = \"latch\"\n"; }
-  uint64_t length() const override { return kWarmup + 2 * std::accumulate(kGaps.begin(), kGaps.end(), kGaps.size() * (kSettling + kScored)); }
+  uint64_t length() const override {
+    return kWarmup + 2 * std::accumulate(kGaps.begin(), kGaps.end(), kGaps.size() * (kSettling + kScored));
+  }
 
   void conduct(Life& life, uint64_t seed) const override {
     Random random(seed, Random::Purpose::Task);
@@ -47,7 +49,8 @@ class Latch final : public Task {
       const uint32_t situation = set ? 0 : 3;
       const uint32_t early = std::min(gap, kEarly);
       const bool goesOn = life.hold({pulse}, kSettling) && expect(life, pulse, set, situation, kScored) &&
-                          expect(life, kNeither, set, situation + 1, early) && expect(life, kNeither, set, situation + 2, gap - early);
+                          expect(life, kNeither, set, situation + 1, early) &&
+                          expect(life, kNeither, set, situation + 2, gap - early);
       if (!goesOn) return;
     }
   }
@@ -64,7 +67,9 @@ class Conditioning final : public Task {
   uint32_t actuators() const override { return 1; }
   uint32_t situations() const override { return 7; }
   std::string toToml() const override { return "name = \"conditioning\"\n"; }
-  uint64_t length() const override { return kWarmup + (2 * kMostUnpaired + 1 + kTrialsAfter) * 2 * (kSettling + kScored); }
+  uint64_t length() const override {
+    return kWarmup + (2 * kMostUnpaired + 1 + kTrialsAfter) * 2 * (kSettling + kScored);
+  }
 
   void conduct(Life& life, uint64_t seed) const override {
     Random random(seed, Random::Purpose::Task);
@@ -75,7 +80,8 @@ class Conditioning final : public Task {
     random.shuffle(after);
 
     const auto trial = [&](const Inputs& inputs, bool paired, uint32_t situation) {
-      return life.hold({inputs}, kSettling) && expect(life, inputs, paired || inputs != kFirst, situation, kScored) &&
+      return life.hold({inputs}, kSettling) &&
+             expect(life, inputs, paired || inputs != kFirst, situation, kScored) &&
              life.hold({kNeither}, kSettling) && expect(life, kNeither, false, paired ? 1 : 0, kScored);
     };
     bool goesOn = life.hold({kNeither}, kWarmup);

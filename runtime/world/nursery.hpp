@@ -47,9 +47,9 @@ class Nursery {
  public:
   explicit Nursery(const Venue& venue) : world_(venue.world), organism_(venue.habitat) {}
 
-  Outcome live(const Executable& executable, uint64_t seed, std::span<Observer* const> observers = {}) {
+  Outcome live(const Executable& executable, uint64_t seed, const Attendance& attendance = {}) {
     organism_.conceive(executable.program(), executable.kernel(), seed);
-    return Life(organism_, *world_, observers).run(seed);
+    return Life(organism_, *world_, attendance).run(seed);
   }
 
   const World& world() const { return *world_; }

@@ -27,8 +27,8 @@ struct Pole {
   double friction;
 };
 
-/// By Taylor's series, which is exact to rounding for a pole that is still up. The library's sine would not give
-/// the same bits on every machine.
+/// By Taylor's series, which is exact to rounding for a pole that is still up. The library's sine would not
+/// give the same bits on every machine.
 std::pair<double, double> sineAndCosine(double angle) {
   double sine = 1;
   double cosine = 1;
@@ -67,7 +67,8 @@ State<count> rates(const State<count>& state, const std::array<Pole, count>& pol
 }
 
 template <size_t size>
-std::array<double, size> advanced(std::array<double, size> state, const std::array<double, size>& rate, double time) {
+std::array<double, size> advanced(std::array<double, size> state, const std::array<double, size>& rate,
+                                  double time) {
   for (size_t i = 0; i < size; ++i) state[i] += time * rate[i];
   return state;
 }
@@ -147,7 +148,8 @@ class Balancing final : public Task {
 
   static std::array<float, kVariables> sense(const Variables& state) {
     std::array<float, kVariables> inputs;
-    for (size_t i = 0; i < kVariables; ++i) inputs[i] = static_cast<float>(0.5 + 0.5 * std::clamp(state[i] / limitOf(i), -1.0, 1.0));
+    for (size_t i = 0; i < kVariables; ++i)
+      inputs[i] = static_cast<float>(0.5 + 0.5 * std::clamp(state[i] / limitOf(i), -1.0, 1.0));
     return inputs;
   }
 

@@ -20,6 +20,8 @@ struct Stimulus {
   std::span<const float> inputs;
   std::span<const float> expected;  ///< A value for each actuator, or empty where none is scored.
   uint32_t situation = 0;           ///< Which of the task's situations this is, where it is scored.
+  bool rewardsSurvival =
+      false;  ///< In a closed loop: the step is scored, with a reward of 1 for having got here.
 };
 
 /// Gives a life its inputs and its rewards. Any number of threads may share one.

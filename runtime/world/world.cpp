@@ -61,7 +61,7 @@ World resolve(const Setup& setup, ir::Periphery named) {
   World world;
   world.tissue.size = setup.size.value_or(Size{});
   world.tissue.chemistry.rewardSensor = named.rewardSensor;
-  for (const Assignment& setting : setup.settings) assign(world.tissue.chemistry, setting);
+  for (const Assignment& setting : setup.settings) Chemistry::table().assign(world.tissue.chemistry, setting);
 
   if (setup.task) {
     world.task = makeTask(*setup.task, setup);
@@ -86,9 +86,9 @@ std::string toToml(const World& world) {
                                  WorldFile::kVersion, world.tissue.size.width, world.tissue.size.height,
                                  portsToToml(world.sensorNames, ir::Kind::SensorType),
                                  portsToToml(world.actuatorNames, ir::Kind::ActuatorType));
-  const std::vector<Assignment> settings = changesFromDefault(world.tissue.chemistry);
-  if (!settings.empty()) toml += "\n[chemistry]\n";
-  for (const Assignment& setting : settings) toml += fmt::format("{} = {}\n", setting.name, setting.value);
+  toml += "\n[chemistry]\n";
+  for (const Assignment& setting : Chemistry::table().valuesOf(world.tissue.chemistry))
+    toml += fmt::format("{} = {}\n", setting.name, setting.value);
 
   toml += "\n[task]\n";
   if (!world.task || world.steps != world.task->length()) toml += fmt::format("steps = {}\n", world.steps);

@@ -139,7 +139,8 @@ class WorldReader {
       if (value.is_number()) std::erase(written, '_');
       if (written.starts_with('+')) written.erase(0, 1);
       const Origin origin{source_, {originOf(key.source()).span.begin, span.end}};
-      assign(trial, setup.settings.emplace_back(Assignment{std::string(key.str()), written, origin}));
+      Chemistry::table().assign(
+          trial, setup.settings.emplace_back(Assignment{std::string(key.str()), written, origin}));
     }
   }
 

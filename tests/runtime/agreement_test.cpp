@@ -44,7 +44,7 @@ void expectAgreement(const ir::Genome& genome, const std::shared_ptr<const World
       fmt::format("seed {}\n{}\n{}", seed, genome.size() < 100 ? print(genome) : "", toToml(*world)));
   PlainTwin twin(PlainOrganism(genome, world->tissue, seed));
   const Executable asWritten(genome, *makeEngine(EngineKind::Interpreter), *world, 1);
-  const Outcome expected = Nursery(Venue(world)).live(asWritten, seed, std::array<Observer*, 1>{&twin});
+  const Outcome expected = Nursery(Venue(world)).live(asWritten, seed, {std::array<Observer*, 1>{&twin}});
 
   for (const ir::SimdLevel level : ir::kSimdLevels) {
     if (level > ir::hostSimdLevel()) continue;
@@ -52,7 +52,7 @@ void expectAgreement(const ir::Genome& genome, const std::shared_ptr<const World
     const auto live = [&](const ir::Genome& variant, EngineKind engine) {
       StateRecorder recorder;
       const Executable executable(variant, *makeEngine(engine, level), *world, 1);
-      EXPECT_EQ(nursery.live(executable, seed, std::array<Observer*, 1>{&recorder}), expected);
+      EXPECT_EQ(nursery.live(executable, seed, {std::array<Observer*, 1>{&recorder}}), expected);
       return std::move(recorder.states);
     };
     const EngineKind other = availableEngines().back();

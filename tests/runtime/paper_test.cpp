@@ -36,11 +36,11 @@ class PaperExample : public ::testing::TestWithParam<EngineKind> {
   }
 
   static std::vector<Outcome> live(const Specimen& specimen, uint64_t seeds,
-                                   std::span<Observer* const> observers = {}) {
+                                   const Attendance& attendance = {}) {
     const Executable executable(specimen.module.genome, *makeEngine(GetParam()), *specimen.world, seeds);
     Nursery nursery{Venue(specimen.world)};
     std::vector<Outcome> outcomes(seeds);
-    for (uint64_t seed = 0; seed < seeds; ++seed) outcomes[seed] = nursery.live(executable, seed, observers);
+    for (uint64_t seed = 0; seed < seeds; ++seed) outcomes[seed] = nursery.live(executable, seed, attendance);
     return outcomes;
   }
 };
@@ -74,7 +74,7 @@ TEST_P(PaperExample, ImplicationOrIsRightOnEverySeed) {
 
 TEST_P(PaperExample, ConditioningIsLearnedAndFades) {
   OutputRecorder recorder;
-  live(load("conditioning"), 1, std::array<Observer*, 1>{&recorder});
+  live(load("conditioning"), 1, {std::array<Observer*, 1>{&recorder}});
   const auto steps = [&](int first, int end) {
     return std::vector(&recorder.outputs[first], &recorder.outputs[end]);
   };

@@ -62,7 +62,7 @@ StimulusRecorder stimuliOf(const std::string& toml, uint64_t seed = 0) {
   StimulusRecorder recorder;
   Nursery(Venue(world))
       .live(Executable({}, *makeEngine(EngineKind::Interpreter), *world, 1), seed,
-            std::array<Observer*, 1>{&recorder});
+            {std::array<Observer*, 1>{&recorder}});
   return recorder;
 }
 

@@ -1,0 +1,2 @@
+add_executable(search_overhead search_overhead.cpp)
+target_link_libraries(search_overhead PRIVATE neurula_toolchain)

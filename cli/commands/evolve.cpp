@@ -1,0 +1,156 @@
+#include "toolchain/evolve.hpp"
+
+#include <chrono>
+#include <csignal>
+
+#include "cli/commands/common.hpp"
+#include "runtime/world/built_in_tasks.hpp"
+
+namespace neurula::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+/// The first Ctrl-C stops the search cleanly, and a second ends the process.
+void catchInterruptions() {
+  struct sigaction action{};
+  action.sa_handler = [](int /*signal*/) { interrupted = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction inherited{};
+    sigaction(signal, nullptr, &inherited);
+    if (signal != SIGHUP || inherited.sa_handler != SIG_IGN)
+      sigaction(signal, &action, nullptr);  // `nohup` still works.
+  }
+  std::signal(SIGXFSZ, SIG_IGN);  // A file that grows past its limit then fails as on a full disk.
+}
+
+/// A bar on a terminal, and a line now and then anywhere else.
+class ProgressLine {
+ public:
+  ~ProgressLine() {
+    if (terminal_.interactive) std::fputs("\r\x1b[K", stderr);
+  }
+
+  void show(const EvolveProgress& progress) {
+    using namespace std::chrono_literals;
+    constexpr uint64_t kLivesUntilStalled = 200'000;
+    const auto now = std::chrono::steady_clock::now();
+    if (now - shown_ < (terminal_.interactive ? 100ms : 10s)) return;
+    shown_ = now;
+
+    std::string line =
+        fmt::format("{} lives, {} a second, best fitness {:.4f}", withCommas(progress.lives),
+                    withCommas(static_cast<uint64_t>(progress.livesPerSecond)), progress.bestFitness);
+    if (const uint64_t idle = progress.lives - progress.livesAtLastGain; idle > kLivesUntilStalled)
+      line += fmt::format(", stalled for {}", withCommas(idle));
+    if (!terminal_.interactive) return fmt::print(stderr, "{}\n", line);
+
+    constexpr uint64_t kBarWidth = 12;
+    const uint64_t filled = std::min(kBarWidth, progress.lives * kBarWidth / progress.maxLives);
+    line.resize(
+        std::min<size_t>(line.size(), std::max<size_t>(terminal_.width, kBarWidth + 2) - kBarWidth - 2));
+    fmt::print(stderr, "\r{:█<{}}{:░<{}} {}\x1b[K", "", filled, "", kBarWidth - filled, line);
+  }
+
+ private:
+  Terminal terminal_ = Terminal::of(stderr);
+  std::chrono::steady_clock::time_point shown_ = std::chrono::steady_clock::now();
+};
+
+class Evolve {
+ public:
+  void declare(Flags flags) {
+    constexpr uint32_t kMostIslands = 4096;
+    constexpr uint64_t kMostLives = 1'000'000'000'000;
+    flags.option("TASK", "", "A built-in task, as for --task, or a world file",
+                 [this](const std::string& task) { task_ = task; });
+    flags.option("--out", "DIR", "The folder for a new run",
+                 [this](const std::string& path) { out_ = path; });
+    flags.option("--resume", "DIR", "Go on with the run in this folder",
+                 [this](const std::string& path) { resumed_ = path; });
+    flags.choice("--method", {"lexicase", "paper"}, "Default: lexicase", request_.method);
+    flags.option("--from", "GENOME", "Start from this genome",
+                 [this](const std::string& path) { from_ = path; });
+    flags.number("--max-lives", "The budget (default 5,000,000); a resumed run may be given more",
+                 request_.maxLives, 1, kMostLives);
+    flags.number("--islands", "Default: 8. A run can use as many threads as it has islands", request_.islands,
+                 1, kMostIslands);
+    flags.number("--seed", "Default: 0", request_.seed);
+    declareThreads(flags, request_.threads);
+    declareWorld(flags, world_);
+    declareEngine(flags, request_.engine);
+  }
+
+  Exit perform() {
+    if (out_.has_value() == resumed_.has_value())
+      throw Error("give either `--out DIR` for a new run, or `--resume DIR`");
+    request_.resume = resumed_.has_value();
+    request_.folder = out_ ? *out_ : resumed_.value_or("");
+    if (task_) takeTask(*task_);
+    request_.world = (world_.file ? WorldFile::read(*world_.file) : WorldFile())
+                         .setupFor(world_.scenario)
+                         .overriddenBy(world_.changes);
+    if (from_) {
+      const DiskFiles files;
+      Module module = check(files.read(*from_), &files);
+      if (printErrors(module.diagnostics)) return Exit::Findings;
+      request_.ancestor = std::move(module.genome);
+    }
+
+    catchInterruptions();
+    std::optional<ProgressLine> line(std::in_place);
+    const EvolveResult result =
+        runEvolution(request_, interrupted, [&](const EvolveProgress& progress) { line->show(progress); });
+    line.reset();
+    writeFile("-", describe(result));
+    return result.champion.solved ? Exit::Success : Exit::Findings;
+  }
+
+ private:
+  void takeTask(const std::string& task) {
+    const std::string extension = Path(task).extension();
+    if (equalsIgnoringCase(extension, ".csv"))
+      throw Error(fmt::format("{} could be a truth table or a schedule", quote(task)),
+                  "give it as `--table` or as `--schedule`");
+    const bool isBuiltIn = makeBuiltInTask(task) != nullptr;
+    if (!isBuiltIn && (!extension.empty() || std::filesystem::is_regular_file(task))) {
+      if (world_.file) throw Error("give only one world");
+      world_.file = task;
+    } else {
+      if (world_.changes.task) throw Error("give only one task");
+      world_.changes.task = TaskSource{.name = task};
+    }
+  }
+
+  std::string describe(const EvolveResult& result) const {
+    const evolve::Champion& champion = result.champion;
+    const std::string folder = printable(request_.folder.string());
+    const char* ending = result.interrupted ? "Stopped" : "Not solved";
+    std::string text =
+        fmt::format("{}\n{} after {} lives and {:.2f} s. ", result.genome,
+                    champion.solved ? "Solved" : ending, withCommas(result.lives), result.seconds);
+    text += fmt::format("{} has fitness {:.4f}", printable((request_.folder / "best.genome").string()),
+                        champion.contender.fitness);
+    text += champion.trials == 0 ? ".\n"
+                                 : fmt::format(", and passed on {} of {}.\n", champion.passed,
+                                               counted(champion.trials, "fresh seed"));
+    if (!champion.solved)
+      text += fmt::format("To go on: neurula evolve --resume {}{}\n", folder,
+                          result.interrupted ? "" : " --max-lives N");
+    return text;
+  }
+
+  EvolveRequest request_;
+  WorldChoice world_;
+  std::optional<std::string> task_;
+  std::optional<Path> out_, resumed_, from_;
+};
+
+}  // namespace
+
+void declareEvolve(Flags program) {
+  addCommand<Evolve>(program, "evolve", "Search for a genome that solves a task");
+}
+
+}  // namespace neurula::cli

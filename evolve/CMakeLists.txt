@@ -1,0 +1,8 @@
+neurula_library(evolve
+  SOURCES coordinator.cpp lineage.cpp store.cpp
+          lattice/assessor.cpp lattice/body_plan.cpp lattice/champion.cpp lattice/draft.cpp lattice/idioms.cpp
+          lattice/lattice_search.cpp lattice/lexicase_island.cpp lattice/paper_island.cpp lattice/settings.cpp
+          lattice/variation.cpp
+  USES runtime
+  PUBLIC TBB::tbb
+  PRIVATE external::cereal external::sqlitecpp external::sqlite external::xxhash)

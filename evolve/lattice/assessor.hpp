@@ -1,0 +1,52 @@
+#pragma once
+
+#include "runtime/random.hpp"
+#include "runtime/world/nursery.hpp"
+
+namespace neurula::evolve {
+
+/// What selection knows of one life.
+struct Assessment {
+  double fitness = 0;
+  /// Every scored output was within less than 0.5 of what was expected.
+  bool passes = false;
+  /// The mean error in each of the task's cases. A task with very many has them pooled.
+  std::vector<float> caseErrors;
+  /// In [0, 1]. Outputs that should be high weigh as much in it as those that should be low, however few they
+  /// are.
+  float balancedError = 1;
+  uint32_t neurons = 0;
+  uint32_t unwired = 0;  ///< Sensors and actuators that have no synapse.
+  bool outputVaried = false;
+};
+
+/// Lives genomes in a search's world, and counts the lives.
+class Assessor {
+ public:
+  static constexpr uint32_t kNoCap = ~uint32_t{0};
+
+  Assessor(const Venue& venue, const Engine& engine) : nursery_(venue), engine_(engine) {}
+
+  /// Takes a genome that is optimised for its behaviour, for the lives that follow.
+  void load(const ir::Genome& optimised);
+  /// A life that grows more than `neuronCap` neurons is abandoned, and is wrong in every case.
+  Assessment live(uint64_t seed, uint32_t neuronCap = kNoCap);
+
+  uint64_t lives() const { return lives_; }
+  const World& world() const { return nursery_.world(); }
+
+ private:
+  Nursery nursery_;
+  const Engine& engine_;
+  std::optional<Executable> executable_;
+  Ledger ledger_;
+  uint64_t lives_ = 0;
+};
+
+/// A seed with its top bit set. People try small ones, so those are always fresh.
+inline uint64_t drawSeed(Random& random) {
+  const uint64_t high = random.word() | 1U << 31;
+  return high << 32 | random.word();
+}
+
+}  // namespace neurula::evolve

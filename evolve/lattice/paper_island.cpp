@@ -1,0 +1,213 @@
+// Astor and Adami's genetic algorithm, in epochs and with a population of fixed size.
+#include <set>
+
+#include "compiler/ir/optimise.hpp"
+#include "evolve/lattice/island.hpp"
+#include "evolve/lattice/variation.hpp"
+
+namespace neurula::evolve {
+namespace {
+
+/// How many substrates of each kind a random item is drawn from.
+constexpr uint32_t kVariety = 3;
+
+struct Member {
+  ir::Genome genome;
+  double totalFitness = 0;
+  uint32_t lives = 0;
+  uint32_t passes = 0;  ///< Lives in a row.
+  bool knockedOut = false;
+  Lineage lineage;
+
+  double fitness() const { return knockedOut ? 0 : totalFitness / lives; }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(genome, totalFitness, lives, passes, knockedOut, lineage);
+  }
+};
+
+struct State {
+  std::vector<Member> population;
+  uint32_t next = 0;  ///< The member that comes up for assessment.
+  Bar bar;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(population, next, bar);
+  }
+};
+
+/// exp(-x) for x in [0, 100], by squaring. The library's own would not give the same bits everywhere.
+double decay(double x) {
+  constexpr int kSquarings = 24;
+  double value = 1 - x / (1 << kSquarings);
+  for (int i = 0; i < kSquarings; ++i) value *= value;
+  return value;
+}
+
+class PaperIsland {
+ public:
+  explicit PaperIsland(Epoch& epoch)
+      : epoch_(epoch),
+        settings_(epoch.settings),
+        random_(epoch.random),
+        palette_(epoch.periphery(), kVariety),
+        state_(epoch.job.state.empty() ? State() : unpack<State>(epoch.job.state)) {
+    if (!epoch.ancestor) return;
+    for (const ir::Item item : epoch.ancestor->items())
+      if (item.operand.is(ir::kLevels)) palette_.add(item.operand);
+  }
+
+  EpochResult run() && {
+    for (const Bytes& migrant : epoch_.job.migrants)
+      if (!population().empty())
+        *std::ranges::min_element(population(), {}, &Member::fitness) = unpack<Member>(migrant);
+    while (epoch_.mayBreed() && !result_.nominates) assessNext();
+    result_.lives = epoch_.lives();
+    if (!population().empty()) summarise();
+    result_.state = pack(state_);
+    return std::move(result_);
+  }
+
+ private:
+  std::vector<Member>& population() { return state_.population; }
+
+  void assessNext() {
+    if (state_.next == population().size()) {
+      population().push_back(construct());
+    } else if (Member& member = population()[state_.next]; survives(member)) {
+      live(member);
+    } else {
+      member = construct();
+    }
+    // One that is knocked out keeps the turn, and so is replaced at once.
+    Member& member = population()[state_.next];
+    if (member.knockedOut) return;
+    while (member.passes > 0 && member.passes < state_.bar.streak && epoch_.mayFinishTrial()) live(member);
+    if (member.passes >= state_.bar.streak) {
+      result_.nominates = true;
+      result_.best = contenderFrom(member);
+      state_.bar.raise();
+    }
+    state_.next = (state_.next + 1) % settings_.population;
+  }
+
+  /// The elite stay, and the others have a second chance that falls with their rank.
+  bool survives(const Member& member) {
+    if (member.knockedOut) return false;
+    const auto better = std::ranges::count_if(
+        population(), [&](const Member& other) { return other.fitness() > member.fitness(); });
+    const auto equal = std::ranges::count(population(), member.fitness(), &Member::fitness);
+    // Equals take their ranks at random. Otherwise a population of equals would all be the elite, for ever.
+    const double rank = static_cast<double>(better + random_.below(equal)) /
+                        static_cast<double>(std::max<size_t>(1, population().size() - 1));
+    return rank < settings_.elite || random_.chance(decay(settings_.harshness * rank));
+  }
+
+  void live(Member& member) {
+    epoch_.assessor.load(optimise(member.genome, ir::Observed::Behaviour));
+    const Assessment life = epoch_.assessor.live(drawSeed(random_));
+    member.totalFitness += life.fitness;
+    ++member.lives;
+    member.passes = life.passes ? member.passes + 1 : 0;
+    member.knockedOut = life.unwired > 0 || !life.outputVaried;
+  }
+
+  /// Null while no member has any fitness.
+  const Member* spinRoulette() {
+    double total = 0;
+    for (const Member& member : population()) total += member.fitness();
+    double left = random_.unit() * total;
+    for (const Member& member : population())
+      if ((left -= member.fitness()) < 0) return &member;
+    return nullptr;
+  }
+
+  /// The construction tree: a random genome, a copy or a recombination, each with or without mutations.
+  Member construct() {
+    const Member* parent = random_.chance(settings_.randomRate) ? nullptr : spinRoulette();
+    Draft draft;
+    uint32_t changes = 0;
+    float mutationChance = settings_.mutateCopy;
+    if (parent == nullptr) {
+      changes = bitOf(Change::Founder);
+      mutationChance = found(draft);
+    } else if (const Member* mate = random_.chance(settings_.recombinationRate) ? spinRoulette() : nullptr) {
+      draft = crossOver(parent->genome, mate->genome, settings_.cuts, random_);
+      changes = bitOf(Change::Crossover);
+      mutationChance = settings_.mutateRecombination;
+    } else {
+      draft.assign(parent->genome);
+    }
+    if (random_.chance(mutationChance)) changes |= mutateAll(draft);
+
+    Member child{.genome = draft.toGenome(), .lineage = parent == nullptr ? Lineage() : parent->lineage};
+    live(child);
+    child.lineage.extend(epoch_.descent(child.fitness(), child.genome, changes));
+    return child;
+  }
+
+  /// Writes a random genome, or the user's. Returns its chance of being mutated.
+  float found(Draft& draft) {
+    if (epoch_.ancestor) {
+      draft.assign(*epoch_.ancestor);
+      return population().empty() ? 0 : 1;
+    }
+    for (uint32_t left = settings_.randomGenes; left > 0; --left)
+      draft.genes.push_back(randomGene(palette_, random_));
+    return settings_.mutateRandom;
+  }
+
+  uint32_t mutateAll(Draft& draft) {
+    uint32_t changes = 0;
+    for (Draft::Gene& gene : draft.genes) {
+      for (std::vector<ir::Item>* items : {&gene.atoms, &gene.commands}) {
+        for (ir::Item& item : *items) {
+          if (!random_.chance(settings_.pointRate)) continue;
+          mutatePoint(item, palette_, random_);
+          changes |= bitOf(Change::PointMutation);
+        }
+      }
+    }
+    for (const auto& [change, rate] : {std::pair(Change::GeneInserted, settings_.insertionRate),
+                                       std::pair(Change::GeneDeleted, settings_.deletionRate),
+                                       std::pair(Change::GeneDoubled, settings_.doublingRate)}) {
+      if (!random_.chance(rate) ||
+          (change != Change::GeneDeleted && draft.genes.size() >= settings_.maxGenes))
+        continue;
+      mutate(draft, change, palette_, random_);
+      changes |= bitOf(change);
+    }
+    return changes;
+  }
+
+  static Contender contenderFrom(const Member& member) {
+    return {pack(member.genome), member.totalFitness / member.lives, member.fitness(), member.lineage};
+  }
+
+  void summarise() {
+    const Member& best = *std::ranges::max_element(population(), {}, &Member::fitness);
+    if (!result_.nominates) result_.best = contenderFrom(best);
+    if (!best.knockedOut) result_.emigrant = pack(best);
+    std::set<double> distinct;
+    for (const Member& member : population()) {
+      result_.meanFitness += member.fitness() / static_cast<double>(population().size());
+      distinct.insert(member.fitness());
+    }
+    result_.diversity = static_cast<double>(distinct.size()) / settings_.population;
+  }
+
+  Epoch& epoch_;
+  const LatticeSettings& settings_;
+  Random& random_;
+  Palette palette_;
+  State state_;
+  EpochResult result_;
+};
+
+}  // namespace
+
+EpochResult runPaperEpoch(Epoch& epoch) { return PaperIsland(epoch).run(); }
+
+}  // namespace neurula::evolve

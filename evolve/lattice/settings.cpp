@@ -1,0 +1,38 @@
+#include "evolve/lattice/settings.hpp"
+
+#include <array>
+
+#include "compiler/ir/genome.hpp"
+
+namespace neurula::evolve {
+
+SettingsTable<LatticeSettings> LatticeSettings::table() {
+  using S = LatticeSettings;
+  static constexpr auto kSettings = std::to_array<Setting<S>>({
+      {"population", &S::population, {2, 10'000}},
+      {"max_genes", &S::maxGenes, {2, ir::kMaxGenes}},
+      {"neuron_cap", &S::neuronCap, {1, 1e7}},
+      {"restart_after", &S::restartAfter, {1, 1e9}},
+      {"tolerance", &S::tolerance},
+      {"idiom_rate", &S::idiomRate},
+      {"skip_seen", &S::skipSeen},
+      {"skip_silent", &S::skipSilent},
+      {"prune_dead", &S::pruneDead},
+      {"elite", &S::elite},
+      {"harshness", &S::harshness, {0, 100}},
+      {"random_rate", &S::randomRate},
+      {"recombination_rate", &S::recombinationRate},
+      {"mutate_random", &S::mutateRandom},
+      {"mutate_copy", &S::mutateCopy},
+      {"mutate_recombination", &S::mutateRecombination},
+      {"cuts", &S::cuts, {0, 100}},
+      {"point_rate", &S::pointRate},
+      {"insertion_rate", &S::insertionRate},
+      {"deletion_rate", &S::deletionRate},
+      {"doubling_rate", &S::doublingRate},
+      {"random_genes", &S::randomGenes, {1, 1000}},
+  });
+  return SettingsTable<S>(kSettings);
+}
+
+}  // namespace neurula::evolve

@@ -1,0 +1,89 @@
+// A search as its coordinator sees it: islands and genotypes are bytes, and the unit of work is an island's
+// epoch. Nothing here knows the model or the method.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "evolve/lineage.hpp"
+
+namespace neurula::evolve {
+
+using Bytes = std::string;
+
+/// An individual that may be the best of the run.
+struct Contender {
+  Bytes genotype;
+  double fitness = 0;  ///< As the user knows it.
+  double merit = 0;    ///< What the search goes by. Higher is better.
+  Lineage lineage;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(genotype, fitness, merit, lineage);
+  }
+};
+
+/// With the search's settings, this is all that an epoch depends on.
+struct EpochJob {
+  uint32_t island = 0;
+  uint32_t epoch = 0;
+  uint64_t quota = 0;  ///< It breeds until it has spent this many lives,
+  uint64_t limit = 0;  ///< and may go up to this many to finish a trial.
+  Bytes state;         ///< Empty for an island that is yet to be founded.
+  std::vector<Bytes> migrants;
+};
+
+struct EpochResult {
+  Bytes state;
+  Bytes emigrant;  ///< Empty where it has none to send.
+  uint64_t lives = 0;
+  Contender best;
+  bool nominates = false;  ///< Whether `best` seems to solve the task.
+  double meanFitness = 0;
+  double diversity = 0;  ///< The share of the population whose behaviours differ.
+};
+
+/// A contender that has been cleaned up and tried on seeds that the search never used.
+struct Champion {
+  Contender contender;
+  bool solved = false;
+  uint32_t passed = 0;
+  uint32_t trials = 0;
+  uint64_t lives = 0;  ///< What all that took.
+};
+
+/// Does a search's work on one thread. Every result is a pure function of the arguments.
+class Worker {
+ public:
+  enum class Occasion : uint8_t {
+    Nomination,  ///< There may be many of these, so it must leave no doubt, and give up early where there is.
+    EndOfRun,
+  };
+
+  virtual ~Worker() = default;
+
+  /// Once `stop` is set it returns early, with a result that must not be used.
+  virtual EpochResult runEpoch(const EpochJob& job, const std::atomic<bool>& stop) = 0;
+  /// `number` tells one examination from another, so that each has fresh seeds.
+  virtual Champion examine(const Contender& contender, Occasion occasion, uint32_t number, uint64_t mostLives,
+                           const std::atomic<bool>& stop) = 0;
+};
+
+class Search {
+ public:
+  /// No epoch passes its quota by more than this, and no examination takes more than this.
+  static constexpr uint64_t kLongestTrial = 100;
+  static constexpr uint64_t kLongestExamination = 4000;
+
+  virtual ~Search() = default;
+
+  virtual std::unique_ptr<Worker> makeWorker() const = 0;
+  /// A genotype as the text of a genome file.
+  virtual std::string print(const Bytes& genotype) const = 0;
+  /// The `changes` of a `Descent`, in words.
+  virtual std::string describe(uint32_t changes) const = 0;
+};
+
+}  // namespace neurula::evolve

@@ -1,0 +1,42 @@
+#include "support/settings.hpp"
+
+namespace neurula {
+namespace {
+
+[[noreturn]] void refuse(const Assignment& assignment, std::string_view hint) {
+  throw assignment.origin.error(
+      fmt::format("{} cannot be {}", quote(assignment.name), quote(assignment.value)), hint);
+}
+
+template <class Number>
+Number parseWithin(const Assignment& assignment, Bounds bounds, std::string_view what) {
+  const std::optional<Number> value = parseNumber<Number>(assignment.value);
+  const auto low = static_cast<Number>(bounds.low);
+  const auto high = static_cast<Number>(bounds.high);
+  if (value && *value >= low && (bounds.highExcluded ? *value < high : *value <= high)) return *value;
+  refuse(assignment, fmt::format("give {} in [{}, {}{}", what, low, high, bounds.highExcluded ? ")" : "]"));
+}
+
+}  // namespace
+
+Assignment Assignment::parse(std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos)
+    throw Error(fmt::format("the setting {} has no value", quote(text)), "write it as `name=value`");
+  return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
+void parseValue(const Assignment& assignment, Bounds bounds, float& target) {
+  target = parseWithin<float>(assignment, bounds, "a number") + 0.0F;  // -0 becomes 0.
+}
+
+void parseValue(const Assignment& assignment, Bounds bounds, uint32_t& target) {
+  target = parseWithin<uint32_t>(assignment, bounds, "a whole number");
+}
+
+void parseValue(const Assignment& assignment, Bounds /*bounds*/, bool& target) {
+  target = equalsIgnoringCase(assignment.value, "true");
+  if (!target && !equalsIgnoringCase(assignment.value, "false")) refuse(assignment, "give `true` or `false`");
+}
+
+}  // namespace neurula

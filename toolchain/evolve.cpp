@@ -1,0 +1,175 @@
+#include "toolchain/evolve.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <chrono>
+
+#include "evolve/coordinator.hpp"
+#include "toolchain/run_settings.hpp"
+
+namespace neurula {
+namespace {
+
+namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
+
+constexpr uint64_t kDefaultMaxLives = 5'000'000;
+constexpr auto kBetweenCheckpoints = std::chrono::seconds(1);
+
+constexpr const char* kStoreName = "run.sqlite";
+constexpr const char* kGenomeName = "best.genome";
+constexpr const char* kWorldName = "best.toml";
+constexpr const char* kSummaryName = "summary.json";
+
+constexpr std::string_view kExpectation = R"(
+[[expect]]
+name = "the task is solved"
+that = "worst_error < 0.5"
+seeds = 100
+share = 0.95
+)";
+
+/// Keeps other runs out of a folder. The system lets go of it however the process ends.
+class FolderLock {
+ public:
+  explicit FolderLock(const Path& folder)
+      : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+    close(descriptor_);
+    throw Error(fmt::format("a search is running in {} now", printable(folder.string())));
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() { close(descriptor_); }
+
+ private:
+  int descriptor_;
+};
+
+void refuseToOverwrite(const Path& folder) {
+  for (const char* name : {kStoreName, kGenomeName, kWorldName, kSummaryName}) {
+    if (!fs::exists(folder / name)) continue;
+    throw Error(
+        fmt::format("{} already holds {}", printable(folder.string()), name == kStoreName ? "a run" : name),
+        name == kStoreName ? "go on with it by `--resume`, or choose another folder"
+                           : "choose another folder");
+  }
+}
+
+/// A run in its folder, from the store to the files that it leaves.
+class Run {
+ public:
+  Run(const EvolveRequest& request, const RunSettings& settings, evolve::Store& store,
+      evolve::Store::Progress progress)
+      : request_(request),
+        settings_(settings),
+        engine_(makeEngine(request.engine)),
+        search_(makeLatticeSearch(settings.problem, *engine_)),
+        store_(store),
+        progress_(std::move(progress)),
+        secondsBefore_(progress_.seconds),
+        livesBefore_(progress_.checkpoint.lives) {
+    progress_.maxLives = request.maxLives.value_or(progress_.maxLives);
+  }
+
+  EvolveResult perform(const std::atomic<bool>& stop,
+                       const std::function<void(const EvolveProgress&)>& onProgress) {
+    writeFile(request_.folder / kWorldName, toToml(*settings_.problem.world).append(kExpectation));
+    const auto onRound = [&](const evolve::Checkpoint& checkpoint,
+                             const evolve::RoundStatistics& statistics) {
+      unsaved_.push_back(statistics);
+      onProgress({checkpoint.lives, progress_.maxLives, checkpoint.livesAtLastGain,
+                  static_cast<double>(checkpoint.lives - livesBefore_) / secondsSince(start_),
+                  statistics.bestFitness});
+      if (checkpoint.best && (!genomeWritten_ || Clock::now() >= nextCheckpoint_))
+        writeGenome(*checkpoint.best);
+      if (Clock::now() >= nextCheckpoint_) save(checkpoint);
+    };
+    const evolve::Ending ending =
+        coordinate(*search_, progress_.checkpoint,
+                   {settings_.islands, progress_.maxLives, request_.threads, stop, onRound});
+
+    const evolve::Champion& champion = ending.champion;
+    writeGenome(champion.contender);
+    save(ending.checkpoint);
+    store_.addChampion(champion.contender, ending.lives, *search_);
+    EvolveResult result{search_->print(champion.contender.genotype), champion, ending.lives,
+                        progress_.seconds, stop && !champion.solved};
+    writeSummary(result);
+    return result;
+  }
+
+ private:
+  static double secondsSince(Clock::time_point then) {
+    return std::chrono::duration<double>(Clock::now() - then).count();
+  }
+
+  void writeGenome(const evolve::Contender& best) {
+    writeFile(request_.folder / kGenomeName, search_->print(best.genotype));
+    genomeWritten_ = true;
+  }
+
+  void save(const evolve::Checkpoint& checkpoint) {
+    progress_.checkpoint = checkpoint;
+    progress_.seconds = secondsBefore_ + secondsSince(start_);
+    store_.save(progress_, unsaved_, *search_);
+    unsaved_.clear();
+    nextCheckpoint_ = Clock::now() + kBetweenCheckpoints;
+  }
+
+  void writeSummary(const EvolveResult& result) const {
+    writeFile(
+        request_.folder / kSummaryName,
+        fmt::format(R"({{"version": 1, "solved": {}, "lives": {}, "seconds": {:.3f}, "fitness": {}, )"
+                    R"("fresh_seeds": {}, "fresh_seeds_passed": {}, "interrupted": {}}})"
+                    "\n",
+                    result.champion.solved, result.lives, result.seconds, result.champion.contender.fitness,
+                    result.champion.trials, result.champion.passed, result.interrupted));
+  }
+
+  const EvolveRequest& request_;
+  const RunSettings& settings_;
+  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<evolve::Search> search_;
+  evolve::Store& store_;
+  evolve::Store::Progress progress_;
+  std::vector<evolve::RoundStatistics> unsaved_;
+
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point nextCheckpoint_ = start_ + kBetweenCheckpoints;
+  double secondsBefore_;
+  uint64_t livesBefore_;
+  bool genomeWritten_ = false;
+};
+
+}  // namespace
+
+EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>& stop,
+                          const std::function<void(const EvolveProgress&)>& onProgress) {
+  const Path storePath = request.folder / kStoreName;
+  std::optional<RunSettings> settings;
+  if (request.resume) {
+    if (!fs::exists(storePath))
+      throw Error(fmt::format("{} holds no run to resume", printable(request.folder.string())),
+                  "start one there with `--out`");
+  } else {
+    settings = RunSettings::from(request);
+    if (std::error_code error; fs::create_directories(request.folder, error), error)
+      throw Error(
+          fmt::format("cannot make the folder {}: {}", printable(request.folder.string()), error.message()));
+  }
+
+  const FolderLock lock(request.folder);
+  if (settings) {
+    refuseToOverwrite(request.folder);
+    evolve::Store::create(storePath, settings->toStore(), request.maxLives.value_or(kDefaultMaxLives));
+  }
+  evolve::Store store(storePath);
+  evolve::Store::Progress progress = store.progress();
+  if (!settings) settings = RunSettings::from(store.settings(), request);
+  return Run(request, *settings, store, std::move(progress)).perform(stop, onProgress);
+}
+
+}  // namespace neurula

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+
+#include "evolve/checkpoint.hpp"
+#include "evolve/lattice/settings.hpp"
+#include "toolchain/engines.hpp"
+
+namespace neurula {
+
+/// What is left unsaid takes its default in a new run, and its stored value in one that is resumed.
+struct EvolveRequest {
+  Path folder;
+  bool resume = false;
+
+  // These decide the run's course, so a resumed run refuses any change to them.
+  Setup world;  ///< Its settings may be the search's as well as the chemistry's.
+  std::optional<evolve::Method> method;
+  std::optional<uint64_t> seed;
+  std::optional<uint32_t> islands;
+  std::optional<ir::Genome> ancestor;
+
+  std::optional<uint64_t> maxLives;
+  uint32_t threads = 0;
+  EngineKind engine = EngineKind::Auto;
+};
+
+struct EvolveProgress {
+  uint64_t lives = 0;
+  uint64_t maxLives = 0;
+  uint64_t livesAtLastGain = 0;
+  double livesPerSecond = 0;
+  double bestFitness = 0;
+};
+
+struct EvolveResult {
+  std::string genome;
+  evolve::Champion champion;
+  uint64_t lives = 0;
+  double seconds = 0;
+  bool interrupted = false;
+};
+
+/// Runs a search in a folder, which holds the best genome so far however the run ends. Setting `stop` ends it
+/// soon. `onProgress` is called after each round, on any thread. Throws `Error`.
+EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>& stop,
+                          const std::function<void(const EvolveProgress&)>& onProgress);
+
+}  // namespace neurula
