@@ -1,24 +1,13 @@
-// Prints how many lives a second a search has, beside those of the same genomes with nothing to do but live.
+// Prints how many lives a second an island has, as a share of what `score` has on the genomes that it breeds.
 #include <chrono>
 
-#include "evolve/coordinator.hpp"
+#include "compiler/check/checker.hpp"
 #include "evolve/lattice/lattice_search.hpp"
-#include "runtime/interpreter/interpreter.hpp"
 #include "toolchain/engines.hpp"
+#include "toolchain/score.hpp"
 
 namespace neurula {
 namespace {
-
-/// Interprets, and keeps a sample of the programs that it is given.
-struct SamplingEngine final : Engine {
-  std::unique_ptr<ir::Kernel> kernelFor(const ir::Program& program, const World& /*world*/, uint64_t /*lives*/) const override {
-    if (count++ % 50 == 0) sample.push_back(program);
-    return std::make_unique<Interpreter>(program.kernel, ir::hostSimdLevel());
-  }
-
-  mutable uint64_t count = 0;
-  mutable std::vector<ir::Program> sample;
-};
 
 template <class Work>
 double livesPerSecond(Work work) {
@@ -27,40 +16,50 @@ double livesPerSecond(Work work) {
   return lives / std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// A tumour's life is cut short, as it is in the search. `score` would live it out, and be the slower for it.
-uint64_t liveSample(std::span<const ir::Program> sample, const Venue& venue) {
-  constexpr uint64_t kSeeds = 20;
-  Organism organism(venue.habitat);
-  for (const ir::Program& program : sample) {
-    const Interpreter kernel(program.kernel, ir::hostSimdLevel());
-    for (uint64_t seed = 0; seed < kSeeds; ++seed) {
-      organism.conceive(program, kernel, seed);
-      Life(organism, *venue.world, {.neuronCap = 16}).run(seed);
-    }
+/// Runs islands until each seems to have solved the task, and keeps the best genome of every epoch.
+uint64_t search(const std::shared_ptr<const World>& world, const Engine& engine,
+                std::vector<std::string>& sample) {
+  constexpr uint64_t kLives = 50'000;
+  constexpr uint64_t kQuota = 256;
+  const std::atomic<bool> stop = false;
+  const auto search = evolve::makeLatticeSearch({world}, engine);
+  const auto worker = search->makeWorker();
+  uint64_t lives = 0;
+  for (evolve::EpochJob job{.quota = kQuota, .limit = kQuota}; lives < kLives; ++job.epoch) {
+    evolve::EpochResult result = worker->runEpoch(job, stop);
+    lives += result.lives;
+    sample.push_back(search->print(result.best.genotype));
+    job.state = result.nominates ? "" : std::move(result.state);
   }
-  return sample.size() * kSeeds;
+  return lives;
+}
+
+uint64_t scoreAll(std::span<const std::string> sample, const std::shared_ptr<const World>& world,
+                  const Engine& engine, uint64_t seeds) {
+  std::vector<Candidate> candidates;
+  for (const std::string& text : sample)
+    candidates.push_back({check(std::make_shared<Source>("sample", text)).genome, world});
+  Threads alone(1);
+  score(candidates, {0, seeds}, engine, alone, [](size_t, uint64_t, const Outcome&) {});
+  return candidates.size() * seeds;
 }
 
 void measure(const std::string& task) {
   const auto world = std::make_shared<const World>(resolve({.task = TaskSource{.name = task}}, {}));
-  const std::atomic<bool> stop = false;
-  const SamplingEngine engine;
-  const double searching = livesPerSecond([&] {
-    uint64_t lives = 0;
-    for (uint64_t seed = 0; lives < 50'000; ++seed) {
-      const auto search = evolve::makeLatticeSearch({.world = world, .seed = seed}, engine);
-      lives += coordinate(*search, {}, {8, 50'000, 1, stop, [](const auto&...) {}}).lives;
-    }
-    return lives;
-  });
-  const double living = livesPerSecond([&] { return liveSample(engine.sample, Venue(world)); });
-  fmt::print("| `{}` | {:.0f} | {:.0f} | {:.0f}% |\n", task, searching, living, 100 * searching / living);
+  const auto engine = makeEngine(EngineKind::Auto);
+  std::vector<std::string> sample;
+  const double searching = livesPerSecond([&] { return search(world, *engine, sample); });
+  fmt::print("| `{}` | {:.0f} |", task, searching);
+  for (const uint64_t seeds : {1, 5, 200})
+    fmt::print(" {:.0f}% |",
+               100 * searching / livesPerSecond([&] { return scoreAll(sample, world, *engine, seeds); }));
+  fmt::print("\n");
 }
 
 }  // namespace
 }  // namespace neurula
 
 int main() {
-  fmt::print("| Task | Search | Lives alone | Share |\n|---|---|---|---|\n");
-  for (const char* task : {"parity3", "conditioning"}) neurula::measure(task);
+  fmt::print("| Task | Lives a second | Of `score`, 1 seed | 5 seeds | 200 seeds |\n|---|---|---|---|---|\n");
+  for (const char* task : {"xor", "parity3", "conditioning"}) neurula::measure(task);
 }

@@ -12,26 +12,30 @@ namespace {
 // A model of costs, in nanoseconds. Only their ratios matter, and they choose nothing that changes a result.
 constexpr double kCompileBase = 3'000'000;
 constexpr double kCompileInstruction = 40'000;
-/// What compiled code saves on one instruction: for each run, and for each block of a large tissue.
-constexpr double kSavedOnRun = 1.0;
-constexpr double kSavedOnBlock = 0.8;
-/// Shorter runs are not counted, so that threads with small organisms do not contend for the counter.
-constexpr size_t kFewestLanesCounted = 256;
+
+/// What compiled code saves on one instruction.
+constexpr double savedOnRun(size_t lanes) { return 0.5 + 0.025 * static_cast<double>(lanes); }
 
 /// Interprets until the time that compiled code would have saved equals the time that compiling takes.
-/// Nothing can know beforehand how many neurons a genome will grow.
+/// Nothing can know beforehand how many neurons a genome will grow, or how long it will keep a pole up.
 class TieredKernel final : public ir::Kernel {
  public:
-  TieredKernel(const ir::KernelCode& code, ir::SimdLevel level, int64_t blocksUntilCompiling)
-      : code_(code), level_(level), interpreter_(code, level), blocksLeft_(blocksUntilCompiling) {}
+  /// Runs of fewer than `fewestLanesCounted` lanes do not touch the count, which threads would contend for.
+  TieredKernel(const ir::KernelCode& code, ir::SimdLevel level, double cost, size_t fewestLanesCounted)
+      : code_(code),
+        level_(level),
+        fewestLanesCounted_(fewestLanesCounted),
+        interpreter_(code, level),
+        costLeft_(cost) {}
 
   void run(float* const* rows, size_t lanes, float threshold) const override {
     const ir::Kernel* kernel = current_.load(std::memory_order_acquire);
     kernel->run(rows, lanes, threshold);
-    if (kernel != &interpreter_ || lanes < kFewestLanesCounted) return;
-    const auto blocks = static_cast<int64_t>(lanes / ir::kBlockLanes);
-    const int64_t before = blocksLeft_.fetch_sub(blocks, std::memory_order_relaxed);
-    if (before <= 0 || before > blocks) return;
+    if (kernel != &interpreter_ || lanes < fewestLanesCounted_) return;
+    // Threads may lose each other's updates, which only delays compiling.
+    const double left = costLeft_.load(std::memory_order_relaxed) - savedOnRun(lanes);
+    costLeft_.store(left, std::memory_order_relaxed);
+    if (left > 0 || compiling_.exchange(true)) return;
     compiled_ = jit::compile(code_, level_);
     current_.store(compiled_.get(), std::memory_order_release);
   }
@@ -39,10 +43,12 @@ class TieredKernel final : public ir::Kernel {
  private:
   const ir::KernelCode& code_;
   ir::SimdLevel level_;
+  size_t fewestLanesCounted_;
   Interpreter interpreter_;
   mutable std::unique_ptr<ir::Kernel> compiled_;
   mutable std::atomic<const ir::Kernel*> current_ = &interpreter_;
-  mutable std::atomic<int64_t> blocksLeft_;
+  mutable std::atomic<double> costLeft_;
+  mutable std::atomic<bool> compiling_ = false;
 };
 
 class ChosenEngine final : public Engine {
@@ -51,16 +57,16 @@ class ChosenEngine final : public Engine {
 
   std::unique_ptr<ir::Kernel> kernelFor(const ir::Program& program, const World& world,
                                         uint64_t lives) const override {
+    constexpr size_t kManyLanes = 128;
     const ir::KernelCode& code = program.kernel;
     if (kind_ == EngineKind::Jit) return jit::compile(code, level_);
     if (kind_ == EngineKind::Auto && jit::isAvailable() && !code.instructions.empty()) {
-      const double costPerInstruction =
-          kCompileBase / static_cast<double>(code.instructions.size()) + kCompileInstruction;
+      const double cost = kCompileBase / static_cast<double>(code.instructions.size()) + kCompileInstruction;
       const double steps = static_cast<double>(world.steps) * static_cast<double>(lives);
-      if (steps * kSavedOnRun > costPerInstruction) return jit::compile(code, level_);
-      if (Grid(world.tissue.size).interior().size() >= kFewestLanesCounted)
-        return std::make_unique<TieredKernel>(code, level_,
-                                              static_cast<int64_t>(costPerInstruction / kSavedOnBlock));
+      const bool paysIfSmall = steps * savedOnRun(1) > cost;
+      if (paysIfSmall && !(world.task && world.task->canEndEarly())) return jit::compile(code, level_);
+      if (steps * savedOnRun(Grid(world.tissue.size).interior().size()) > cost)
+        return std::make_unique<TieredKernel>(code, level_, cost, paysIfSmall ? 0 : kManyLanes);
     }
     return std::make_unique<Interpreter>(code, level_);
   }

@@ -107,7 +107,8 @@ Range Facts::evaluate(Gene gene) const {
       guards = applyAtom(op, guards, membership(operand));
       continue;
     }
-    const Range x = hasAbsences && op != Op::Nny && requiresAbsence(gene, operand) ? Range::exactly(0) : level(operand);
+    const Range x =
+        hasAbsences && op != Op::Nny && requiresAbsence(gene, operand) ? Range::exactly(0) : level(operand);
     Range& target = role == Role::LevelGuard ? guards : value;
     target = applyAtom(op, target, x);
   }
@@ -128,8 +129,11 @@ bool Facts::record(Gene gene, Contexts expressed) {
 bool Facts::propagate(const Genome& genome, bool isFirstPass) {
   bool changed = false;
   for (uint32_t index = 0; index < genome.size(); ++index) {
-    const auto readsLevel = [](Item atom) { return atom.op != Op::Sup && atom.op != Op::Nsup && atom.op != Op::Noc; };
-    if (isFirstPass || std::ranges::any_of(genome[index].atoms, readsLevel)) values_[index] = evaluate(genome[index]);
+    const auto readsLevel = [](Item atom) {
+      return atom.op != Op::Sup && atom.op != Op::Nsup && atom.op != Op::Noc;
+    };
+    if (isFirstPass || std::ranges::any_of(genome[index].atoms, readsLevel))
+      values_[index] = evaluate(genome[index]);
     if (const Contexts expressed = expressedIn(index)) changed |= record(genome[index], expressed);
   }
   return changed;

@@ -11,9 +11,9 @@ bool isWellTyped(Item item) {
   const Operand operand = item.operand;
   if (operand.is(Kind::Number)) return info(item.op).role == Role::Arithmetic && operand.value() <= 1;
   if (operand.code() > Operand().code() || !operand.is(info(item.op).operand.kinds)) return false;
-  if (operand.is(Kind::None)) return true;
-  const std::optional<SubstrateName> name = parseSubstrate(spell(operand));
-  return name && !name->overLimit && name->substrate == operand;
+  if (operand.is({Kind::StemType, Kind::RewardType, Kind::Activation, Kind::None}))
+    return operand.index() == 0;
+  return operand.index() <= kMaxSubstrateIndex + (operand.is(Kind::Transmitter) ? 1 : 0);
 }
 
 }  // namespace

@@ -90,8 +90,8 @@ class Examiner {
     return life.passes;
   }
 
-  /// Whether a simpler genome does as well on every witness, with no more neurons. One that is the same once optimised needs no
-  /// life.
+  /// Whether a simpler genome does as well on every witness, with no more neurons. One that is the same once
+  /// optimised needs no life.
   bool isAsGood(const Draft& draft) {
     constexpr double kSlack = 0.002;
     const ir::Genome optimised = optimise(draft.toGenome(), ir::Observed::Behaviour);
@@ -101,7 +101,8 @@ class Examiner {
     assessor_.load(optimised);
     const bool asGood = std::ranges::all_of(witnesses_, [&](const Witness& witness) {
       const Assessment life = assessor_.live(witness.seed, witness.neurons);
-      return life.neurons <= witness.neurons && life.fitness >= witness.fitness - kSlack && (life.passes || !witness.passes);
+      return life.neurons <= witness.neurons && life.fitness >= witness.fitness - kSlack &&
+             (life.passes || !witness.passes);
     });
     if (asGood) acceptedHash_ = hash;
     return asGood;

@@ -230,16 +230,20 @@ class LexicaseIsland {
       life.caseErrors.push_back(life.balancedError);
       life.caseErrors.push_back(static_cast<float>(life.unwired) / ports);
       child.errors.resize(life.caseErrors.size());
-      for (size_t i = 0; i < child.errors.size(); ++i) child.errors[i] += (life.caseErrors[i] - child.errors[i]) / static_cast<float>(lives);
+      for (size_t i = 0; i < child.errors.size(); ++i)
+        child.errors[i] += (life.caseErrors[i] - child.errors[i]) / static_cast<float>(lives);
       child.fitness += (life.fitness - child.fitness) / lives;
       child.neurons = std::max(child.neurons, life.neurons);
       if (life.passes && child.passes + 1 == lives) ++child.passes;
-      const bool livesAgain = child.passes == lives ? lives < state_.bar.streak : lives < kLivesForRecord && setsRecord(child);
+      const bool livesAgain =
+          child.passes == lives ? lives < state_.bar.streak : lives < kLivesForRecord && setsRecord(child);
       if (!livesAgain || !epoch_.mayFinishTrial()) return;
     }
   }
 
-  bool setsRecord(const Individual& individual) const { return individual.merit() > state_.record + kLeastGain; }
+  bool setsRecord(const Individual& individual) const {
+    return individual.merit() > state_.record + kLeastGain;
+  }
 
   void judge(Individual child) {
     if (child.passes >= state_.bar.streak) {

@@ -120,6 +120,7 @@ class Balancing final : public Task {
   uint32_t sensors() const override { return kVariables; }
   uint32_t actuators() const override { return 1; }
   uint32_t situations() const override { return 0; }
+  bool canEndEarly() const override { return true; }
   uint64_t length() const override { return kWarmup + Physics::kPhysicsSteps * kTissueSteps; }
   std::string toToml() const override { return fmt::format("name = \"{}\"\n", Physics::kName); }
 

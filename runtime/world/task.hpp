@@ -33,6 +33,8 @@ class Task {
   virtual uint32_t actuators() const = 0;
   /// The most steps that it can take.
   virtual uint64_t length() const = 0;
+  /// Whether a life that does badly is over much sooner.
+  virtual bool canEndEarly() const { return false; }
   /// How many situations it scores apart: a truth table's rows, say. Each has a *case* for every actuator.
   virtual uint32_t situations() const = 0;
 

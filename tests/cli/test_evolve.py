@@ -1,0 +1,252 @@
+import json
+import resource
+import signal
+import sqlite3
+import subprocess
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from conftest import BINARY, ROOT, WIRE, needs_jit, neurula, unsanitized, write
+
+# Two rows disagree, so a search for it never ends by itself.
+HOPELESS = "spt0,spt1,apt0\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n1,1,1\n"
+
+
+def query(folder, sql):
+    with closing(sqlite3.connect(f"{folder}/run.sqlite")) as store, store:
+        return store.execute(sql).fetchall()
+
+
+def summary(folder):
+    return json.loads(Path(folder, "summary.json").read_text())
+
+
+def result(folder):
+    """All that must not depend on how a run was carried out."""
+    return (
+        Path(folder, "best.genome").read_text(),
+        summary(folder) | {"seconds": 0},
+        query(folder, "SELECT * FROM statistics"),
+        query(folder, "SELECT state FROM checkpoint"),
+    )
+
+
+def hopeless(folder, lives):
+    return ["evolve", "--table", write("hopeless.csv", HOPELESS), "--out", folder, "--max-lives", lives]
+
+
+def start(*arguments):
+    return subprocess.Popen([BINARY, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@pytest.mark.parametrize("task", ["xor", "half-adder", "latch", "conditioning", "cart-pole"])
+def test_a_champion_passes_its_own_test(task):
+    assert "passed on 100 of 100 fresh seeds" in neurula("evolve", task, "--out", "run").stdout
+    assert summary("run")["solved"] is True
+    assert neurula("test", "run").stdout.endswith("1 passed, 0 failed\n")
+    neurula("fmt", "--check", "run")
+
+
+def test_every_gene_of_a_champion_matters():
+    neurula("evolve", "xor", "--out", "run")
+    lines = Path("run/best.genome").read_text().splitlines()
+    for first in range(0, len(lines), 2):
+        write("less.genome", "\n".join(lines[:first] + lines[first + 2 :]))
+        neurula("test", "less.genome", "--world", "run/best.toml", status=1)
+
+
+def test_a_world_or_a_schedule_can_be_the_task():
+    write("tasks/s.csv", "steps,in,out\n40,0,\n5,1,\n3,1,0\n5,0,\n3,0,1\n")
+    write(
+        "tasks/w.toml",
+        "[tissue]\nsize = '9x7'\nsensors = ['in']\nactuators = ['out']\n[task]\nschedule = 's.csv'",
+    )
+    neurula("evolve", "tasks/w.toml", "--out", "run", "--set", "emission=0.2", "--set", "population=10")
+    Path("tasks/s.csv").unlink()
+    assert "9x7" in neurula("run", "run/best.genome").stdout
+    assert "emission = 0.2" in Path("run/best.toml").read_text()
+    assert query("run", "SELECT value FROM settings WHERE name = 'population'") == [("10",)]
+
+
+def test_the_papers_method_solves_the_simplest_logic():
+    neurula(
+        "evolve",
+        "or",
+        "--method",
+        "paper",
+        "--out",
+        "run",
+        "--from",
+        write("wire.genome", WIRE),
+        "--max-lives",
+        100_000,
+    )
+    neurula("test", "run")
+
+
+def test_a_genome_that_solves_the_task_already_is_only_stripped():
+    neurula(
+        "evolve",
+        "implication-or",
+        "--from",
+        ROOT / "stdlib-genomes/implication-or.genome",
+        "--out",
+        "run",
+        "--islands",
+        1,
+    )
+    assert query("run", "SELECT DISTINCT changes FROM lineage") == [("founder",)]
+
+
+@pytest.mark.parametrize("method", ["lexicase", "paper"])
+def test_threads_leave_no_trace(method):
+    for threads in (1, 2, 5):
+        neurula(
+            *hopeless(f"run{threads}", 36_000),
+            "--method",
+            method,
+            "--islands",
+            3,
+            "--threads",
+            threads,
+            status=1,
+        )
+    assert result("run1") == result("run2") == result("run5")
+
+
+@needs_jit
+def test_engines_leave_no_trace():
+    for engine in ("interp", "jit"):
+        neurula("evolve", "xor", "--out", engine, "--engine", engine, "--seed", 3)
+    assert result("interp") == result("jit")
+
+
+@pytest.mark.parametrize("lives", [1, 7, 500, 12_000])
+def test_a_budget_is_never_passed_and_leaves_a_genome(lives):
+    neurula(*hopeless("run", lives), status=1)
+    assert lives - 400 <= summary("run")["lives"] <= lives
+    neurula("run", "run/best.genome")
+
+
+def test_extending_a_budget_leaves_no_trace():
+    neurula(*hopeless("whole", 25_000), status=1)
+    neurula(*hopeless("parts", 100), status=1)
+    for lives in (15_000, 25_000):
+        neurula("evolve", "--resume", "parts", "--max-lives", lives, status=1)
+    assert result("parts") == result("whole")
+
+
+def test_being_killed_or_interrupted_leaves_no_trace():
+    process = start(*hopeless("parts", 10**9))
+    wait_until(Path("parts/run.sqlite").exists)
+    for rounds, ending in ((0, signal.SIGKILL), (1, signal.SIGKILL), (1, signal.SIGINT)):
+        before = query("parts", "SELECT count(*) FROM statistics")[0][0] + rounds
+        wait_until(lambda before=before: query("parts", "SELECT count(*) FROM statistics")[0][0] >= before)
+        assert "running" in neurula("evolve", "--resume", "parts", status=2).stderr
+        process.send_signal(ending)
+        output = process.communicate()[0]
+        if ending == signal.SIGKILL:
+            process = start("evolve", "--resume", "parts", "--threads", 1)
+    assert (process.returncode, "Stopped after" in output, summary("parts")["interrupted"]) == (1, True, True)
+
+    lives = summary("parts")["lives"] + 30_000
+    neurula("evolve", "--resume", "parts", "--max-lives", lives, status=1)
+    neurula(*hopeless("whole", lives), status=1)
+    assert result("parts") == result("whole")
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--seed", "1"], "`seed` = 0"),
+        (["--islands", "2"], "`islands` = 8"),
+        (["--method", "paper"], "`method` = lexicase"),
+        (["--set", "emission=0.5"], "`emission` = 0.1"),
+        (["--set", "population=5"], "`population` = 32"),
+        (["--size", "8x8"], "`size` = 12x12"),
+        (["majority"], "another `task`"),
+        (["--from", "run/best.genome"], "another `from`"),
+    ],
+)
+def test_resume_refuses_a_change_by_name(flags, message):
+    neurula("evolve", "or", "--out", "run")
+    before = result("run")
+    assert message in neurula("evolve", "--resume", "run", *flags, status=2).stderr
+    neurula("evolve", "or", "--resume", "run", "--seed", 0, "--set", "emission=0.10")
+    assert result("run") == before
+
+
+def test_a_run_is_never_overwritten():
+    neurula("evolve", "or", "--out", "run")
+    before = result("run")
+    assert "already holds a run" in neurula("evolve", "xor", "--out", "run", status=2).stderr
+    assert result("run") == before
+    write("mine/best.genome", WIRE)
+    assert "already holds best.genome" in neurula("evolve", "xor", "--out", "mine", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda store: store.write_bytes(store.read_bytes()[:6000]), "is damaged"),
+        (
+            lambda store: store.write_text("not a database, but long enough to be taken for one" * 9),
+            "is damaged",
+        ),
+        (lambda store: query("run", "UPDATE checkpoint SET state = substr(state, 2)"), "checksum is wrong"),
+        (
+            lambda store: query("run", "UPDATE settings SET value = '9' WHERE name = 'islands'"),
+            "checksum is wrong",
+        ),
+        (lambda store: query("run", "PRAGMA user_version = 2"), "format version 2"),
+    ],
+)
+def test_a_damaged_store_is_refused_and_left_alone(damage, message):
+    neurula("evolve", "or", "--out", "run")
+    damage(Path("run/run.sqlite"))
+    files = {path: path.read_bytes() for path in Path("run").iterdir()}
+    assert message in neurula("evolve", "--resume", "run", status=2).stderr
+    assert files == {path: path.read_bytes() for path in Path("run").iterdir()}
+
+
+@unsanitized
+def test_a_full_disk_leaves_the_last_good_checkpoint():
+    neurula(*hopeless("run", 10_000), status=1)
+    size = Path("run/run.sqlite").stat().st_size
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    assert (
+        "disk is full"
+        in neurula("evolve", "--resume", "run", "--max-lives", 25_000, status=2, preexec_fn=limit).stderr
+    )
+    neurula("evolve", "--resume", "run", "--max-lives", 25_000, status=1)
+    neurula(*hopeless("whole", 25_000), status=1)
+    assert result("run") == result("whole")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["xro", "--out", "run"], "did you mean `xor`?"),
+        (["xor"], "give either `--out DIR`"),
+        (["--out", "run"], "no task to evolve for"),
+        (["table.csv", "--out", "run"], "`--table` or as `--schedule`"),
+        (["xor", "--steps", "10", "--out", "run"], "no step of this task is scored"),
+        (["xor", "--set", "populaton=5", "--out", "run"], "did you mean `population`?"),
+        (["--resume", "run"], "holds no run"),
+    ],
+)
+def test_wrong_usage_makes_no_folder(arguments, message):
+    assert message in neurula("evolve", *arguments, status=2).stderr
+    assert not Path("run").exists()

@@ -1,0 +1,114 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "compiler/ir/optimise.hpp"
+#include "evolve/lattice/idioms.hpp"
+#include "evolve/lineage.hpp"
+#include "tests/support/helpers.hpp"
+#include "tests/support/random_genomes.hpp"
+
+namespace neurula::testing {
+namespace {
+
+using namespace evolve;
+
+TEST(Variation, StaysWellTypedInThePapersLanguageAndTheWorld) {
+  Random random = randomFor(0);
+  for (int trial = 0; trial < 200; ++trial) {
+    const ir::Periphery periphery{random.below(9), random.between(1, 3), random.chance(0.5)};
+    Draft draft;
+    Idioms(draft, BodyPlan({}), periphery, random).found();
+    for (int generation = 0; generation < 30; ++generation) {
+      Idioms idioms(draft, BodyPlan(draft.toGenome()), periphery, random);
+      idioms.applyAny();
+      mutate(draft, static_cast<Change>(random.between(int(Change::PointMutation), int(Change::ItemDeleted))),
+             idioms.palette(), random);
+    }
+    const ir::Genome genome = draft.toGenome();
+    ASSERT_EQ(genomeOf(print(genome)), genome);
+    for (const ir::Item item : genome.items())
+      ASSERT_TRUE(periphery.has(item.operand) && !item.operand.is({ir::Kind::Number, ir::Kind::Activation}))
+          << spell(item);
+  }
+}
+
+TEST(Variation, PointMutationChangesTheOperationOrTheOperandButNeverBoth) {
+  Random random = randomFor(1);
+  const Palette palette({2, 1}, 3);
+  std::array<int, 2> changed{};
+  for (int trial = 0; trial < 2000; ++trial) {
+    const ir::Item before = randomItem(random.chance(0.5), palette, random);
+    ir::Item after = before;
+    mutatePoint(after, palette, random);
+    ASSERT_TRUE(after.op == before.op || after.operand == before.operand);
+    changed[0] += after.op != before.op ? 1 : 0;
+    changed[1] += after.operand != before.operand ? 1 : 0;
+  }
+  EXPECT_GT(std::min(changed[0], changed[1]), 500);
+}
+
+TEST(Variation, CrossoverCutsAboutOnceBetweenGenes) {
+  Random random = randomFor(2);
+  const auto repeated = [](const std::string& gene, int count) {
+    return genomeOf(fmt::format("{}", fmt::join(std::vector(count, gene), "\n")));
+  };
+  const ir::Genome first = repeated("NOC -> EXT", 10);
+  const ir::Genome second = repeated("NOC -> INH", 14);
+  int cuts = 0;
+  for (int trial = 0; trial < 2000; ++trial) {
+    const Draft child = crossOver(first, second, 1, random);
+    ASSERT_EQ(child.genes.size(), child.genes.back().commands[0].op == ir::Op::Ext ? 10 : 14);
+    for (size_t i = 1; i < child.genes.size(); ++i)
+      cuts += child.genes[i].commands != child.genes[i - 1].commands ? 1 : 0;
+  }
+  EXPECT_NEAR(cuts, 2000, 150);
+}
+
+TEST(BodyPlan, KnowsWhichSignalsReachEachType) {
+  const BodyPlan plan(Loader().load(projectRoot() / "stdlib-genomes/gates/fuzzy-or.genome").module.genome);
+  EXPECT_EQ(plan.types.size(), 3);
+  EXPECT_EQ(plan.ageProtein, ir::Operand(ir::Kind::InternalProtein));
+  EXPECT_EQ(plan.types[0].signals,
+            (std::vector{ir::Operand(ir::Kind::Transmitter, 1), ir::Operand(ir::Kind::Transmitter, 2)}));
+  EXPECT_EQ(plan.types[1].signals, std::vector{ir::kDefaultTransmitter});
+}
+
+TEST(SilentGenomes, GiveTheSameOutputsWhateverTheInputs) {
+  Random random = randomFor(3);
+  const auto outputs = [](const ir::Genome& genome, std::string_view inputs) {
+    const auto world = worldOf(fmt::format(
+        "chemistry.reward_sensor = true\ntask.schedule = \"steps,spt0,spt1,apt0,apt1\\n50,{},,\"", inputs));
+    OutputRecorder recorder;
+    Nursery(Venue(world))
+        .live(Executable(genome, *makeEngine(EngineKind::Interpreter), *world, 1), 0,
+              {std::array<Observer*, 1>{&recorder}});
+    return recorder.outputs;
+  };
+  int silent = 0;
+  for (int trial = 0; trial < 500; ++trial) {
+    const ir::Genome genome = randomGenome(random, 60);
+    if (canPassSignal(optimise(genome, ir::Observed::Behaviour))) continue;
+    ++silent;
+    ASSERT_EQ(outputs(genome, "0,0"), outputs(genome, "1,1")) << print(genome);
+  }
+  EXPECT_GT(silent, 50);
+}
+
+TEST(Lineage, ForgetsIdleLinksFirstAndCountsThem) {
+  Lineage lineage;
+  for (uint32_t step = 0; step < 1000; ++step)
+    lineage.extend({.epoch = step, .fitness = std::floor(static_cast<float>(step) / 100)});
+  uint32_t total = 0;
+  uint32_t gains = 0;
+  for (const Descent& link : lineage.links()) {
+    total += 1 + link.omitted;
+    gains += link.epoch % 100 == 0 ? 1 : 0;
+  }
+  EXPECT_LT(lineage.links().size(), 100);
+  EXPECT_EQ(total, 1000);
+  EXPECT_EQ(gains, 10);
+}
+
+}  // namespace
+}  // namespace neurula::testing
