@@ -10,7 +10,10 @@ neurula_library(syntax FOLDER compiler/syntax
   PRIVATE external::antlr)
 
 neurula_library(check FOLDER compiler/check
-  SOURCES check/checker.cpp check/suggestions.cpp
+  SOURCES check/checker.cpp check/formula.cpp check/lint.cpp check/suggestions.cpp
+          check/lints/allowances.cpp check/lints/already_one.cpp check/lints/beyond_paper.cpp check/lints/context.cpp
+          check/lints/names.cpp check/lints/never_expressed.cpp check/lints/no_effect.cpp check/lints/no_signal.cpp
+          check/lints/runaway_division.cpp check/lints/weight_can_vanish.cpp
   USES syntax)
 
 if(NEURULA_JIT)

@@ -1,7 +1,8 @@
 neurula_library(runtime
   SOURCES interpreter/interpreter.cpp
           lattice/activity.cpp lattice/cells.cpp lattice/chemistry.cpp lattice/cones.cpp lattice/diffusion.cpp lattice/division.cpp
-          lattice/fields.cpp lattice/habitat.cpp lattice/organism.cpp lattice/synapses.cpp lattice/tissue.cpp
+          lattice/fields.cpp lattice/gene_activity.cpp
+          lattice/habitat.cpp lattice/organism.cpp lattice/synapses.cpp lattice/tissue.cpp
           simd/zeroed_memory.cpp
           world/built_in_tasks.cpp world/claim.cpp world/csv.cpp world/life.cpp world/memory_tasks.cpp
           world/pole_tasks.cpp world/schedule.cpp

@@ -39,6 +39,9 @@ class Source {
   uint32_t lineOf(uint32_t offset) const;
   Span line(uint32_t index) const;
 
+  /// The one that the first line has, for new lines to match.
+  std::string_view lineEnd() const { return lineCount() > 1 ? text({line(0).end, lineStarts_[1]}) : "\n"; }
+
   Location locate(uint32_t offset) const;
   uint32_t offsetOf(Location location) const;
 

@@ -3,7 +3,8 @@ find_package(GTest REQUIRED)
 find_program(NEURULA_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 add_executable(neurula_tests
-  compiler/diagnostics_test.cpp compiler/formatter_test.cpp compiler/genome_test.cpp compiler/optimise_test.cpp
+  compiler/diagnostics_test.cpp compiler/formatter_test.cpp compiler/genome_test.cpp compiler/lint_test.cpp
+  compiler/optimise_test.cpp
   runtime/agreement_test.cpp runtime/paper_test.cpp runtime/schedule_test.cpp runtime/tasks_test.cpp
   runtime/world_test.cpp evolve/variation_test.cpp
   support/helpers.cpp support/plain_organism.cpp support/random_genomes.cpp)

@@ -1,5 +1,5 @@
 neurula_library(toolchain
-  SOURCES build.cpp engines.cpp evolve.cpp installation.cpp loader.cpp run_settings.cpp score.cpp subprocess.cpp test.cpp
+  SOURCES build.cpp census.cpp engines.cpp evolve.cpp installation.cpp loader.cpp run_settings.cpp score.cpp subprocess.cpp test.cpp
   USES check evolve jit report
   PUBLIC TBB::tbb)
 target_compile_definitions(neurula_toolchain PRIVATE

@@ -65,6 +65,11 @@ std::shared_ptr<const World> Loader::worldFor(const std::shared_ptr<const WorldF
   return world;
 }
 
+size_t Loader::worldCount() {
+  const std::scoped_lock lock(mutex_);
+  return worlds_.size();
+}
+
 std::vector<Path> findGenomes(std::span<const Path> paths) {
   std::vector<Path> genomes;
   for (const Path& path : paths) {

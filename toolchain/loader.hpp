@@ -47,6 +47,8 @@ class Loader {
   std::shared_ptr<const WorldFile> worldFileFor(const Path& genome);
   std::shared_ptr<const World> worldFor(const std::shared_ptr<const WorldFile>& file,
                                         const std::string& scenario, ir::Periphery named);
+  /// How many different worlds it holds.
+  size_t worldCount();
 
  private:
   WorldChoice choice_;

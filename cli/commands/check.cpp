@@ -3,6 +3,7 @@
 #include <set>
 
 #include "cli/commands/common.hpp"
+#include "compiler/check/lint.hpp"
 #include "support/text.hpp"
 
 namespace neurula::cli {
@@ -30,18 +31,22 @@ class Check {
   void declare(Flags flags) {
     flags.paths("PATH", "Genomes, or folders of them", paths_);
     flags.choice("--format", {"text", "json"}, "Default: text", format_);
+    flags.toggle("--fix", "Apply the fixes that keep behaviour, in place", fix_);
+    flags.toggle("--paper", "Also point out what the paper's notation lacks", lints_.paperOnly);
     declareWorld(flags, world_);
   }
 
   Exit perform() {
     const std::vector<Path> genomes = findGenomes(paths_);
+    if (fix_) fixAll(genomes);
     Loader loader(world_);
     OutputFile out("-");
     Exit status = Exit::Success;
     if (isJson()) out.write("[");
     for (const Path& path : genomes) {
       try {
-        const Specimen specimen = loader.load(path);
+        Specimen specimen = loader.load(path);
+        lint(specimen.module, lints_);
         for (const Diagnostic& diagnostic : specimen.module.diagnostics) report(diagnostic, out);
       } catch (const Error& error) {
         std::fputs(error.what(), stderr);
@@ -59,6 +64,27 @@ class Check {
  private:
   bool isJson() const { return format_ == Format::Json; }
 
+  /// What looks dead in a file may be there for those that use it, so a file that another here uses is left
+  /// alone.
+  static void fixAll(std::span<const Path> genomes) {
+    if (std::ranges::count(genomes, "-") > 0)
+      throw Error("`--fix` changes files in place, so it cannot take `-`");
+    const DiskFiles files;
+    std::set<std::string> used;
+    for (const Path& path : genomes)
+      for (const Module module = check(files.read(path), &files);
+           const Module::Inclusion& inclusion : module.inclusions)
+        used.insert(files.identify(inclusion.used->source->name()));
+    for (const Path& path : genomes) {
+      if (used.contains(files.identify(path))) continue;
+      const SourcePtr source = files.read(path);
+      const std::string fixed = applySafeFixes(source, &files);
+      if (fixed == source->text()) continue;
+      writeFile(path, fixed);
+      fmt::print(stderr, "Fixed {}\n", printable(path.string()));
+    }
+  }
+
   void report(const Diagnostic& diagnostic, OutputFile& out) {
     // A file that several others use would otherwise be reported with each.
     if (!reported_.emplace(diagnostic.source->name(), diagnostic.span, diagnostic.message).second) return;
@@ -72,6 +98,8 @@ class Check {
 
   std::vector<Path> paths_;
   std::optional<Format> format_;
+  bool fix_ = false;
+  LintOptions lints_;
   WorldChoice world_;
 
   Terminal terminal_ = Terminal::of(stdout);
@@ -82,6 +110,8 @@ class Check {
 
 }  // namespace
 
-void declareCheck(Flags program) { addCommand<Check>(program, "check", "Report the errors in genomes"); }
+void declareCheck(Flags program) {
+  addCommand<Check>(program, "check", "Report the errors and likely mistakes in genomes");
+}
 
 }  // namespace neurula::cli

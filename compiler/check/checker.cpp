@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
@@ -30,7 +31,7 @@ class Checker {
   explicit Checker(const FileProvider* provider) : provider_(provider) {}
 
   Module run(SourcePtr source) && {
-    include(std::move(source));
+    include(std::move(source), {});
     module_.genome.reserve(module_.genes.size(), module_.root().items.size());
     module_.items.reserve(module_.root().items.size());
     module_.mentions.reserve(module_.root().items.size());
@@ -38,10 +39,23 @@ class Checker {
     while (checked < module_.genes.size() && checkGene(module_.genes[checked])) ++checked;
     module_.genes.resize(checked);
     module_.sortDiagnostics();
+    markDamagedGenes();
     return std::move(module_);
   }
 
  private:
+  void markDamagedGenes() {
+    std::set<std::pair<const Source*, uint32_t>> errors;
+    for (const Diagnostic& error : module_.diagnostics) errors.emplace(error.source.get(), error.span.begin);
+    for (uint32_t index = 0; index < module_.genes.size() && !errors.empty(); ++index) {
+      auto& [file, gene, damaged] = module_.genes[index];
+      const auto error = errors.lower_bound({file->source.get(), gene->span.begin});
+      const size_t items = module_.genome[index].atoms.size() + module_.genome[index].commands.size();
+      damaged = gene->muddled || items < gene->end - gene->firstAtom ||
+                (error != errors.end() && *error <= std::pair(file->source.get(), gene->span.end));
+    }
+  }
+
   Diagnostic& report(const Tree& file, Code code, Span span, std::string message, std::string hint) {
     return module_.diagnostics.emplace_back(
         Diagnostic{code, file.source, span, std::move(message), std::move(hint)});
@@ -56,10 +70,11 @@ class Checker {
 
   // The first pass reads files and names, and lists the genes in order.
 
-  void include(SourcePtr source) {
+  void include(SourcePtr source, Span usedAt) {
     bytes_ += source->text().size();
     const Tree& file = module_.files.emplace_back(syntax::parse(std::move(source)));
     module_.diagnostics.insert(module_.diagnostics.end(), file.errors.begin(), file.errors.end());
+    if (!open_.empty()) module_.inclusions.push_back({open_.back(), usedAt, &file});
     open_.push_back(&file);
     std::unordered_map<std::string_view, uint32_t> labels;
     for (const syntax::Statement& statement : file.statements) {
@@ -115,8 +130,9 @@ class Checker {
     const auto [known, isNew] = included_.emplace(provider_->identify(*name), module_.files.size());
     if (!isNew) {
       namesComplete_ = wasComplete;
-      if (known->second < module_.files.size() &&
-          std::ranges::count(open_, &module_.files[known->second]) > 0)
+      const Tree& used = module_.files[known->second];
+      module_.inclusions.push_back({&file, token.span, &used});
+      if (std::ranges::count(open_, &used) > 0)
         refuse(Code::BadUse, fmt::format("{} leads back to this file", quote(path)),
                "move what both need into a third file");
       return;
@@ -132,7 +148,7 @@ class Checker {
     try {
       SourcePtr source = provider_->read(*name);
       namesComplete_ = wasComplete;
-      include(std::move(source));
+      include(std::move(source), token.span);
     } catch (const Error& error) {
       included_.erase(known);
       refuse(Code::BadUse, error.message(), {});
@@ -149,7 +165,7 @@ class Checker {
       if (ir::parseSubstrate(name)) return;
     }
     const auto [entry, isNew] = names_.emplace(name, module_.names.size());
-    module_.mentions.push_back({&file, let.name.span, value, entry->second});
+    module_.mentions.push_back({&file, let.name.span, value, entry->second, true});
     if (isNew) return module_.names.push_back({&file, &let, value});
 
     // Two files may agree on a name, so that each can also stand alone.
@@ -290,7 +306,7 @@ class Checker {
 
   /// Returns whether there is room for more genes.
   bool checkGene(const Module::GeneOrigin& origin) {
-    const auto& [file, gene] = origin;
+    const auto& [file, gene, damaged] = origin;
     if (module_.genome.size() == ir::kMaxGenes || module_.items.size() > ir::kMaxItems) {
       report(*file, Code::OverLimit, gene->span,
              fmt::format("a genome is limited to {} and {}", counted(ir::kMaxGenes, "gene"),

@@ -26,11 +26,20 @@ struct Module {
     Span span;
     std::optional<ir::Operand> value;
     uint32_t name = kNoName;  ///< An index into `names`, where it is written as one.
+    bool defines = false;     ///< It is the name that a `let` gives.
   };
 
   struct GeneOrigin {
     const syntax::Tree* file;
     const syntax::Gene* syntax;
+    bool damaged = false;  ///< It has an error, and so may lack items.
+  };
+
+  /// A `use` that names a file of the module. The first to name each is the one that took it in.
+  struct Inclusion {
+    const syntax::Tree* user;
+    Span path;
+    const syntax::Tree* used;
   };
 
   Module() = default;
@@ -44,9 +53,11 @@ struct Module {
   std::vector<const syntax::Item*> items;  ///< For each of the genome's items.
   std::vector<Name> names;
   std::vector<Mention> mentions;
+  std::vector<Inclusion> inclusions;
   std::vector<Diagnostic> diagnostics;
 
   const syntax::Tree& root() const { return files.front(); }
+  const syntax::Item& syntaxOf(const ir::Item& item) const { return *items[genome.indexOf(item)]; }
   /// Puts the diagnostics in order of file and place.
   void sortDiagnostics();
 };

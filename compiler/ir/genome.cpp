@@ -40,13 +40,15 @@ bool Periphery::has(Operand operand) const {
   }
 }
 
+void Periphery::include(Operand operand) {
+  if (operand.is(Kind::SensorType)) sensors = std::max(sensors, operand.index() + 1);
+  if (operand.is(Kind::ActuatorType)) actuators = std::max(actuators, operand.index() + 1);
+  if (operand.is(Kind::RewardType)) rewardSensor = true;
+}
+
 Periphery namedPeriphery(const Genome& genome) {
   Periphery named;
-  for (const auto& [op, operand] : genome.items()) {
-    if (operand.is(Kind::SensorType)) named.sensors = std::max(named.sensors, operand.index() + 1);
-    if (operand.is(Kind::ActuatorType)) named.actuators = std::max(named.actuators, operand.index() + 1);
-    if (operand.is(Kind::RewardType)) named.rewardSensor = true;
-  }
+  for (const Item item : genome.items()) named.include(item.operand);
   return named;
 }
 

@@ -80,6 +80,8 @@ struct Periphery {
 
   /// False only for the type of a sensor, actuator or reward cell that is not there.
   bool has(Operand operand) const;
+  /// Grows, if it must, so that it has the operand.
+  void include(Operand operand);
   friend auto operator<=>(const Periphery&, const Periphery&) = default;
 };
 

@@ -24,9 +24,13 @@ class Lowering {
         one_(builder_.constant(1)),
         nextTransmitter_(transmitter_) {}
 
-  Program run() && {
+  Program run(Exposure exposure) && {
     declareSubstrates();
-    for (uint32_t index = 0; index < genome_.size(); ++index) lowerGene(index);
+    for (uint32_t index = 0; index < genome_.size(); ++index) {
+      const Value c = condition(genome_[index]);
+      if (exposure == Exposure::Genes) program_.geneValues.push_back(builder_.expose(c));
+      lowerCommands(index, c);
+    }
     exposeChances();
     exposeSums();
     updateState();
@@ -138,8 +142,7 @@ class Lowering {
   }
   Value orZero(Value sum) const { return sum == Value::None ? zero_ : sum; }
 
-  void lowerGene(uint32_t index) {
-    const Value c = condition(genome_[index]);
+  void lowerCommands(uint32_t index, Value c) {
     for (const Item command : genome_[index].commands) {
       switch (command.op) {
         case Op::Prd: accumulate(slot(command.operand).made, c); break;
@@ -237,6 +240,6 @@ class Lowering {
 
 }  // namespace
 
-Program lower(const Genome& genome) { return Lowering(genome).run(); }
+Program lower(const Genome& genome, Exposure exposure) { return Lowering(genome).run(exposure); }
 
 }  // namespace neurula::ir

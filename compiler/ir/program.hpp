@@ -67,14 +67,17 @@ struct Program {
   std::vector<Chance> births;             ///< In order of their types' codes.
   std::vector<Chance> cones;
   std::vector<Row> occurrences;  ///< Results: each occurrence's chance, in the genome's order.
+  std::vector<Row> geneValues;   ///< Results: each gene's c, where that was asked for.
 
   std::span<const Row> occurrencesOf(const Chance& chance) const {
     return std::span(occurrences).subspan(chance.firstOccurrence, chance.occurrenceCount);
   }
 };
 
+enum class Exposure : uint8_t { Effects, Genes };
+
 /// Lowers any genome, optimised or not, and assumes nothing of the settings.
-Program lower(const Genome& genome);
+Program lower(const Genome& genome, Exposure exposure = Exposure::Effects);
 
 /// A listing of the kernel, for people to read.
 std::string print(const Program& program);

@@ -42,10 +42,12 @@ Organism::Organism(std::shared_ptr<const Habitat> habitat)
       division_(*habitat_),
       activity_(*habitat_) {}
 
-void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64_t seed) {
+void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64_t seed,
+                        GeneActivity* genes) {
   requireMemory(program, *habitat_);
   program_ = &program;
   kernel_ = &kernel;
+  genes_ = genes;
   dice_ = {seed, 0};
 
   const Chemistry& chemistry = habitat_->chemistry();
@@ -102,10 +104,11 @@ void Organism::express() {
     rows_.moveTo(first);
     synapses_.transmit(rows_, chunk);
     kernel_->run(rows_.table(), chunk.size(), habitat_->chemistry().threshold);
+    if (genes_ != nullptr) genes_->note(*program_, cells_, rows_, chunk, dice_.step);
     const bool learned = synapses_.learn(rows_, chunk);
     fields_.deposit(cells_, rows_, chunk);
     const Activity::Findings findings = activity_.inspect(cells_, rows_);
-    atRest_ = !findings.stateChanged && !learned;
+    atRest_ = !findings.stateChanged && !learned && genes_ == nullptr;
     chancesTaken_ = findings.chancesTaken;
     if (chancesTaken_) takeChances(chunk);
   }

@@ -3,6 +3,7 @@
 #include "runtime/lattice/activity.hpp"
 #include "runtime/lattice/cones.hpp"
 #include "runtime/lattice/division.hpp"
+#include "runtime/lattice/gene_activity.hpp"
 
 namespace neurula {
 
@@ -32,7 +33,8 @@ class Organism {
 
   /// Starts a life. `kernel` runs `program.kernel`, and both must outlast the life. Throws `Error` where the
   /// organism could not fit in memory.
-  void conceive(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed);
+  void conceive(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed,
+                GeneActivity* genes = nullptr);
 
   /// `inputs` has a value in [0, 1] for each sensor, and `reward` is what the reward sensor reads.
   void step(std::span<const float> inputs, float reward);
@@ -57,6 +59,7 @@ class Organism {
   std::shared_ptr<const Habitat> habitat_;
   const ir::Program* program_ = nullptr;
   const ir::Kernel* kernel_ = nullptr;
+  GeneActivity* genes_ = nullptr;
   Dice dice_;
 
   KernelRows rows_;

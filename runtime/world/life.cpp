@@ -35,9 +35,11 @@ bool Life::hold(const Stimulus& stimulus, uint64_t steps) {
   for (; steps > 0 && outcome_.steps < length_; --steps, ++outcome_.steps) {
     organism_.step(stimulus.inputs, lastReward_);
     const bool scored = score(stimulus);
-    for (Observer* observer : attendance_.observers)
+    for (Observer* observer : attendance_.observers) {
       observer->observe(
           {outcome_.steps, stimulus, scored ? std::optional(lastReward_) : std::nullopt, organism_});
+      if (observer->hasSeenEnough()) length_ = 0;
+    }
     if (organism_.neurons() > attendance_.neuronCap) length_ = 0;
   }
   return outcome_.steps < length_;

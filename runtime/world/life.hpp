@@ -30,6 +30,8 @@ class Observer {
 
   virtual ~Observer() = default;
   virtual void observe(const Step& step) = 0;
+  /// Asked after each step. True ends the life there.
+  virtual bool hasSeenEnough() const { return false; }
 };
 
 /// A life's errors in more detail than its outcome has, for a search to select on.

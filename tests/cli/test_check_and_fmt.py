@@ -61,3 +61,19 @@ def test_fmt_filters_standard_input():
 def test_the_standard_library_is_formatted_and_clean():
     neurula("fmt", "--check", ROOT / "stdlib-genomes")
     assert neurula("check", ROOT / "stdlib-genomes").stdout == ""
+
+
+def test_warnings_alone_are_no_failure():
+    [warning] = json.loads(
+        neurula("check", "-", "--format", "json", stdin="NNY[spt0] ADD[spt1] -> EXT").stdout
+    )
+    assert (warning["severity"], warning["code"]) == ("warning", "already-one")
+    assert "beyond-paper" in neurula("check", "--paper", "-", stdin="NOC -> EXT*2").stdout
+
+
+def test_fix_leaves_what_would_change_behaviour_and_files_that_others_use():
+    library = write("lib.genome", "NOC -> PRD[ip0]\n")
+    main = write("main.genome", 'use "lib.genome"\nlet spare = ip1\nANY[ip0] ADD[spt0] -> EXT PRD[ip2]\n')
+    assert "already-one" in neurula("check", "--fix", ".").stdout
+    assert main.read_text() == 'use "lib.genome"\nANY[ip0] ADD[spt0] -> EXT\n'
+    assert library.read_text() == "NOC -> PRD[ip0]\n"

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compiler/check/lint.hpp"
 #include "compiler/syntax/formatter.hpp"
 #include "tests/support/helpers.hpp"
 #include "tests/support/random_genomes.hpp"
@@ -24,19 +25,22 @@ class TestFiles final : public DiskFiles {
   }
 };
 
-// Each genome in testdata/ has its whole expected output beside it: its diagnostics, and then, if it parses,
-// its formatted text. Its name starts with fail_ exactly when it has an error.
+// Each genome in testdata/ has its whole expected output beside it: its diagnostics and what `--fix` leaves,
+// or else its formatted text. Its name starts with fail_ exactly when it has an error.
 TEST(Generated, TestDataHasItsExpectedOutput) {
   const TestFiles files;
   std::set<Code> seen;
   for (const Path& path : findGenomes(std::array{TestFiles::folder()})) {
     Module module = check(files.read(path.filename()), &files);
     checkAgainstWorld(module, {.sensors = 2, .actuators = 1});
+    lint(module, {.paperOnly = path.stem() == "beyond_paper"});
     std::string output;
     for (const Diagnostic& diagnostic : module.diagnostics) {
       output += render(diagnostic);
       seen.insert(diagnostic.code);
     }
+    const std::string fixed = applySafeFixes(module.root().source, &files);
+    if (fixed != module.root().source->text()) output += "\nAfter --fix:\n" + fixed;
     if (module.diagnostics.empty()) output = syntax::format(module.root());
     expectCurrent(Path(path).replace_extension(".expected"), output);
     EXPECT_EQ(path.filename().string().starts_with("fail_"), hasErrors(module.diagnostics)) << path;
@@ -53,7 +57,9 @@ TEST(Generated, ReferencePageIsCurrent) {
 TEST(Diagnostics, EachExampleHasItsOwnAndNoOther) {
   for (const DiagnosticKind& kind : diagnosticKinds()) {
     if (kind.example.empty()) continue;
-    EXPECT_THAT(codesOf(check(sourceOf(std::string(kind.example))).diagnostics), ElementsAre(kind.name));
+    Module module = check(sourceOf(std::string(kind.example)));
+    if (kind.severity == Severity::Warning) lint(module, {.paperOnly = true});
+    EXPECT_THAT(codesOf(module.diagnostics), ElementsAre(kind.name));
   }
 }
 
@@ -78,7 +84,8 @@ TEST(Diagnostics, StayInsideAnyJumbleOfTokens) {
     std::string text;
     for (uint32_t pieces = random.below(20); pieces > 0; --pieces)
       text.append(random.pick(kPieces)).append(random.below(2), ' ');
-    const Module module = check(sourceOf(text));
+    Module module = check(sourceOf(text));
+    lint(module);
     ASSERT_EQ(module.items.size(), module.genome.items().size()) << text;
     for (const Diagnostic& diagnostic : module.diagnostics) {
       ASSERT_LE(diagnostic.span.begin, diagnostic.span.end) << text;

@@ -1,0 +1,24 @@
+#include "compiler/check/lints/lints.hpp"
+
+namespace neurula::lints {
+
+void beyondPaper(Context& context) {
+  const syntax::Tree& file = context.module.root();
+  const auto warn = [&](Span span, std::string_view what, std::string hint) {
+    context.warn(Code::BeyondPaper, span, fmt::format("the paper's notation has no {}", what),
+                 std::move(hint));
+  };
+  for (const Module::Mention& mention : context.module.mentions) {
+    if (mention.file != &file || !mention.value || mention.defines) continue;
+    if (mention.value->is(ir::Kind::Number)) warn(mention.span, "numbers", "make the level from a substrate");
+    if (mention.value->is(ir::Kind::Activation))
+      warn(mention.span, "`act`", "keep a copy in a protein, made by the genes that excite");
+  }
+  for (const syntax::Item& item : file.items)
+    if (item.count.isSound()) warn(item.span, "repeats", "write the command out each time");
+  for (const syntax::Statement& statement : file.statements)
+    if (const auto* use = std::get_if<syntax::Use>(&statement))
+      warn(use->span, "`use`", "copy that file's genes here");
+}
+
+}  // namespace neurula::lints
