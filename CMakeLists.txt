@@ -21,6 +21,7 @@ add_subdirectory(evolve)
 add_subdirectory(report)
 add_subdirectory(standalone)
 add_subdirectory(toolchain)
+add_subdirectory(lsp)
 add_subdirectory(cli)
 
 if(NEURULA_TESTS)

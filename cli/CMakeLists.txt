@@ -5,8 +5,8 @@ neurula_library(simulator FOLDER cli/simulator SOURCES simulator/main.cpp USES f
 
 neurula_library(commands FOLDER cli/commands
   SOURCES commands/build.cpp commands/check.cpp commands/common.cpp commands/evolve.cpp commands/fmt.cpp
-          commands/run.cpp commands/score.cpp commands/test.cpp
-  USES flags toolchain
+          commands/lsp.cpp commands/run.cpp commands/score.cpp commands/test.cpp
+  USES flags lsp
   PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(neurula main.cpp)

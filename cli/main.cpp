@@ -3,8 +3,8 @@
 int main(int argc, char** argv) {
   using namespace neurula::cli;
   return runProgram("Neurula: genomes that grow neural networks.", argc, argv, [](Flags program) {
-    for (const auto declare :
-         {declareCheck, declareFmt, declareRun, declareScore, declareBuild, declareTest, declareEvolve})
+    for (const auto declare : {declareCheck, declareFmt, declareRun, declareScore, declareBuild, declareTest,
+                               declareEvolve, declareLsp})
       declare(program);
   });
 }

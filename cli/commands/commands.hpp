@@ -11,5 +11,6 @@ void declareScore(Flags program);
 void declareBuild(Flags program);
 void declareTest(Flags program);
 void declareEvolve(Flags program);
+void declareLsp(Flags program);
 
 }  // namespace neurula::cli

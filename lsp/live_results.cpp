@@ -1,0 +1,132 @@
+#include "lsp/live_results.hpp"
+
+#include "toolchain/census.hpp"
+
+namespace neurula::lsp {
+namespace {
+
+constexpr uint64_t kMostSteps = 5000;
+constexpr auto kMostTime = std::chrono::seconds(1);
+/// Items times sites, which bounds the time and the memory of one step.
+constexpr uint64_t kMostWorkInStep = 50'000'000;
+
+/// A life's results, or else why there are none.
+using Findings = std::variant<Census, std::string>;
+
+Findings liveBriefly(const Analysis& analysis, const std::atomic<bool>& interrupted) {
+  if (!analysis.world) return "no life: the world has an error";
+  const Size size = analysis.world->tissue.size;
+  if (uint64_t{size.width} * size.height * (analysis.module.genome.items().size() + 100) > kMostWorkInStep)
+    return "no life: too large to try while you type";
+  const auto deadline = std::chrono::steady_clock::now() + kMostTime;
+  const auto goesOn = [&](uint64_t steps) {
+    return steps < kMostSteps && !interrupted && std::chrono::steady_clock::now() < deadline;
+  };
+  try {
+    return takeCensus(analysis.module.genome, analysis.world, 0, goesOn);
+  } catch (const std::exception&) {
+    return "no life: the organism grows too large";
+  }
+}
+
+Json hintsFrom(const Analysis& analysis, const Findings& findings, Span range) {
+  Json hints = Json::array();
+  const auto* census = std::get_if<Census>(&findings);
+  for (size_t index = 0; census != nullptr && index < census->genes.size(); ++index) {
+    const auto& [file, syntax, damaged] = analysis.module.genes[index];
+    if (file != &analysis.file() || damaged || syntax->span.end < range.begin || syntax->span.end > range.end)
+      continue;
+    const GeneActivity::Record& record = census->genes[index];
+    hints.push_back(
+        {{"position", analysis.positions.position(syntax->span.end)},
+         {"paddingLeft", true},
+         {"label", record.cells == 0 ? "never fired"
+                                     : fmt::format("fired in {} from step {}", counted(record.cells, "cell"),
+                                                   record.firstStep)}});
+  }
+  return hints;
+}
+
+std::string summarise(const Analysis& analysis, const Census& census) {
+  const Outcome& outcome = census.outcome;
+  return fmt::format("{}, {} and {} after {}{}{}",
+                     outcome.scoredSteps == 0 ? "no fitness (no step is scored)"
+                                              : fmt::format("fitness {:.4f}", outcome.fitness),
+                     counted(outcome.neurons, "neuron"), counted(outcome.synapses, "synapse"),
+                     counted(outcome.steps, "step"), census.cutShort ? " of a longer life" : "",
+                     hasErrors(analysis.module.diagnostics) ? ", without what has errors" : "");
+}
+
+Json lensesFrom(const Analysis& analysis, const Findings& findings) {
+  const auto* census = std::get_if<Census>(&findings);
+  const std::string title =
+      census != nullptr ? summarise(analysis, *census) : std::get<std::string>(findings);
+  return Json::array(
+      {{{"range", analysis.positions.range({})}, {"command", {{"title", title}, {"command", ""}}}}});
+}
+
+}  // namespace
+
+LiveResults::~LiveResults() {
+  cancelAll();
+  {
+    const std::scoped_lock lock(mutex_);
+    closing_ = true;
+  }
+  asked_.notify_one();
+  thread_.join();
+}
+
+void LiveResults::ask(Json id, Kind kind, std::shared_ptr<const Analysis> analysis, Span range) {
+  const std::scoped_lock lock(mutex_);
+  waiting_.push_back({std::move(id), kind, std::move(analysis), range});
+  asked_.notify_one();
+}
+
+template <class Test>
+void LiveResults::abandon(ResponseError::Code code, Test test) {
+  const std::scoped_lock lock(mutex_);
+  if (!waiting_.empty() && test(waiting_.front())) interrupted_ = true;
+  std::erase_if(waiting_, [&](const Request& request) {
+    if (test(request)) transport_.fail(request.id, {code, "the result is no longer needed"});
+    return test(request);
+  });
+}
+
+void LiveResults::cancel(const Json& id) {
+  abandon(ResponseError::Code::RequestCancelled, [&](const Request& request) { return request.id == id; });
+}
+
+void LiveResults::forget(const std::string& uri) {
+  abandon(ResponseError::Code::ContentModified,
+          [&](const Request& request) { return request.analysis->uri == uri; });
+}
+
+void LiveResults::cancelAll() {
+  abandon(ResponseError::Code::RequestCancelled, [](const Request& /*request*/) { return true; });
+}
+
+void LiveResults::serve() {
+  std::shared_ptr<const Analysis> lived;
+  Findings findings;
+  std::unique_lock lock(mutex_);
+  while (true) {
+    asked_.wait(lock, [&] { return closing_ || !waiting_.empty(); });
+    if (closing_) return;
+    interrupted_ = false;
+    const Request request = waiting_.front();
+    lock.unlock();
+    if (request.analysis != lived) {
+      findings = liveBriefly(*request.analysis, interrupted_);
+      lived = interrupted_ ? nullptr : request.analysis;
+    }
+    Json result = request.kind == Kind::Hints ? hintsFrom(*request.analysis, findings, request.range)
+                                              : lensesFrom(*request.analysis, findings);
+    lock.lock();
+    if (interrupted_) continue;  // It has had its answer.
+    waiting_.pop_front();
+    transport_.respond(request.id, std::move(result));
+  }
+}
+
+}  // namespace neurula::lsp

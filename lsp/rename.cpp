@@ -1,0 +1,111 @@
+#include "lsp/features.hpp"
+#include "toolchain/installation.hpp"
+
+namespace neurula::lsp {
+namespace {
+
+[[noreturn]] void refuse(const std::string& why) {
+  throw ResponseError(ResponseError::Code::RequestFailed, why);
+}
+
+const syntax::Gene* labelAt(const Analysis& analysis, uint32_t offset) {
+  const std::optional<uint32_t> index = analysis.geneAt(offset);
+  const syntax::Gene* gene = index ? analysis.module.genes[*index].syntax : nullptr;
+  return gene != nullptr && gene->label.isSound() && gene->label.span.touches(offset) ? gene : nullptr;
+}
+
+const Module::Mention* nameableAt(const Analysis& analysis, uint32_t offset) {
+  const Module::Mention* mention = analysis.mentionAt(offset);
+  return mention != nullptr && (mention->value || mention->name != Module::kNoName) ? mention : nullptr;
+}
+
+void requireFree(const Module& module, const std::string& name) {
+  const auto holder = std::ranges::find(module.names, name, &Module::Name::text);
+  if (holder != module.names.end())
+    refuse(fmt::format("{} is already a name in {}", quote(name),
+                       Path(holder->file->source->name()).filename().string()));
+}
+
+Json renameLabel(const Query& query, const syntax::Gene& gene, const std::string& label) {
+  const syntax::Tree& file = query.analysis.file();
+  if (!isName(label) && (label.empty() || !std::ranges::all_of(label, isDigit)))
+    refuse("a label is a number or a name");
+  for (const Module::GeneOrigin& other : query.analysis.module.genes)
+    if (other.file == &file && other.syntax != &gene && file.text(other.syntax->label) == label)
+      refuse("another gene has that label");
+  return {{query.analysis.uri, Json::array({query.textEdit({gene.label.span, label})})}};
+}
+
+Json renameName(const Query& query, const Module::Mention& mention, const std::string& name) {
+  const Occurrences occurrences(query, mention);
+  for (const auto& module : occurrences.modules) requireFree(*module, name);
+  const std::string library = query.workspace.identify(standardLibraryFolder()) + '/';
+  const bool editsLibrary =
+      query.workspace.identify(query.analysis.file().source->name()).starts_with(library);
+  Json changes = Json::object();
+  for (const auto& [uri, file] : occurrences.byUri) {
+    if (!editsLibrary && query.workspace.identify(file.source->name()).starts_with(library))
+      refuse("this name belongs to the standard library");
+    const Positions positions(file.source);
+    for (const auto& [span, defines] : file.spans)
+      changes[uri].push_back({{"range", positions.range(span)}, {"newText", name}});
+  }
+  return changes;
+}
+
+/// After the `model`, `use` and `let` lines at the top, or else above the first gene and the comments that
+/// touch it.
+uint32_t placeForLet(const syntax::Tree& file) {
+  const Source& source = *file.source;
+  const auto gene = std::ranges::find_if(
+      file.statements, [](const auto& statement) { return std::holds_alternative<syntax::Gene>(statement); });
+  if (gene == file.statements.end()) return spanOf(file.statements.back()).begin;
+  uint32_t line = source.lineOf(spanOf(*gene).begin);
+  if (gene != file.statements.begin()) {
+    const uint32_t last = source.lineOf(spanOf(gene[-1]).end);
+    return last < line ? source.line(last + 1).begin : spanOf(*gene).begin;
+  }
+  while (line > 0 && trim(source.text(source.line(line - 1))).starts_with('#')) --line;
+  return source.line(line).begin;
+}
+
+/// Only this file changes, so that those that it uses can still stand alone.
+Json nameSubstrate(const Query& query, ir::Operand value, const std::string& name) {
+  const Module& module = query.analysis.module;
+  const syntax::Tree& file = query.analysis.file();
+  for (const auto& user : query.workspace.usersOf({query.workspace.identify(file.source->name())}))
+    requireFree(*user, name);
+  const uint32_t place = placeForLet(file);
+  Json edits = Json::array({query.textEdit(
+      {{place, place}, fmt::format("let {} = {}{}", name, spell(value), file.source->lineEnd())})});
+  for (const Module::Mention& mention : module.mentions)
+    if (mention.file == &file && mention.name == Module::kNoName && mention.value == value &&
+        query.analysis.itemAt(mention.span.begin) != nullptr)
+      edits.push_back(query.textEdit({mention.span, name}));
+  return {{query.analysis.uri, std::move(edits)}};
+}
+
+}  // namespace
+
+Json prepareRename(const Query& query) {
+  if (const syntax::Gene* gene = labelAt(query.analysis, query.offset()))
+    return query.range(gene->label.span);
+  const Module::Mention* mention = nameableAt(query.analysis, query.offset());
+  return mention == nullptr ? Json() : query.range(mention->span);
+}
+
+Json rename(const Query& query) {
+  const std::string name = query.params.at("newName");
+  if (const syntax::Gene* gene = labelAt(query.analysis, query.offset()))
+    return {{"changes", renameLabel(query, *gene, name)}};
+  const Module::Mention* mention = nameableAt(query.analysis, query.offset());
+  if (mention == nullptr) refuse("there is nothing to rename here");
+  if (query.analysis.file().source->text(mention->span) == name) return nullptr;
+  if (!isName(name)) refuse("a name has only letters, digits and `_`, and does not start with a digit");
+  if (isReservedName(name)) refuse(fmt::format("{} has a meaning of its own", quote(name)));
+  const bool isBare = mention->name == Module::kNoName && mention->value;
+  return {{"changes", isBare ? nameSubstrate(query, mention->value.value_or(ir::Operand()), name)
+                             : renameName(query, *mention, name)}};
+}
+
+}  // namespace neurula::lsp

@@ -1,0 +1,129 @@
+#include "lsp/workspace.hpp"
+
+#include <unistd.h>
+
+namespace neurula::lsp {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A source drops one byte-order mark, so the one that is added here keeps the client's own in its positions.
+SourcePtr makeSource(const std::string& name, const std::string& text) {
+  return std::make_shared<Source>(name, "\uFEFF" + text);
+}
+
+/// It passes over hidden folders, and gives up on a huge tree rather than keep the user waiting.
+std::vector<Path> genomesUnder(const Path& folder) {
+  constexpr int kMostEntries = 50'000;
+  std::vector<Path> genomes;
+  std::error_code error;
+  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+  for (int seen = 0; !error && entry != fs::recursive_directory_iterator() && seen < kMostEntries;
+       entry.increment(error), ++seen) {
+    const std::string name = entry->path().filename();
+    if (name.starts_with('.') || name == "node_modules") entry.disable_recursion_pending();
+    if (name.ends_with(".genome") && entry->is_regular_file(error)) genomes.push_back(entry->path());
+  }
+  return genomes;
+}
+
+}  // namespace
+
+void Workspace::open(const std::string& uri, const std::string& text, const Json& version) {
+  const std::string name = pathOfUri(uri).value_or(uri);
+  documents_[uri] = {makeSource(name, text), version, identify(name)};
+}
+
+void Workspace::change(const std::string& uri, const Json& changes, const Json& version) {
+  SourcePtr source = (*this)[uri].source;
+  for (const Json& change : changes) {
+    std::string text(source->text());
+    const Span span = change.value("range", Json()).is_null() ? Span{0, static_cast<uint32_t>(text.size())}
+                                                              : Positions(source).spanOf(change["range"]);
+    source = makeSource(source->name(), text.replace(span.begin, span.end - span.begin,
+                                                     change.at("text").get_ref<const std::string&>()));
+  }
+  documents_[uri].source = std::move(source);
+  documents_[uri].version = version;
+}
+
+std::string Workspace::close(const std::string& uri) {
+  std::string identity = (*this)[uri].identity;
+  documents_.erase(uri);
+  return identity;
+}
+
+bool Workspace::uses(const Module& module, const std::set<std::string>& identities) const {
+  return std::ranges::any_of(module.files, [&](const syntax::Tree& file) {
+    return identities.contains(identify(file.source->name()));
+  });
+}
+
+std::vector<std::string> Workspace::analyse(const std::optional<std::string>& identity) {
+  // Each edit that names other sensors makes another world, and a loader keeps them all.
+  constexpr size_t kMostWorlds = 64;
+  if (loader_->worldCount() > kMostWorlds) forgetWorlds();
+  std::vector<std::string> analysed;
+  for (auto& [uri, document] : documents_) {
+    if (identity && document.analysis && document.identity != identity &&
+        !uses(document.analysis->module, {*identity}))
+      continue;
+    document.analysis = std::make_shared<Analysis>(uri, document.source, *this, *loader_);
+    analysed.push_back(uri);
+  }
+  return analysed;
+}
+
+void Workspace::forgetWorlds() { loader_ = std::make_unique<Loader>(); }
+
+const Workspace::Document& Workspace::operator[](const std::string& uri) const {
+  const auto found = documents_.find(uri);
+  if (found == documents_.end())
+    throw ResponseError(ResponseError::Code::InvalidParams, "this document is not open: " + uri);
+  return found->second;
+}
+
+const std::pair<const std::string, Workspace::Document>* Workspace::findOpen(const std::string& name) const {
+  const auto byName =
+      std::ranges::find(documents_, name, [](const auto& entry) { return entry.second.source->name(); });
+  if (byName != documents_.end()) return &*byName;
+  const auto found =
+      std::ranges::find(documents_, identify(name), [](const auto& entry) { return entry.second.identity; });
+  return found == documents_.end() ? nullptr : &*found;
+}
+
+std::string Workspace::uriOf(const Source& source) const {
+  const auto* open = findOpen(source.name());
+  return open != nullptr ? open->first : uriOfPath(source.name());
+}
+
+std::optional<std::string> Workspace::find(const std::string& from, std::string_view path) const {
+  if (const auto* open = findOpen((Path(from).parent_path() / path).lexically_normal()))
+    return open->second.source->name();
+  return DiskFiles::find(from, path);
+}
+
+SourcePtr Workspace::read(const std::string& name) const {
+  const auto* open = findOpen(name);
+  return open != nullptr ? open->second.source : DiskFiles::read(name);
+}
+
+std::vector<std::shared_ptr<const Module>> Workspace::usersOf(const std::set<std::string>& identities) const {
+  std::vector<std::shared_ptr<const Module>> users;
+  for (const auto& [uri, document] : documents_)
+    if (uses(document.analysis->module, identities))
+      users.emplace_back(document.analysis, &document.analysis->module);
+  for (const Path& folder : folders_) {
+    for (const Path& path : genomesUnder(folder)) {
+      std::error_code unreadable;
+      if (findOpen(path) != nullptr || fs::file_size(path, unreadable) > kGenomeLimitInMiB << 20 ||
+          access(path.c_str(), R_OK) != 0)
+        continue;
+      if (auto module = std::make_shared<Module>(check(read(path), this)); uses(*module, identities))
+        users.push_back(std::move(module));
+    }
+  }
+  return users;
+}
+
+}  // namespace neurula::lsp
