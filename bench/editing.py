@@ -39,7 +39,8 @@ def edit_repeatedly(neurula: str, genes: int, edits: int) -> str:
             memory.append(resident_megabytes(client.process.pid))
     client.close()
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    return f"| {genes:,} | {warnings:,} | {edits:,} | {median:.1f} ms | {slow:.1f} ms | {memory[0]:.1f} MB, {memory[1]:.1f} MB |"
+    held = ", ".join(f"{size:.1f} MB" for size in memory)
+    return f"| {genes:,} | {warnings:,} | {edits:,} | {median:.1f} ms | {slow:.1f} ms | {held} |"
 
 
 def main() -> None:

@@ -39,7 +39,7 @@ def random_table(inputs: int, seed: int) -> str:
         [row >> sensor & 1 for sensor in range(inputs)] + [outputs >> row & 1] for row in range(2**inputs)
     ]
     header = [*(f"spt{sensor}" for sensor in range(inputs)), "apt0"]
-    return "".join(",".join(map(str, row)) + "\n" for row in [header, *rows])
+    return "\n".join([",".join(header), *(",".join(map(str, row)) for row in rows)])
 
 
 def evolve(neurula: str, task: str, seed: int, flags: list[str]) -> Run:

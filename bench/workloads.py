@@ -12,13 +12,8 @@ LEVELS = [*FIELDS, *TRANSMITTERS, "ip0", "ip1", "ip2"]
 ATOMS = {"SUP": TYPES, "NSUP": TYPES} | dict.fromkeys(
     ["ANY", "NNY", "ADD", "SUB", "MUL", "AND", "NAND", "OR", "NOR"], LEVELS
 )
-COMMANDS = {
-    "PRD": ["ep0", "ep1", "ip1", "ip2"],
-    "GDR": FIELDS,
-    "GRA": FIELDS,
-    "EXT": [],
-    "INH": [],
-} | dict.fromkeys(["MOD+", "MOD-", "RLX", "DFN"], TRANSMITTERS)
+COMMANDS = dict.fromkeys(["MOD+", "MOD-", "RLX", "DFN"], TRANSMITTERS)
+COMMANDS |= {"PRD": ["ep0", "ep1", "ip1", "ip2"], "GDR": FIELDS, "GRA": FIELDS, "EXT": [], "INH": []}
 
 
 def random_genes(rng: random.Random, count: int) -> str:

@@ -39,7 +39,7 @@ Outcome runAndReport(std::string_view title, const Executable& executable, std::
 
   const Size size = world->tissue.size;
   Nursery nursery{Venue(std::move(world))};
-  const Outcome outcome = nursery.live(executable, options.seed, observers);
+  const Outcome outcome = nursery.live(executable, options.seed, {observers});
   const Snapshot snapshot = nursery.organism().snapshot();
   if (stateFile) {
     writeState(*stateFile, snapshot);

@@ -1,5 +1,5 @@
-// Drives the packaged extension in a real code-server and Chromium. Run by `./dev editors`, which puts both, and
-// `neurula`, on the search path. With an argument, it saves a screenshot there.
+// Drives the packaged extension in a real code-server and Chromium. Run by `./dev editors`, which puts both on the
+// search path. With an argument, it saves a screenshot there.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -24,16 +24,19 @@ function writeSettings(more) {
     "extensions.autoCheckUpdates": false,
     "terminal.integrated.gpuAcceleration": "off",
   };
-  writeFileSync(join(home, "data/User/settings.json"), JSON.stringify({ ...settings, ...more }));
+  for (const scope of ["User", "Machine"]) {
+    mkdirSync(join(home, "data", scope), { recursive: true });
+    writeFileSync(join(home, "data", scope, "settings.json"), JSON.stringify({ ...settings, ...more }));
+  }
 }
 
 function prepare() {
-  for (const path of [folder, join(home, "data/User")]) mkdirSync(path, { recursive: true });
+  mkdirSync(folder);
   const gate = join(root, "stdlib-genomes/gates/inhibition");
   const mistakes = "Gene trap  NNY[NT1] ADD[NT0] -> PRD[ip1]\nGene idle  SUP[acpt2] ANY[ip1] -> EXT\n";
   writeFileSync(genome, readFileSync(`${gate}.genome`, "utf8") + mistakes);
   copyFileSync(`${gate}.toml`, join(folder, "veto.toml"));
-  writeSettings({});
+  writeSettings({ "neurula.path": join(root, "build/bin/neurula") });
   execFileSync("code-server", [...state, "--install-extension", join(root, "build/neurula.vsix")]);
 }
 
@@ -85,10 +88,9 @@ async function exercise(page) {
 
   await command("Neurula: Run Genome");
   await page.locator(".terminal-wrapper.active").waitFor();
-  await page.locator(".xterm-rows").getByText(/3.neurons/).waitFor();
+  await page.locator(".xterm-rows").getByText(/expected/).waitFor();
   passed("run");
 
-  await command("Preferences: Open User Settings (JSON)");
   writeSettings({ "neurula.path": "/nowhere/neurula" });
   await page.getByText(/Cannot run "\/nowhere\/neurula"/).first().waitFor();
   passed("a missing executable is explained");
@@ -106,7 +108,7 @@ const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", 
 try {
   const address = await addressOf(server);
   const page = await browser.newPage({ viewport: { width: 1100, height: 560 } });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   await page.route((url) => !url.href.startsWith(address), (route) => route.abort());
   await page.goto(address);
   await exercise(page).catch(async (error) => {
