@@ -52,6 +52,11 @@ struct Champion {
   uint32_t passed = 0;
   uint32_t trials = 0;
   uint64_t lives = 0;  ///< What all that took.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(contender, solved, passed, trials, lives);
+  }
 };
 
 /// Does a search's work on one thread. Every result is a pure function of the arguments.

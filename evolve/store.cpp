@@ -45,7 +45,7 @@ void execute(SQLite::Database& database, const char* sql, const Values&... value
 
 void writeProgress(SQLite::Database& database, const Store::Settings& settings,
                    const Store::Progress& progress) {
-  const Bytes state = pack(progress.checkpoint);
+  const Bytes state = pack(std::pair(progress.checkpoint, progress.result));
   SQLite::Statement statement(
       database,
       "REPLACE INTO checkpoint (rowid, seconds, max_lives, checksum, state) VALUES (1, ?, ?, ?, ?)");
@@ -128,7 +128,8 @@ Store::Progress Store::progress() const {
     const Bytes state = query.getColumn(0).getString();
     if (checksumOf(settings(), state) != query.getColumn(3).getInt64())
       throw damaged(path_, "its checksum is wrong");
-    return Progress{unpack<Checkpoint>(state), query.getColumn(1).getDouble(),
+    auto [checkpoint, result] = unpack<std::pair<Checkpoint, std::optional<Result>>>(state);
+    return Progress{std::move(checkpoint), std::move(result), query.getColumn(1).getDouble(),
                     static_cast<uint64_t>(query.getColumn(2).getInt64())};
   });
 }
@@ -153,16 +154,11 @@ void Store::save(const Progress& progress, std::span<const RoundStatistics> roun
     for (const auto& [round, lives, best, mean, diversity] : rounds)
       execute(*database_, "REPLACE INTO statistics VALUES (?, ?, ?, ?, ?)", round,
               static_cast<int64_t>(lives), best, mean, diversity);
-    if (progress.checkpoint.best)
+    if (progress.result) {
+      insertChampion(progress.result->champion.contender, progress.result->lives, search);
+    } else if (progress.checkpoint.best) {
       insertChampion(*progress.checkpoint.best, progress.checkpoint.lives, search);
-    transaction.commit();
-  });
-}
-
-void Store::addChampion(const Contender& champion, uint64_t lives, const Search& search) {
-  translatingErrors(path_, [&] {
-    SQLite::Transaction transaction(*database_);
-    insertChampion(champion, lives, search);
+    }
     transaction.commit();
   });
 }

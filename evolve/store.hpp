@@ -18,8 +18,20 @@ class Store {
   static constexpr int kVersion = 1;
   using Settings = std::map<std::string, std::string>;
 
+  /// How a run ended that was solved or spent its budget.
+  struct Result {
+    Champion champion;
+    uint64_t lives = 0;
+
+    template <class Archive>
+    void serialize(Archive& archive) {
+      archive(champion, lives);
+    }
+  };
+
   struct Progress {
     Checkpoint checkpoint;
+    std::optional<Result> result;
     double seconds = 0;
     uint64_t maxLives = 0;
   };
@@ -34,9 +46,8 @@ class Store {
   Progress progress() const;
   std::vector<RoundStatistics> statistics() const;
 
-  /// `rounds` are those since the last save. The checkpoint's best is kept as a champion if it is a new one.
+  /// `rounds` are those since the last save. The best genome is kept as a champion if it is a new one.
   void save(const Progress& progress, std::span<const RoundStatistics> rounds, const Search& search);
-  void addChampion(const Contender& champion, uint64_t lives, const Search& search);
 
  private:
   void insertChampion(const Contender& champion, uint64_t lives, const Search& search);

@@ -5,7 +5,7 @@
 
 namespace neurula::lsp {
 
-Analysis::Analysis(std::string itsUri, SourcePtr source, const FileProvider& files, Loader& loader)
+Analysis::Analysis(std::string itsUri, const SourcePtr& source, const FileProvider& files, Loader& loader)
     : uri(std::move(itsUri)), module(check(source, &files)), positions(source) {
   try {
     const std::shared_ptr<const WorldFile> worldFile = loader.worldFileFor(source->name());

@@ -7,7 +7,7 @@ namespace neurula::lsp {
 
 /// All that is known of one version of a document. It never changes, so threads can share it.
 struct Analysis {
-  Analysis(std::string itsUri, SourcePtr source, const FileProvider& files, Loader& loader);
+  Analysis(std::string itsUri, const SourcePtr& source, const FileProvider& files, Loader& loader);
 
   const syntax::Tree& file() const { return module.root(); }
 

@@ -116,7 +116,9 @@ Json codeActions(const Query& query) {
       offer(fmt::format("Allow {} here", info(diagnostic.code).name),
             std::array{allowance(file, diagnostic)});
   }
-  if (wants(query, kFixAll, false)) {
+  // What looks dead in a file may be there for those that use it.
+  if (wants(query, kFixAll, false) &&
+      query.workspace.usersOf({query.workspace.identify(file.source->name())}).size() == 1) {
     const Edit whole{{0, static_cast<uint32_t>(file.source->text().size())},
                      applySafeFixes(file.source, &query.workspace)};
     if (whole.replacement != file.source->text())

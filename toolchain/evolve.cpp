@@ -70,40 +70,58 @@ class Run {
         store_(store),
         progress_(std::move(progress)),
         secondsBefore_(progress_.seconds),
-        livesBefore_(progress_.checkpoint.lives) {
-    progress_.maxLives = request.maxLives.value_or(progress_.maxLives);
-  }
+        livesBefore_(progress_.checkpoint.lives) {}
 
   EvolveResult perform(const std::atomic<bool>& stop,
                        const std::function<void(const EvolveProgress&)>& onProgress) {
-    writeFile(request_.folder / kWorldName, toToml(*settings_.problem.world).append(kExpectation));
+    const uint64_t budget = request_.maxLives.value_or(progress_.maxLives);
+    if (!fs::exists(request_.folder / kWorldName))
+      writeFile(request_.folder / kWorldName, toToml(*settings_.problem.world).append(kExpectation));
+    if (const auto& last = progress_.result; last && (last->champion.solved || budget == progress_.maxLives))
+      return recall(*last);
+    if (const uint64_t spent = progress_.result ? progress_.maxLives : livesBefore_; budget < spent) {
+      throw Error(fmt::format("this run has used a budget of {} already, so it cannot go on with {}",
+                              withCommas(spent), withCommas(budget)),
+                  "`--max-lives` counts from the start of the run");
+    }
+    progress_.maxLives = budget;
+    progress_.result.reset();
+
     const auto onRound = [&](const evolve::Checkpoint& checkpoint,
                              const evolve::RoundStatistics& statistics) {
       unsaved_.push_back(statistics);
-      onProgress({checkpoint.lives, progress_.maxLives, checkpoint.livesAtLastGain,
+      onProgress({checkpoint.lives, budget, checkpoint.livesAtLastGain,
                   static_cast<double>(checkpoint.lives - livesBefore_) / secondsSince(start_),
                   statistics.bestFitness});
       if (checkpoint.best && (!genomeWritten_ || Clock::now() >= nextCheckpoint_))
         writeGenome(*checkpoint.best);
       if (Clock::now() >= nextCheckpoint_) save(checkpoint);
     };
-    const evolve::Ending ending =
-        coordinate(*search_, progress_.checkpoint,
-                   {settings_.islands, progress_.maxLives, request_.threads, stop, onRound});
+    const evolve::Ending ending = coordinate(*search_, progress_.checkpoint,
+                                             {settings_.islands, budget, request_.threads, stop, onRound});
 
     const evolve::Champion& champion = ending.champion;
-    writeGenome(champion.contender);
-    save(ending.checkpoint);
-    store_.addChampion(champion.contender, ending.lives, *search_);
     EvolveResult result{search_->print(champion.contender.genotype), champion, ending.lives,
-                        progress_.seconds, stop && !champion.solved};
+                        secondsBefore_ + secondsSince(start_), stop && !champion.solved};
+    writeGenome(champion.contender);
     writeSummary(result);
+    if (!result.interrupted) progress_.result = {champion, ending.lives};
+    save(ending.checkpoint);
     return result;
   }
 
  private:
   static double secondsSince(Clock::time_point then) {
     return std::chrono::duration<double>(Clock::now() - then).count();
+  }
+
+  /// A run with nothing left to do keeps its files, which the user may have edited since.
+  EvolveResult recall(const evolve::Store::Result& last) {
+    EvolveResult result{search_->print(last.champion.contender.genotype), last.champion, last.lives,
+                        progress_.seconds};
+    if (!fs::exists(request_.folder / kGenomeName)) writeGenome(last.champion.contender);
+    if (!fs::exists(request_.folder / kSummaryName)) writeSummary(result);
+    return result;
   }
 
   void writeGenome(const evolve::Contender& best) {

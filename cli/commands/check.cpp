@@ -87,7 +87,9 @@ class Check {
 
   void report(const Diagnostic& diagnostic, OutputFile& out) {
     // A file that several others use would otherwise be reported with each.
-    if (!reported_.emplace(diagnostic.source->name(), diagnostic.span, diagnostic.message).second) return;
+    std::string& identity = identities_[diagnostic.source->name()];
+    if (identity.empty()) identity = DiskFiles().identify(diagnostic.source->name());
+    if (!reported_.emplace(identity, diagnostic.span, diagnostic.message).second) return;
     if (isJson()) {
       out.print("{}\n{}", errors_ + warnings_ == 0 ? "" : ",", toJson(diagnostic));
     } else {
@@ -104,6 +106,7 @@ class Check {
 
   Terminal terminal_ = Terminal::of(stdout);
   std::set<std::tuple<std::string, Span, std::string>> reported_;
+  std::map<std::string, std::string> identities_;
   uint64_t errors_ = 0;
   uint64_t warnings_ = 0;
 };

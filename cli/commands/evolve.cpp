@@ -125,19 +125,18 @@ class Evolve {
 
   std::string describe(const EvolveResult& result) const {
     const evolve::Champion& champion = result.champion;
-    const std::string folder = printable(request_.folder.string());
     const char* ending = result.interrupted ? "Stopped" : "Not solved";
     std::string text =
-        fmt::format("{}\n{} after {} lives and {:.2f} s. ", result.genome,
-                    champion.solved ? "Solved" : ending, withCommas(result.lives), result.seconds);
+        fmt::format("{}\n{} after {} {} and {:.2f} s. ", result.genome, champion.solved ? "Solved" : ending,
+                    withCommas(result.lives), result.lives == 1 ? "life" : "lives", result.seconds);
     text += fmt::format("{} has fitness {:.4f}", printable((request_.folder / "best.genome").string()),
                         champion.contender.fitness);
     text += champion.trials == 0 ? ".\n"
                                  : fmt::format(", and passed on {} of {}.\n", champion.passed,
                                                counted(champion.trials, "fresh seed"));
     if (!champion.solved)
-      text += fmt::format("To go on: neurula evolve --resume {}{}\n", folder,
-                          result.interrupted ? "" : " --max-lives N");
+      text += result.interrupted ? "`--resume` goes on from here.\n"
+                                 : "`--resume` with a larger `--max-lives` goes on from here.\n";
     return text;
   }
 

@@ -185,7 +185,8 @@ class Checker {
     if (value && *value >= 0 && *value <= 1) return ir::Operand::number(*value + 0.0F);  // -0 becomes 0.
     report(file, Code::BadNumber, token.span,
            fmt::format("{} is not a number from 0 to 1", quote(file.text(token))),
-           "to multiply by more than 1, repeat the command, as in `EXT*2`");
+           value > 1 ? "to multiply by more than 1, repeat the command, as in `EXT*2`"
+                     : "write one such as `0.25`");
     return std::nullopt;
   }
 
@@ -211,7 +212,8 @@ class Checker {
       reportUnknown(file, Code::UnknownName, token,
                     fmt::format("there is no substrate or name {}", quote(word)),
                     suggests ? similarOperand(word, module_.names) : std::nullopt,
-                    "write a substrate such as `ip0`, or define the name with `let`");
+                    open_.empty() ? "write a substrate such as `ip0`, or define the name with `let`"
+                                  : "a `let` takes a substrate, a number, or a name from above it");
     }
     module_.mentions.push_back(mention);
     return mention.value;
@@ -351,8 +353,10 @@ void Module::sortDiagnostics() {
 Module check(SourcePtr source, const FileProvider* files) { return Checker(files).run(std::move(source)); }
 
 void checkAgainstWorld(Module& module, ir::Periphery periphery) {
+  const ir::Periphery named = namedPeriphery(module.genome);
   for (const Module::Mention& mention : module.mentions) {
     if (mention.name != Module::kNoName || !mention.value || periphery.has(*mention.value)) continue;
+    if (!named.has(*mention.value)) continue;  // Only a `let` that no gene uses has it.
     Diagnostic& diagnostic =
         module.diagnostics.emplace_back(Diagnostic{Code::NotInWorld, mention.file->source, mention.span});
     const bool isSensor = mention.value->is(ir::Kind::SensorType);

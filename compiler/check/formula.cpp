@@ -80,10 +80,9 @@ std::string formulaOf(const Module& module, uint32_t gene) {
 
 std::string nameOfGene(const Module& module, uint32_t gene) {
   const auto& [file, syntax, damaged] = module.genes[gene];
-  const std::string name =
-      syntax->label.isSound()
-          ? fmt::format("gene {}", file->text(syntax->label))
-          : fmt::format("the gene on line {}", file->source->locate(syntax->span.begin).line);
+  std::string name = syntax->label.isSound()
+                         ? fmt::format("gene {}", file->text(syntax->label))
+                         : fmt::format("the gene on line {}", file->source->locate(syntax->span.begin).line);
   if (file == &module.root()) return name;
   return fmt::format("{} of {}", name,
                      printable(std::filesystem::path(file->source->name()).filename().string()));

@@ -13,13 +13,13 @@ auto behaviourOf(const Module& module) {
                    namedPeriphery(module.genome));
 }
 
-/// Takes each fix whole or not at all.
+/// The edits of the fixes that keep behaviour, in order and apart. Each such fix has just one.
 std::vector<Edit> safeEdits(const Module& module) {
   std::vector<Edit> edits;
   for (const Diagnostic& diagnostic : module.diagnostics) {
-    if (!diagnostic.fix || !diagnostic.fix->keepsBehaviour || diagnostic.fix->edits.empty()) continue;
-    if (edits.empty() || edits.back().span.end <= diagnostic.fix->edits.front().span.begin)
-      edits.insert(edits.end(), diagnostic.fix->edits.begin(), diagnostic.fix->edits.end());
+    if (!diagnostic.fix || !diagnostic.fix->keepsBehaviour) continue;
+    const Edit& edit = diagnostic.fix->edits.front();
+    if (edits.empty() || edits.back().span.end <= edit.span.begin) edits.push_back(edit);
   }
   return edits;
 }
@@ -53,19 +53,27 @@ std::string applyEdits(std::string_view text, std::vector<Edit> edits) {
 }
 
 std::string applySafeFixes(SourcePtr source, const FileProvider* files) {
-  constexpr int kMostRounds = 16;
+  constexpr int kMostTries = 32;
   Module module = check(source, files);
   if (hasErrors(module.diagnostics)) return std::string(source->text());
   const auto behaviour = behaviourOf(module);
-  for (int round = 0; round < kMostRounds; ++round) {
-    lint(module);
-    std::vector<Edit> edits = safeEdits(module);
-    if (edits.empty()) break;
-    auto fixed = std::make_shared<Source>(source->name(), applyEdits(source->text(), std::move(edits)));
+  lint(module);
+  // Taking text away can change what its neighbours mean, as where two genes share a line. Then each half of
+  // the edits is tried by itself.
+  std::vector<std::vector<Edit>> batches{safeEdits(module)};
+  for (int tries = 0; tries < kMostTries && !batches.empty() && !batches.back().empty(); ++tries) {
+    const std::vector<Edit> edits = std::move(batches.back());
+    batches.pop_back();
+    auto fixed = std::make_shared<Source>(source->name(), applyEdits(source->text(), edits));
     module = check(fixed, files);
-    // Taking text away can change what its neighbours mean, as where two genes share a line.
-    if (hasErrors(module.diagnostics) || behaviourOf(module) != behaviour) break;
-    source = std::move(fixed);
+    if (!hasErrors(module.diagnostics) && behaviourOf(module) == behaviour) {
+      source = std::move(fixed);
+      lint(module);
+      batches = {safeEdits(module)};
+    } else if (const auto middle = edits.begin() + std::ssize(edits) / 2; edits.size() > 1) {
+      batches.emplace_back(middle, edits.end());
+      batches.emplace_back(edits.begin(), middle);
+    }
   }
   return std::string(source->text());
 }

@@ -101,7 +101,9 @@ antlr4::Token* Recovery::recoverInline(antlr4::Parser* parser) {
   if (expects(Genome::EXPRESSION)) return recoverDivider("`E:`", Arrow);
   if (expects(Genome::ARROW)) return recoverDivider("`->`", Expression);
   if (expects(Genome::CLOSE)) {
-    reportMissing("`]`", "an operation takes one operand, as in `ADD[eNT]`");
+    const bool decimalComma = at(Comma) && tokens_.peek(1).type == Number;
+    reportMissing("`]`", decimalComma ? "write a decimal point, as in `MUL[0.5]`"
+                                      : "an operation takes one operand, as in `ADD[eNT]`");
     skipThroughBracket();
     return nullptr;
   }

@@ -84,6 +84,7 @@ class Scanner {
 
   void scanOne() {
     const char c = text_[position_];
+    if (expectsPath() && c > ' ' && isAscii(c) && c != '"' && c != '#') return scanUnquotedPath();
     if (startsName(c)) return scanWord();
     if (isDigit(c) || (c == '.' && isDigit(at(position_ + 1)))) return scanNumber(position_);
     switch (c) {
@@ -99,7 +100,11 @@ class Scanner {
       case ']': return emit(TokenType::Close, position_ + 1);
       case ',': return emit(TokenType::Comma, position_ + 1);
       case '*': return emit(TokenType::Star, position_ + 1);
-      case '=': return emit(TokenType::Equals, position_ + 1);
+      case '=':
+        if (at(position_ + 1) != '>') return emit(TokenType::Equals, position_ + 1);
+        tree_.report(Code::UnexpectedCharacter, upTo(position_ + 2), "`=>` is not a gene's arrow",
+                     "write `->`");
+        return scanArrow(position_ + 2);
       default: return scanUncommon();
     }
   }
@@ -141,7 +146,9 @@ class Scanner {
   void scanWord() {
     size_t end = position_;
     bool foreign = false;
-    for (; continuesName(at(end)) || isForeignLetter(end); ++end) foreign |= !isAscii(at(end));
+    const auto isHyphen = [&] { return at(end) == '-' && startsName(at(end + 1)); };
+    for (; continuesName(at(end)) || isForeignLetter(end) || isHyphen(); ++end)
+      foreign |= !continuesName(at(end));
     const std::string_view word = tree_.source->text(upTo(end));
     if (foreign) {
       if (printable(word) == word)
@@ -169,6 +176,10 @@ class Scanner {
     const TokenType last = tree_.tokens.back().type;
     return last == TokenType::Gene || last == TokenType::Let || last == TokenType::Model ||
            last == TokenType::Open || last == TokenType::Equals;
+  }
+
+  bool expectsPath() const {
+    return tree_.tokens.size() > firstOnLine_ && tree_.tokens.back().type == TokenType::Use;
   }
 
   void scanKeyword(TokenType keyword, size_t end) {
@@ -206,6 +217,13 @@ class Scanner {
     };
     while (continuesName(at(end)) || at(end) == '.' || isExponentSign()) ++end;
     emit(TokenType::Number, end);
+  }
+
+  void scanUnquotedPath() {
+    const size_t end = std::min(text_.find_first_of(" \t#\r\n", position_), text_.size());
+    tree_.report(Code::MissingToken, upTo(end), "a file's name needs double quotes",
+                 "write it as `use \"latch.genome\"`");
+    emit(TokenType::String, end, true);
   }
 
   void scanString() {

@@ -15,30 +15,37 @@ bool isUnconditional(ir::Gene gene) {
   return std::ranges::all_of(gene.atoms, [](ir::Item atom) { return atom.op == Op::Noc; });
 }
 
+std::optional<ir::Operand> findAgeProtein(const ir::Genome& genome) {
+  std::optional<ir::Operand> found;
+  for (const ir::Gene gene : genome.genes())
+    for (const auto [op, operand] : gene.commands)
+      if (op == Op::Prd && operand.is(ir::Kind::InternalProtein) && isUnconditional(gene)) found = operand;
+  return found;
+}
+
 }  // namespace
 
-BodyPlan::BodyPlan(const ir::Genome& genome) : types{{ir::kStem}} {
+BodyPlan::BodyPlan(const ir::Genome& genome) : types{{ir::kStem}}, ageProtein(findAgeProtein(genome)) {
   const ir::Facts facts(genome);
   for (const ir::Item item : genome.items())
     if (item.op == Op::Spl && facts.exists(item.operand) && find(item.operand) == nullptr)
       types.push_back({item.operand});
-  for (const ir::Gene gene : genome.genes())
-    for (const auto [op, operand] : gene.commands)
-      if (op == Op::Prd && operand.is(ir::Kind::InternalProtein) && isUnconditional(gene))
-        ageProtein = operand;
-
-  const auto note = [&](Type& type, ir::Item command) {
-    if (command.op == Op::Gdr && command.operand.is(ir::kCellTypes)) addOnce(type.sources, command.operand);
-    if (command.op == Op::Dfn) addOnce(type.sends, command.operand);
-    if (command.op == Op::Prd && command.operand != ageProtein) addOnce(type.signals, command.operand);
-    const auto target = std::ranges::find(types, command.operand, &Type::type);
-    if (command.op == Op::Gra && target != types.end()) addOnce(target->sources, type.type);
-  };
   for (uint32_t index = 0; index < genome.size(); ++index)
     for (Type& type : types)
       if ((facts.expressedIn(index) & facts.contextsOf(type.type)) != 0)
         for (const ir::Item command : genome[index].commands) note(type, command);
+  traceSignals();
+}
 
+void BodyPlan::note(Type& type, ir::Item command) {
+  if (command.op == Op::Gdr && command.operand.is(ir::kCellTypes)) addOnce(type.sources, command.operand);
+  if (command.op == Op::Dfn) addOnce(type.sends, command.operand);
+  if (command.op == Op::Prd && command.operand != ageProtein) addOnce(type.signals, command.operand);
+  const auto target = std::ranges::find(types, command.operand, &Type::type);
+  if (command.op == Op::Gra && target != types.end()) addOnce(target->sources, type.type);
+}
+
+void BodyPlan::traceSignals() {
   for (Type& type : types)
     if (type.sends.empty()) type.sends.push_back(ir::kDefaultTransmitter);
   for (Type& type : types) {

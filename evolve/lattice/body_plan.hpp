@@ -23,6 +23,10 @@ struct BodyPlan {
   std::vector<Type> types;  ///< The stem cell's is first.
   /// An internal protein that every neuron always makes, so that only a newborn lacks it.
   std::optional<ir::Operand> ageProtein;
+
+ private:
+  void note(Type& type, ir::Item command);
+  void traceSignals();
 };
 
 /// False only where no input can ever move an output. It takes a genome that is optimised for its behaviour.

@@ -124,6 +124,18 @@ class Examiner {
     return thinned;
   }
 
+  /// An `EXT` and an `INH` in one gene may each be needed only because of the other.
+  bool cancelOpposites(Draft& draft, Draft::Gene& gene) {
+    const std::vector<ir::Item> before = gene.commands;
+    for (const ir::Op op : {ir::Op::Ext, ir::Op::Inh})
+      if (const auto found = std::ranges::find(gene.commands, op, &ir::Item::op);
+          found != gene.commands.end())
+        gene.commands.erase(found);
+    if (gene.commands.size() + 2 == before.size() && isAsGood(draft)) return true;
+    gene.commands = before;
+    return false;
+  }
+
   ir::Genome strip(const ir::Genome& genome) {
     constexpr size_t kMostItems = 5000;  // Each removal costs a pass over the genome.
     if (genome.items().size() > kMostItems) return genome;
@@ -132,12 +144,16 @@ class Examiner {
     for (bool thinned = true; thinned;) {
       thinned = thin(draft, draft.genes, 0);
       for (Draft::Gene& gene : draft.genes) {
+        thinned |= cancelOpposites(draft, gene);
         thinned |= thin(draft, gene.commands, 1);
         thinned |= thin(draft, gene.atoms, 0);
       }
     }
-    const Draft tidy = arranged(draft);
-    return (isAsGood(tidy) ? tidy : draft).toGenome();
+    const Draft tidy = arranged(Draft(draft.toGenome()));
+    if (isAsGood(tidy)) draft = tidy;
+    for (Draft::Gene& gene : draft.genes)  // Merging can bring opposites together.
+      while (cancelOpposites(draft, gene)) continue;
+    return draft.toGenome();
   }
 
   /// Returns the seeds on which it failed.

@@ -282,13 +282,11 @@ class LexicaseIsland {
 
   /// Whether it is clearly better than every resident in some case.
   bool leadsSomewhere(const Individual& newcomer) {
-    for (size_t objective = 0; objective < newcomer.errors.size(); ++objective) {
+    return std::ranges::any_of(std::views::iota(size_t{0}, newcomer.errors.size()), [&](size_t objective) {
       const float bound = newcomer.errors[objective] + settings_.tolerance;
-      if (std::ranges::all_of(population(),
-                              [&](const Individual& resident) { return resident.errors[objective] > bound; }))
-        return true;
-    }
-    return false;
+      return std::ranges::all_of(
+          population(), [&](const Individual& resident) { return resident.errors[objective] > bound; });
+    });
   }
 
   static Contender contenderFrom(const Individual& individual) {

@@ -95,6 +95,13 @@ class ClaimParser {
   const Origin& origin_;
 };
 
+/// A life with no scored step has no error, which must not pass for a perfect one.
+bool lacksScore(const Claim& claim, const Outcome& outcome) {
+  return outcome.scoredSteps == 0 && std::ranges::any_of(claim.sides, [](const Claim::Side& side) {
+           return side.measure == Measure::Fitness || side.measure == Measure::WorstError;
+         });
+}
+
 size_t findActuator(const std::string& name, const World& world, const Origin& origin) {
   for (uint32_t index = 0; index < world.tissue.actuators; ++index) {
     if (equalsIgnoringCase(name, world.actuatorNames[index]) ||
@@ -150,6 +157,7 @@ double ClaimJudge::valueOf(size_t side, const Outcome& outcome) const {
 }
 
 bool ClaimJudge::holds(const Outcome& outcome) const {
+  if (lacksScore(claim_, outcome)) return false;
   // Outputs are float32, so `peak(...) == 0.1` has to be decided at that precision.
   const auto round = [&](size_t side) {
     const bool ofOutputs = claim_.sides[0].hasWindow() || claim_.sides[1].hasWindow();
@@ -169,6 +177,7 @@ bool ClaimJudge::holds(const Outcome& outcome) const {
 }
 
 std::string ClaimJudge::seen(const Outcome& outcome) const {
+  if (lacksScore(claim_, outcome)) return "nothing, since no step was scored";
   return fmt::format("{:.7g} {} {:.7g}", valueOf(0, outcome),
                      kRelations[static_cast<size_t>(claim_.relation)], valueOf(1, outcome));
 }

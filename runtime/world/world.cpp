@@ -22,6 +22,10 @@ std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setu
     throw source.origin.error(fmt::format("there is no built-in task {}", quote(source.name)),
                               suggestion(source.name, builtInTaskNames()));
   }
+  if (setup.timing && source.origin.source && dynamic_cast<const TruthTable*>(task.get()) == nullptr)
+    throw source.origin.error(
+        fmt::format("{} is not a truth table, so `warmup`, `hold`, `scored` and `min_rows` do not apply",
+                    quote(source.name)));
   const auto require = [&](const PortNames& names, uint32_t needed, std::string_view noun) {
     if (!names || names->size() == needed) return;
     throw source.origin.error(fmt::format("the task {} needs {}, but the world has {}", quote(source.name),

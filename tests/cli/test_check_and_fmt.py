@@ -77,3 +77,9 @@ def test_fix_leaves_what_would_change_behaviour_and_files_that_others_use():
     assert "already-one" in neurula("check", "--fix", ".").stdout
     assert main.read_text() == 'use "lib.genome"\nANY[ip0] ADD[spt0] -> EXT\n'
     assert library.read_text() == "NOC -> PRD[ip0]\n"
+
+
+def test_an_error_in_a_used_file_is_reported_once():
+    write("a.genome", "NOC -> FOO")
+    write("deep/b.genome", 'use "../a.genome"')
+    assert len(json.loads(neurula("check", ".", "--format", "json", status=1).stdout)) == 1

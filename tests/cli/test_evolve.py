@@ -251,3 +251,17 @@ def test_a_full_disk_leaves_the_last_good_checkpoint():
 def test_wrong_usage_makes_no_folder(arguments, message):
     assert message in neurula("evolve", *arguments, status=2).stderr
     assert not Path("run").exists()
+
+
+def test_resuming_never_loses_a_result_or_an_edit():
+    neurula("evolve", "xor", "--out", "solved", "--max-lives", 3000)
+    write("solved/best.genome", "# mine")
+    assert "Solved" in neurula("evolve", "--resume", "solved", "--max-lives", 10).stdout
+    assert Path("solved/best.genome").read_text() == "# mine"
+
+    neurula(*hopeless("run", 3000), status=1)
+    before = result("run")
+    assert (
+        "counts from the start" in neurula("evolve", "--resume", "run", "--max-lives", 100, status=2).stderr
+    )
+    assert result("run") == before

@@ -171,6 +171,8 @@ def test_quick_fixes(plain):
         "codeAction", range=EVERYWHERE, context={"diagnostics": [], "only": ["source.fixAll"]}
     )
     assert edited(document.text, action["edit"]["changes"][document.uri]) == "NOC -> EXT\n"
+    write("user.genome", 'use "a.genome"\nANY[ip0] -> INH')
+    assert document.ask("codeAction", range=EVERYWHERE, context={"only": ["source.fixAll"]}) == []
 
 
 @pytest.mark.parametrize(

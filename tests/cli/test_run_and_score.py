@@ -141,3 +141,9 @@ def test_help_and_version():
     assert "--seeds" in neurula("score", "--help").stdout
     assert "did you mean `score`?" in neurula("scroe", status=2).stderr
     assert "Usage" in neurula(status=2).stderr
+
+
+def test_a_life_with_no_scored_step_does_not_pass_for_perfect():
+    write("wire.genome", WIRE)
+    write("wire.toml", "[[expect]]\nthat = 'worst_error < 0.5'")
+    assert "no step was scored" in neurula("test", ".", status=1).stdout

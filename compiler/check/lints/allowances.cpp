@@ -68,6 +68,13 @@ void applyAllowances(const syntax::Tree& file, std::vector<Diagnostic>& warnings
     } while (takePrefix(rest, ","));
   }
   if (allowed.empty()) return;
+  for (Diagnostic& warning : warnings) {
+    // With its statement gone, an allowance would pass to the next.
+    const size_t statement = statementFrom(file, warning.span.begin);
+    const auto allowance = allowed.lower_bound({statement, Code{}});
+    if (warning.fix && allowance != allowed.end() && allowance->first == statement)
+      warning.fix->keepsBehaviour = false;
+  }
   std::erase_if(warnings, [&](const Diagnostic& warning) {
     return allowed.contains({kWholeFile, warning.code}) ||
            allowed.contains({statementFrom(file, warning.span.begin), warning.code});

@@ -6,17 +6,18 @@ namespace neurula::lints {
 
 void unusedName(Context& context) {
   const Module& module = context.module;
-  if (module.genes.empty()) return;  // A file of names alone is there for others to use.
   std::vector<bool> used(module.names.size());
   for (const Module::Mention& mention : module.mentions)
     if (mention.name != Module::kNoName && !mention.defines) used[mention.name] = true;
   for (size_t index = 0; index < module.names.size(); ++index) {
     const Module::Name& name = module.names[index];
     if (used[index] || name.file != &module.root()) continue;
+    Fix fix = context.removal("Remove this `let`", name.syntax->span);
+    fix.keepsBehaviour = !module.genes.empty();  // A file of names alone is there for others to use.
     context
         .warn(Code::UnusedName, name.syntax->name.span,
               fmt::format("nothing uses the name {}", quote(name.text())), "use it, or remove it")
-        .fix = context.removal("Remove this `let`", name.syntax->span);
+        .fix = fix;
   }
 }
 
