@@ -128,7 +128,7 @@ Store::Progress Store::progress() const {
     const Bytes state = query.getColumn(0).getString();
     if (checksumOf(settings(), state) != query.getColumn(3).getInt64())
       throw damaged(path_, "its checksum is wrong");
-    auto [checkpoint, result] = unpack<std::pair<Checkpoint, std::optional<Result>>>(state);
+    auto [checkpoint, result] = unpack<std::pair<Checkpoint, std::optional<RunResult>>>(state);
     return Progress{std::move(checkpoint), std::move(result), query.getColumn(1).getDouble(),
                     static_cast<uint64_t>(query.getColumn(2).getInt64())};
   });

@@ -11,6 +11,17 @@ class Database;
 
 namespace neurula::evolve {
 
+/// How a run ended that was solved or spent its budget.
+struct RunResult {
+  Champion champion;
+  uint64_t lives = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(champion, lives);
+  }
+};
+
 /// A run's SQLite file; docs/evolution.md has its tables. Each change is one transaction, so a crash or a
 /// full disk leaves the last good checkpoint. Every failure throws `Error`.
 class Store {
@@ -18,20 +29,9 @@ class Store {
   static constexpr int kVersion = 1;
   using Settings = std::map<std::string, std::string>;
 
-  /// How a run ended that was solved or spent its budget.
-  struct Result {
-    Champion champion;
-    uint64_t lives = 0;
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-      archive(champion, lives);
-    }
-  };
-
   struct Progress {
     Checkpoint checkpoint;
-    std::optional<Result> result;
+    std::optional<RunResult> result;
     double seconds = 0;
     uint64_t maxLives = 0;
   };

@@ -116,7 +116,7 @@ class Run {
   }
 
   /// A run with nothing left to do keeps its files, which the user may have edited since.
-  EvolveResult recall(const evolve::Store::Result& last) {
+  EvolveResult recall(const evolve::RunResult& last) {
     EvolveResult result{search_->print(last.champion.contender.genotype), last.champion, last.lives,
                         progress_.seconds};
     if (!fs::exists(request_.folder / kGenomeName)) writeGenome(last.champion.contender);

@@ -1,21 +1,15 @@
 #include "runtime/lattice/cells.hpp"
 
 namespace neurula {
-namespace {
 
 using ir::Program;
-
-/// Gathering one neuron's levels costs about as much as running the kernel over this many sites.
-constexpr uint32_t kSitesPerPackedNeuron = 5;
-
-}  // namespace
 
 Cells::Cells(const Habitat& habitat)
     : grid_(habitat.grid()),
       firstActuator_(static_cast<CellId>(habitat.tissue().sensors)),
       endOfActuators_(static_cast<CellId>(firstActuator_ + habitat.tissue().actuators)),
       firstNeuron_(static_cast<CellId>(habitat.founders().size() - 1)),
-      spreadAbove_(grid_.interior().size() / kSitesPerPackedNeuron),
+      spreadAbove_(mostPacked(grid_)),
       occupants_(grid_.extent(), kWall) {
   const Tissue& tissue = habitat.tissue();
   const uint32_t end = grid_.interior().end;

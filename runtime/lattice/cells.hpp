@@ -26,6 +26,10 @@ class Cells {
 
   explicit Cells(const Habitat& habitat);
 
+  /// A step never starts with more packed neurons than this. Gathering one's levels costs about as much as
+  /// running the kernel over five sites.
+  static uint32_t mostPacked(const Grid& grid) { return grid.interior().size() / 5; }
+
   /// Leaves only the founders that are not neurons, and binds the rows that hold a neuron's state.
   void reset(const ir::Program& program, KernelRows& rows);
   /// `site` must be free.

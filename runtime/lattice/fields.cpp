@@ -16,7 +16,8 @@ Fields::Fields(const Habitat& habitat) : habitat_(habitat), grid_(habitat.grid()
 
 void Fields::reset(const ir::Program& program, KernelRows& rows) {
   const size_t count = program.fields.size();
-  arrays_.reshape(3 * count, grid_.extent());
+  arrays_.reshape(2 * count, grid_.extent());
+  samples_.reshape(count, Cells::mostPacked(grid_));
   uphill_.reshape(count, grid_.extent());
   now_ = 0;
   fields_.clear();

@@ -62,9 +62,9 @@ class Fields {
     Interval unmapped;
   };
 
-  float* ownLevel(size_t index) { return arrays_[3 * index]; }
-  float* supply(size_t index) { return arrays_[3 * index + 1]; }
-  float* levelByLane(size_t index) { return arrays_[3 * index + 2]; }
+  float* ownLevel(size_t index) { return arrays_[2 * index]; }
+  float* supply(size_t index) { return arrays_[2 * index + 1]; }
+  float* levelByLane(size_t index) { return samples_[index]; }
 
   bool refresh(const Cells& cells, KernelRows& rows);
   void deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk);
@@ -80,6 +80,7 @@ class Fields {
   std::vector<uint32_t> watched_;  ///< and those of them whose rows can change before the cells do.
   std::vector<uint32_t> made_;     ///< The fields that the kernel adds to.
   LaneTable<float> arrays_;
+  LaneTable<float> samples_;  ///< By lane, while the cells are packed.
   LaneTable<Site> uphill_;
   LaneTable<float> scratch_;
 };

@@ -213,8 +213,8 @@ void Synapses::connect(CellId from, CellId to) {
 }
 
 void Synapses::orderWeights() {
-  std::vector<Weights> ordered;
-  ordered.reserve(network_.pool.capacity());
+  std::vector<Weights>& ordered = sparePool_;
+  ordered.clear();
   for (std::vector<Bundle>& bundles :
        std::span(network_.blocks).first(cells_.actuatorLanes().begin / ir::kBlockLanes)) {
     for (Bundle& bundle : bundles) {
@@ -222,7 +222,7 @@ void Synapses::orderWeights() {
       ordered.insert(ordered.end(), weights, weights + plasticChannels_);
     }
   }
-  network_.pool = std::move(ordered);
+  std::swap(network_.pool, ordered);
   orderedWeights_ = network_.pool.size();
 }
 

@@ -87,6 +87,7 @@ class Synapses {
   LaneTable<float> signals_;
   std::vector<uint8_t> peripheryWired_;  ///< By id, for sensors and actuators.
   uint32_t plasticChannels_ = 0;
+  std::vector<Weights> sparePool_;  ///< Kept, since allocating ever larger ones would fragment the heap.
   size_t orderedWeights_ = 0;
   uint64_t size_ = 0;
 
