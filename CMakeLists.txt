@@ -7,6 +7,7 @@ set(NEURULA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,
 
 include(GNUInstallDirs)
 include(cmake/Options.cmake)
+include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 include(cmake/Embed.cmake)

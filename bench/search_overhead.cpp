@@ -40,7 +40,7 @@ uint64_t scoreAll(std::span<const std::string> sample, const std::shared_ptr<con
   for (const std::string& text : sample)
     candidates.push_back({check(std::make_shared<Source>("sample", text)).genome, world});
   Threads alone(1);
-  score(candidates, {0, seeds}, engine, alone, [](size_t, uint64_t, const Outcome&) {});
+  score(candidates, {0, seeds}, engine, alone, [](const std::vector<Score>&) { return [] {}; });
   return candidates.size() * seeds;
 }
 

@@ -16,18 +16,23 @@ set(NEURULA_STDLIB_DIR share/neurula/stdlib-genomes)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${NEURULA_ARCHIVE_DIR})
 
+# Adds options for the host's compiler, and so not for CUDA's.
+function(neurula_host_options)
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${ARGN}>")
+endfunction()
+
 # A fused multiply-add rounds once where the model rounds twice.
-add_compile_options(-ffp-contract=off)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
-add_compile_options(-ffunction-sections -fdata-sections -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
+neurula_host_options(-ffp-contract=off)
+neurula_host_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-psabi)
+neurula_host_options(-ffunction-sections -fdata-sections -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_link_options(-Wl,--gc-sections,--as-needed)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 gives these falsely, on joined strings and on optional vectors.
-  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  neurula_host_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
 if(NEURULA_SANITIZE)
-  add_compile_options(-fsanitize=${NEURULA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  neurula_host_options(-fsanitize=${NEURULA_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${NEURULA_SANITIZE})
 endif()

@@ -5,8 +5,10 @@ neurula_library(runtime
           lattice/habitat.cpp lattice/organism.cpp lattice/synapses.cpp lattice/tissue.cpp
           simd/zeroed_memory.cpp
           world/built_in_tasks.cpp world/claim.cpp world/csv.cpp world/life.cpp world/memory_tasks.cpp
-          world/pole_tasks.cpp world/schedule.cpp
+          world/nursery.cpp world/pole_tasks.cpp world/schedule.cpp world/task.cpp
           world/schedule_file.cpp world/toml_library.cpp world/world.cpp world/world_file.cpp
   USES ir
   PUBLIC external::random123
   PRIVATE external::highway external::csv external::toml)
+
+add_subdirectory(gpu)

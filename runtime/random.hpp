@@ -6,12 +6,14 @@
 #include <cstdint>
 #include <ranges>
 
+#include "support/portable.hpp"
+
 namespace neurula {
 
 using RandomWords = std::array<uint32_t, 4>;
 
 /// One Philox4x32-10 block. Every random number in the project is a pure function of a seed and a counter.
-inline RandomWords randomBlock(uint64_t seed, RandomWords counter) {
+NEURULA_PORTABLE inline RandomWords randomBlock(uint64_t seed, RandomWords counter) {
   const auto block = r123::Philox4x32()({{counter[0], counter[1], counter[2], counter[3]}},
                                         {{static_cast<uint32_t>(seed), static_cast<uint32_t>(seed >> 32)}});
   return {block[0], block[1], block[2], block[3]};

@@ -1,6 +1,6 @@
 neurula_library(toolchain
   SOURCES build.cpp census.cpp engines.cpp evolve.cpp installation.cpp loader.cpp run_settings.cpp score.cpp subprocess.cpp test.cpp
-  USES check evolve jit report
+  USES check evolve gpu jit report
   PUBLIC TBB::tbb)
 target_compile_definitions(neurula_toolchain PRIVATE
   NEURULA_ARCHIVE_DIR="${NEURULA_ARCHIVE_DIR}"

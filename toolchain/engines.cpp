@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "compiler/jit/jit.hpp"
+#include "runtime/gpu/gpu_engine.hpp"
 #include "runtime/interpreter/interpreter.hpp"
 #include "support/text.hpp"
 
@@ -79,15 +80,15 @@ class ChosenEngine final : public Engine {
 }  // namespace
 
 EngineKind parseEngineKind(std::string_view name) {
-  const std::vector<std::string> names{"auto", "interp", "jit"};
+  const std::vector<std::string> names{"auto", "interp", "jit", "gpu"};
   for (size_t index = 0; index < names.size(); ++index)
     if (equalsIgnoringCase(name, names[index])) return static_cast<EngineKind>(index);
-  if (equalsIgnoringCase(name, "gpu"))
-    throw Error("this release has no GPU engine", "choose from auto, interp, jit");
   throw Error(fmt::format("there is no engine {}", quote(name)), suggestion(name, names));
 }
 
 std::unique_ptr<Engine> makeEngine(EngineKind kind, ir::SimdLevel level) {
+  if (kind == EngineKind::Gpu)
+    return std::make_unique<gpu::GpuEngine>(gpu::openDevice(), makeEngine(EngineKind::Auto, level));
   return std::make_unique<ChosenEngine>(kind, level);
 }
 

@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "evolve/coordinator.hpp"
+#include "support/parallel.hpp"
 #include "toolchain/run_settings.hpp"
 
 namespace neurula {
@@ -61,12 +62,12 @@ void refuseToOverwrite(const Path& folder) {
 /// A run in its folder, from the store to the files that it leaves.
 class Run {
  public:
-  Run(const EvolveRequest& request, const RunSettings& settings, evolve::Store& store,
+  Run(const EvolveRequest& request, const RunSettings& settings, const Engine& engine, evolve::Store& store,
       evolve::Store::Progress progress)
       : request_(request),
         settings_(settings),
-        engine_(makeEngine(request.engine)),
-        search_(makeLatticeSearch(settings.problem, *engine_)),
+        engine_(engine),
+        search_(makeLatticeSearch(settings.problem, engine)),
         store_(store),
         progress_(std::move(progress)),
         secondsBefore_(progress_.seconds),
@@ -98,11 +99,11 @@ class Run {
       if (Clock::now() >= nextCheckpoint_) save(checkpoint);
     };
     const evolve::Ending ending = coordinate(*search_, progress_.checkpoint,
-                                             {settings_.islands, budget, request_.threads, stop, onRound});
+                                             {settings_.islands, budget, threads(), stop, onRound});
 
     const evolve::Champion& champion = ending.champion;
     EvolveResult result{search_->print(champion.contender.genotype), champion, ending.lives,
-                        secondsBefore_ + secondsSince(start_), stop && !champion.solved};
+                        secondsBefore_ + secondsSince(start_), stop && !champion.solved, livesBefore_, engine_.acceleratorUse()};
     writeGenome(champion.contender);
     writeSummary(result);
     if (!result.interrupted) progress_.result = {champion, ending.lives};
@@ -113,6 +114,13 @@ class Run {
  private:
   static double secondsSince(Clock::time_point then) {
     return std::chrono::duration<double>(Clock::now() - then).count();
+  }
+
+  /// A thread sleeps while its island's brood is on an accelerator, so each core has several to breed for.
+  uint32_t threads() const {
+    constexpr uint32_t kIslandsForCore = 4;
+    if (request_.threads != 0 || !engine_.acceleratorUse()) return request_.threads;
+    return std::min(settings_.islands, kIslandsForCore * Threads::cores());
   }
 
   /// A run with nothing left to do keeps its files, which the user may have edited since.
@@ -149,7 +157,7 @@ class Run {
 
   const EvolveRequest& request_;
   const RunSettings& settings_;
-  std::unique_ptr<Engine> engine_;
+  const Engine& engine_;
   std::unique_ptr<evolve::Search> search_;
   evolve::Store& store_;
   evolve::Store::Progress progress_;
@@ -166,6 +174,7 @@ class Run {
 
 EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>& stop,
                           const std::function<void(const EvolveProgress&)>& onProgress) {
+  const std::unique_ptr<Engine> engine = makeEngine(request.engine);
   const Path storePath = request.folder / kStoreName;
   std::optional<RunSettings> settings;
   if (request.resume) {
@@ -187,7 +196,7 @@ EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>&
   evolve::Store store(storePath);
   evolve::Store::Progress progress = store.progress();
   if (!settings) settings = RunSettings::from(store.settings(), request);
-  return Run(request, *settings, store, std::move(progress)).perform(stop, onProgress);
+  return Run(request, *settings, *engine, store, std::move(progress)).perform(stop, onProgress);
 }
 
 }  // namespace neurula

@@ -39,6 +39,8 @@ struct EvolveResult {
   uint64_t lives = 0;
   double seconds = 0;
   bool interrupted = false;
+  uint64_t livesBefore = 0;  ///< Those that a resumed run had lived already.
+  std::optional<AcceleratorUse> acceleratorUse;
 };
 
 /// Runs a search in a folder, which holds the best genome so far however the run ends. Setting `stop` ends it

@@ -1,17 +1,9 @@
 #include "toolchain/score.hpp"
 
-#include <deque>
-
 #include "compiler/ir/optimise.hpp"
 
 namespace neurula {
 namespace {
-
-/// Results are handed over after each round. A round is long enough that waiting for its last life costs
-/// little.
-constexpr size_t kLivesInRound = size_t{1} << 14;
-constexpr size_t kWorldsInRound = 64;
-constexpr size_t kJobsForThread = 64;
 
 class Scorer {
  public:
@@ -20,69 +12,76 @@ class Scorer {
         seeds_(seeds),
         engine_(engine),
         threads_(threads),
-        nurseries_(threads.count()) {}
+        nurseries_(threads.count()) {
+    // Small batches share the work out evenly, and large ones fill an accelerator.
+    const bool isAccelerated = engine.acceleratorUse().has_value();
+    const size_t batchesForThread = isAccelerated ? 2 : 64;
+    const double even = static_cast<double>(candidates.size()) * static_cast<double>(seeds.count) /
+                        static_cast<double>(batchesForThread * threads.count());
+    batchSize_ = static_cast<size_t>(isAccelerated ? std::clamp(even, 1024.0, 8192.0) : std::clamp(even, 1.0, 256.0));
+    window_ = batchesForThread * threads.count();
+  }
 
   void run(const ScoreSink& sink) {
-    while (next_ < candidates_.size() && seeds_.count > 0) {
-      planRound();
-      outcomes_.resize(lives_.size());
-      const size_t livesInJob = std::max<size_t>(1, lives_.size() / (kJobsForThread * threads_.count()));
-      threads_.forEach((lives_.size() + livesInJob - 1) / livesInJob, [&](size_t job, size_t thread) {
-        for (size_t i = job * livesInJob; i < std::min((job + 1) * livesInJob, lives_.size()); ++i)
-          outcomes_[i] = live(*lives_[i].entry, lives_[i].seed, thread);
-      });
-      for (size_t i = 0; i < lives_.size(); ++i)
-        sink(lives_[i].entry->candidate, lives_[i].seed, outcomes_[i]);
-    }
+    threads_.stream(
+        window_, [&] { return plan(); }, [&](const Batch& batch, size_t thread) { return sink(live(batch, thread)); });
   }
 
  private:
   /// A candidate whose lives are under way. The first thread to need it compiles it, and the last frees it.
   struct Entry {
-    Entry(size_t index, Venue where, uint64_t lives)
-        : candidate(index), venue(std::move(where)), livesLeft(lives) {}
-
-    size_t candidate;
-    Venue venue;
+    size_t candidate = 0;
     std::once_flag compiled;
     std::optional<Executable> executable;
-    std::atomic<uint64_t> livesLeft;
   };
 
-  struct PlannedLife {
-    Entry* entry;
-    uint64_t seed;
+  struct Batch {
+    Venue venue;
+    std::vector<std::pair<std::shared_ptr<Entry>, Seeds>> parts;
   };
 
-  void planRound() {
-    lives_.clear();
-    while (entries_.size() > 1) entries_.pop_front();
-    for (size_t worlds = 0;
-         next_ < candidates_.size() && lives_.size() < kLivesInRound && worlds < kWorldsInRound;) {
-      if (planned_ == 0) {
-        const bool sameWorld = !entries_.empty() && entries_.back().venue.world == candidates_[next_].world;
-        entries_.emplace_back(next_, sameWorld ? entries_.back().venue : Venue(candidates_[next_].world),
-                              seeds_.count);
-        worlds += sameWorld ? 0 : 1;
-      }
-      lives_.push_back({&entries_.back(), seeds_.first + planned_});
-      if (++planned_ < seeds_.count) continue;
+  std::optional<Batch> plan() {
+    if (next_ == candidates_.size() || seeds_.count == 0) return std::nullopt;
+    if (!venue_ || venue_->world != candidates_[next_].world) venue_.emplace(candidates_[next_].world);
+    Batch batch{*venue_};
+    for (uint64_t room = batchSize_;
+         room > 0 && next_ < candidates_.size() && candidates_[next_].world == venue_->world;) {
+      if (!entry_) entry_ = std::make_shared<Entry>(next_);
+      const uint64_t count = std::min(room, seeds_.count - planned_);
+      batch.parts.push_back({entry_, {seeds_.first + planned_, count}});
+      room -= count;
+      if ((planned_ += count) < seeds_.count) continue;
+      entry_.reset();
       planned_ = 0;
       ++next_;
     }
+    return batch;
   }
 
-  Outcome live(Entry& entry, uint64_t seed, size_t thread) {
-    const World& world = *entry.venue.world;
+  const Executable& compiled(Entry& entry, const World& world) const {
     std::call_once(entry.compiled, [&] {
-      entry.executable.emplace(optimise(candidates_[entry.candidate].genome, ir::Observed::Behaviour),
-                               engine_, world, seeds_.count);
+      entry.executable.emplace(optimise(candidates_[entry.candidate].genome, ir::Observed::Behaviour), engine_,
+                               world, seeds_.count);
     });
+    return *entry.executable;
+  }
+
+  std::vector<Score> live(const Batch& batch, size_t thread) {
+    const World& world = *batch.venue.world;
+    std::vector<LifeOrder> orders;
+    std::vector<Score> scores;
+    for (const auto& [entry, seeds] : batch.parts) {
+      const Executable& executable = compiled(*entry, world);
+      for (uint64_t index = 0; index < seeds.count; ++index) {
+        orders.push_back({&executable, seeds.first + index});
+        scores.push_back({entry->candidate, seeds.first + index});
+      }
+    }
     std::unique_ptr<Nursery>& nursery = nurseries_[thread];
-    if (!nursery || &nursery->world() != &world) nursery = std::make_unique<Nursery>(entry.venue);
-    const Outcome outcome = nursery->live(*entry.executable, seed);
-    if (--entry.livesLeft == 0) entry.executable.reset();
-    return outcome;
+    if (!nursery || &nursery->world() != &world) nursery = std::make_unique<Nursery>(batch.venue, &engine_);
+    nursery->liveAll(orders);
+    for (size_t index = 0; index < orders.size(); ++index) scores[index].outcome = orders[index].outcome.value();
+    return scores;
   }
 
   std::span<const Candidate> candidates_;
@@ -90,12 +89,12 @@ class Scorer {
   const Engine& engine_;
   Threads& threads_;
   std::vector<std::unique_ptr<Nursery>> nurseries_;
+  size_t batchSize_, window_;
 
   size_t next_ = 0;       ///< The first candidate with lives still to plan,
   uint64_t planned_ = 0;  ///< and how many of them have been.
-  std::deque<Entry> entries_;
-  std::vector<PlannedLife> lives_;
-  std::vector<Outcome> outcomes_;
+  std::shared_ptr<Entry> entry_;
+  std::optional<Venue> venue_;
 };
 
 }  // namespace

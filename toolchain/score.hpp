@@ -18,10 +18,19 @@ struct Seeds {
   uint64_t count = 1;
 };
 
-using ScoreSink = std::function<void(size_t candidate, uint64_t seed, const Outcome&)>;
+struct Score {
+  size_t candidate;
+  uint64_t seed;
+  Outcome outcome;
 
-/// Lives every candidate with every seed. `sink` gets the outcomes on this thread, in order of candidate and
-/// then of seed. Memory does not grow with the number of lives.
+  friend bool operator==(const Score&, const Score&) = default;
+};
+
+/// Gets runs of scores on any threads, where it can work on them. The functions that it returns are called one
+/// at a time, in order of candidate and then of seed.
+using ScoreSink = std::function<std::function<void()>(std::vector<Score>)>;
+
+/// Lives every candidate with every seed. Memory does not grow with the number of lives.
 void score(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, Threads& threads,
            const ScoreSink& sink);
 

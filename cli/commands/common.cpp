@@ -12,7 +12,22 @@ void declareWorld(Flags flags, WorldChoice& choice) {
 
 void declareEngine(Flags flags, EngineKind& engine) {
   flags.option("--engine", "auto|interp|jit", "All give the same results (default auto)",
+               [&engine](const std::string& name) {
+                 engine = parseEngineKind(name);
+                 if (engine == EngineKind::Gpu)
+                   throw Error("this command watches each step of a life, which the GPU engine cannot show",
+                               "`--engine gpu` is for `score` and `evolve`");
+               });
+}
+
+void declareBatchEngine(Flags flags, EngineKind& engine) {
+  flags.option("--engine", "auto|interp|jit|gpu", "All give the same results (default auto)",
                [&engine](const std::string& name) { engine = parseEngineKind(name); });
+}
+
+std::string describe(const AcceleratorUse& use, uint64_t allLives) {
+  return fmt::format("Lives on the GPU ({}): {}. On the CPU: {}.\n", printable(use.device), withCommas(use.lives),
+                     withCommas(allLives - use.lives));
 }
 
 void declareThreads(Flags flags, uint32_t& threads) {

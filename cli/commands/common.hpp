@@ -19,6 +19,10 @@ void addCommand(Flags program, const std::string& name, const std::string& help)
 /// `--world` and `--scenario`, and the flags that override them.
 void declareWorld(Flags flags, WorldChoice& choice);
 void declareEngine(Flags flags, EngineKind& engine);
+/// For a command that asks for lives in batches, and so can use a GPU.
+void declareBatchEngine(Flags flags, EngineKind& engine);
+/// A line that says where lives were lived.
+std::string describe(const AcceleratorUse& use, uint64_t allLives);
 void declareThreads(Flags flags, uint32_t& threads);
 
 std::string renderInColour(const Diagnostic& diagnostic, const Terminal& terminal);

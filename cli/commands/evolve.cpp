@@ -79,7 +79,7 @@ class Evolve {
     flags.number("--seed", "Default: 0", request_.seed);
     declareThreads(flags, request_.threads);
     declareWorld(flags, world_);
-    declareEngine(flags, request_.engine);
+    declareBatchEngine(flags, request_.engine);
   }
 
   Exit perform() {
@@ -104,6 +104,7 @@ class Evolve {
         runEvolution(request_, interrupted, [&](const EvolveProgress& progress) { line->show(progress); });
     line.reset();
     writeFile("-", describe(result));
+    if (result.acceleratorUse) fmt::print(stderr, "{}", cli::describe(*result.acceleratorUse, result.lives - result.livesBefore));
     return result.champion.solved ? Exit::Success : Exit::Findings;
   }
 

@@ -1,12 +1,14 @@
 #include "toolchain/score.hpp"
 
+#include <fmt/compile.h>
+
 #include "cli/commands/common.hpp"
 #include "report/life_files.hpp"
 
 namespace neurula::cli {
 namespace {
 
-class Score {
+class ScoreCommand {
  public:
   void declare(Flags flags) {
     flags.paths("GENOME", "Genomes, or folders of them", paths_);
@@ -14,7 +16,7 @@ class Score {
     flags.number("--seeds", "How many lives each genome has (default 1)", seeds_.count, 1);
     declareThreads(flags, threadCount_);
     declareWorld(flags, world_);
-    declareEngine(flags, engine_);
+    declareBatchEngine(flags, engine_);
   }
 
   Exit perform() const {
@@ -32,14 +34,19 @@ class Score {
     });
     if (std::ranges::count_if(diagnostics, printErrors) > 0) return Exit::Findings;
 
+    const std::unique_ptr<Engine> engine = makeEngine(engine_);
     OutputFile out("-");
     out.write("genome,seed,fitness,neurons,synapses\n");
-    score(candidates, seeds_, *makeEngine(engine_), threads,
-          [&](size_t index, uint64_t seed, const Outcome& outcome) {
-            out.print("{},{},{},{},{}\n", names[index], seed, outcome.fitness, outcome.neurons,
-                      outcome.synapses);
-          });
+    score(candidates, seeds_, *engine, threads, [&](const std::vector<Score>& scores) {
+      std::string rows;
+      for (const auto& [index, seed, outcome] : scores)
+        fmt::format_to(std::back_inserter(rows), FMT_COMPILE("{},{},{},{},{}\n"), names[index], seed,
+                       outcome.fitness, outcome.neurons, outcome.synapses);
+      return [&out, rows = std::move(rows)] { out.write(rows); };
+    });
     out.commit();
+    if (const auto use = engine->acceleratorUse())
+      fmt::print(stderr, "{}", describe(*use, candidates.size() * seeds_.count));
     return Exit::Success;
   }
 
@@ -54,7 +61,7 @@ class Score {
 }  // namespace
 
 void declareScore(Flags program) {
-  addCommand<Score>(program, "score", "Live many lives, and print each one's fitness as CSV");
+  addCommand<ScoreCommand>(program, "score", "Live many lives, and print each one's fitness as CSV");
 }
 
 }  // namespace neurula::cli

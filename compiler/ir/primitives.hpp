@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "support/portable.hpp"
+
 namespace neurula::ir {
 
 /// An operation on up to three values, a, b and c, in every lane.
@@ -43,10 +45,10 @@ constexpr bool commutes(Primitive primitive) {
          primitive == AddCapped;
 }
 
-/// `Machine` supplies the values: floats, SIMD vectors or LLVM's. `ScalarMachine` shows what it must have.
+/// `Machine` supplies the values: floats on a CPU or a GPU, SIMD vectors or LLVM's. `ScalarMachine` shows what it must have.
 /// Always inlined, so that it is compiled for its caller's instruction set.
 template <class Machine, class Value>
-[[gnu::always_inline]] inline Value apply(const Machine& m, Primitive primitive, const Value& a,
+[[gnu::always_inline]] NEURULA_PORTABLE inline Value apply(const Machine& m, Primitive primitive, const Value& a,
                                           const Value& b, const Value& c) {
   switch (primitive) {
     case Primitive::Copy: return a;
@@ -70,15 +72,15 @@ template <class Machine, class Value>
 struct ScalarMachine {
   float threshold = 0;
 
-  static float zero() { return 0; }
-  static float one() { return 1; }
-  static float add(float a, float b) { return a + b; }
-  static float subtract(float a, float b) { return a - b; }
-  static float multiply(float a, float b) { return a * b; }
-  static float min(float a, float b) { return std::min(a, b); }
-  static float max(float a, float b) { return std::max(a, b); }
-  static float ifZero(float test, float then, float otherwise) { return test == 0 ? then : otherwise; }
-  float flush(float a) const { return a < threshold ? 0 : a; }
+  static constexpr float zero() { return 0; }
+  static constexpr float one() { return 1; }
+  static constexpr float add(float a, float b) { return a + b; }
+  static constexpr float subtract(float a, float b) { return a - b; }
+  static constexpr float multiply(float a, float b) { return a * b; }
+  static constexpr float min(float a, float b) { return std::min(a, b); }
+  static constexpr float max(float a, float b) { return std::max(a, b); }
+  static constexpr float ifZero(float test, float then, float otherwise) { return test == 0 ? then : otherwise; }
+  constexpr float flush(float a) const { return a < threshold ? 0 : a; }
 };
 
 /// The top of the `threshold` setting's range. No world flushes a value at or above it.

@@ -3,26 +3,22 @@
 #include <cmath>
 
 namespace neurula::evolve {
+namespace {
 
-void Assessor::load(const ir::Genome& optimised) { executable_.emplace(optimised, engine_, world(), 1); }
-
-Assessment Assessor::live(uint64_t seed, uint32_t neuronCap) {
-  constexpr size_t kMostCases = 256;
-  ++lives_;
-  ledger_.reset(std::min<size_t>(kMostCases, size_t{world().task->situations()} * world().tissue.actuators));
-  const Outcome outcome =
-      nursery_.live(executable_.value(), seed, {.ledger = &ledger_, .neuronCap = neuronCap});
-
-  Assessment assessment{.caseErrors = std::vector(ledger_.cases.size(), 1.0F),
-                        .neurons = outcome.neurons,
-                        .unwired = nursery_.organism().unwiredPeriphery(),
-                        .outputVaried = ledger_.outputVaried};
-  if (outcome.neurons > neuronCap) return assessment;
+void assess(const LifeOrder& life, Assessment& assessment) {
+  const Outcome& outcome = life.outcome.value();
+  const Ledger& ledger = *life.ledger;
+  assessment = {.caseErrors = std::move(assessment.caseErrors),
+                .neurons = outcome.neurons,
+                .unwired = ledger.totals.unwired,
+                .outputVaried = ledger.totals.outputVaried};
+  assessment.caseErrors.assign(ledger.cases.size(), 1);
+  if (outcome.neurons > life.neuronCap) return;
   assessment.fitness = outcome.fitness;
   assessment.passes = outcome.scoredSteps > 0 && outcome.worstError < 0.5F;
-  std::ranges::transform(ledger_.cases, assessment.caseErrors.begin(), &Ledger::Mean::value);
+  std::ranges::transform(ledger.cases, assessment.caseErrors.begin(), &MeanError::value);
 
-  const auto& [low, high] = ledger_.byExpectation;
+  const auto& [low, high] = ledger.totals.byExpectation;
   if (low.count + high.count == 0) {
     // A closed loop's fitness is the share of its time that it lasted, and early gains in that are tiny.
     // Roots stand in for a logarithm, whose bits would depend on the machine.
@@ -30,7 +26,35 @@ Assessment Assessor::live(uint64_t seed, uint32_t neuronCap) {
   } else {
     assessment.balancedError = (low.value() + high.value()) / (low.count > 0 && high.count > 0 ? 2.0F : 1.0F);
   }
-  return assessment;
+}
+
+}  // namespace
+
+std::unique_ptr<const Executable> Assessor::compile(const ir::Genome& optimised) const {
+  return std::make_unique<Executable>(optimised, engine_, world(), 1);
+}
+
+std::span<Assessment> Assessor::liveAll(std::span<LifeOrder> batch) {
+  constexpr size_t kMostCases = 256;
+  // A core lives fewer than these in the time that an accelerator takes over one.
+  constexpr size_t kFewestToAccelerate = 12;
+  const uint32_t actuators = world().tissue.actuators;
+  const size_t cases = std::min(kMostCases, size_t{world().task->situations()} * actuators);
+  ledgers_.resize(std::max(ledgers_.size(), batch.size()));
+  assessments_.resize(ledgers_.size());
+  for (size_t index = 0; index < batch.size(); ++index) {
+    batch[index].ledger = &ledgers_[index];
+    ledgers_[index].reset(cases, actuators);
+  }
+  batch.size() < kFewestToAccelerate ? nursery_.liveHere(batch) : nursery_.liveAll(batch);
+  lives_ += batch.size();
+  for (size_t index = 0; index < batch.size(); ++index) assess(batch[index], assessments_[index]);
+  return std::span(assessments_).first(batch.size());
+}
+
+Assessment Assessor::live(const Executable& executable, uint64_t seed, uint32_t neuronCap) {
+  std::array batch{LifeOrder{&executable, seed, neuronCap}};
+  return liveAll(batch).front();
 }
 
 }  // namespace neurula::evolve

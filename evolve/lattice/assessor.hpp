@@ -23,14 +23,15 @@ struct Assessment {
 /// Lives genomes in a search's world, and counts the lives.
 class Assessor {
  public:
-  static constexpr uint32_t kNoCap = ~uint32_t{0};
+  Assessor(const Venue& venue, const Engine& engine) : nursery_(venue, &engine), engine_(engine) {}
 
-  Assessor(const Venue& venue, const Engine& engine) : nursery_(venue), engine_(engine) {}
+  /// Takes a genome that is optimised for its behaviour.
+  std::unique_ptr<const Executable> compile(const ir::Genome& optimised) const;
 
-  /// Takes a genome that is optimised for its behaviour, for the lives that follow.
-  void load(const ir::Genome& optimised);
-  /// A life that grows more than `neuronCap` neurons is abandoned, and is wrong in every case.
-  Assessment live(uint64_t seed, uint32_t neuronCap = kNoCap);
+  /// An assessment for each order, good until the next call. A life that grows more neurons than its cap is
+  /// abandoned, and is wrong in every case.
+  std::span<Assessment> liveAll(std::span<LifeOrder> batch);
+  Assessment live(const Executable& executable, uint64_t seed, uint32_t neuronCap = kNoNeuronCap);
 
   uint64_t lives() const { return lives_; }
   const World& world() const { return nursery_.world(); }
@@ -38,8 +39,8 @@ class Assessor {
  private:
   Nursery nursery_;
   const Engine& engine_;
-  std::optional<Executable> executable_;
-  Ledger ledger_;
+  std::vector<Ledger> ledgers_;
+  std::vector<Assessment> assessments_;
   uint64_t lives_ = 0;
 };
 

@@ -83,8 +83,7 @@ class Examiner {
   /// Returns whether the genome passes with that seed.
   bool addWitness(const ir::Genome& genome, uint64_t seed) {
     if (livesLeft() == 0) return false;
-    assessor_.load(optimise(genome, ir::Observed::Behaviour));
-    const Assessment life = assessor_.live(seed);
+    const Assessment life = assessor_.live(*assessor_.compile(optimise(genome, ir::Observed::Behaviour)), seed);
     witnesses_.insert(witnesses_.begin(),
                       {seed, life.fitness, life.passes, life.neurons});  // The newest is the most telling.
     return life.passes;
@@ -98,9 +97,9 @@ class Examiner {
     const uint64_t hash = canonicalHash(optimised);
     if (hash == acceptedHash_) return true;
     if (witnesses_.empty() || livesLeft() < kTrials + witnesses_.size()) return false;
-    assessor_.load(optimised);
+    const auto executable = assessor_.compile(optimised);
     const bool asGood = std::ranges::all_of(witnesses_, [&](const Witness& witness) {
-      const Assessment life = assessor_.live(witness.seed, witness.neurons);
+      const Assessment life = assessor_.live(*executable, witness.seed, witness.neurons);
       return life.neurons <= witness.neurons && life.fitness >= witness.fitness - kSlack &&
              (life.passes || !witness.passes);
     });
@@ -159,13 +158,13 @@ class Examiner {
   /// Returns the seeds on which it failed.
   std::vector<uint64_t> check(Examination& examination, uint32_t failuresAllowed) {
     Champion& champion = examination.champion;
-    assessor_.load(optimise(examination.genome, ir::Observed::Behaviour));
+    const auto executable = assessor_.compile(optimise(examination.genome, ir::Observed::Behaviour));
     std::vector<uint64_t> failures;
     double total = 0;
     for (; champion.trials < kTrials && failures.size() <= failuresAllowed && livesLeft() > 0;
          ++champion.trials) {
       const uint64_t seed = drawSeed(random_);
-      const Assessment life = assessor_.live(seed);
+      const Assessment life = assessor_.live(*executable, seed);
       total += life.fitness;
       if (!life.passes) failures.push_back(seed);
     }

@@ -40,8 +40,14 @@ class Epoch {
         livesBefore_(itsAssessor.lives()) {}
 
   uint64_t lives() const { return assessor.lives() - livesBefore_; }
-  bool mayBreed() const { return lives() < job.quota && !stop_; }
-  bool mayFinishTrial() const { return lives() < job.limit && !stop_; }
+  /// How many lives go to the assessor at once. A brood is bred before anything is known of its lives.
+  size_t broodSize() const {
+    constexpr uint64_t kFewestBroods = 8;
+    return std::clamp<uint64_t>(job.quota / kFewestBroods, 1, settings.brood);
+  }
+  /// Whether another life may join those that are `waiting` for their turn: a new child's, or a later one.
+  bool mayBreed(size_t waiting) const { return waiting < broodSize() && lives() + waiting < job.quota && !stop_; }
+  bool mayFinishTrial(size_t waiting) const { return lives() + waiting < job.limit && !stop_; }
   ir::Periphery periphery() const { return assessor.world().tissue.periphery(); }
 
   Descent descent(double fitness, const ir::Genome& genome, uint32_t changes) const {
@@ -71,6 +77,20 @@ struct Bar {
     archive(streak);
   }
 };
+
+/// Gives each trial one more life, all in one batch, and then calls `goesOn(trial, assessment, waiting)` for
+/// each in turn. Those for which it returns true stay in the brood, and `waiting` counts them.
+template <class Trial, class Verdict>
+void liveBrood(std::vector<Trial>& brood, Epoch& epoch, Verdict goesOn) {
+  std::vector<LifeOrder> batch;
+  batch.reserve(brood.size());
+  for (const Trial& trial : brood) batch.push_back({trial.executable.get(), drawSeed(epoch.random), trial.neuronCap});
+  const std::span<Assessment> lives = epoch.assessor.liveAll(batch);
+  size_t waiting = 0;
+  for (size_t index = 0; index < brood.size(); ++index)
+    if (goesOn(brood[index], lives[index], waiting)) std::swap(brood[waiting++], brood[index]);
+  brood.resize(waiting);
+}
 
 EpochResult runLexicaseEpoch(Epoch& epoch);
 EpochResult runPaperEpoch(Epoch& epoch);

@@ -1,5 +1,6 @@
 // The default method: a small population of distinct behaviours, bred by idioms and lexicase selection.
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "compiler/ir/optimise.hpp"
@@ -55,6 +56,15 @@ struct State {
   }
 };
 
+/// A child that has yet to be judged.
+struct Trial {
+  Individual child;
+  std::unique_ptr<const Executable> executable;
+  uint32_t neuronCap = kNoNeuronCap;
+  uint32_t changes = 0;
+  uint32_t lives = 0;
+};
+
 bool behaveAlike(const Individual& a, const Individual& b) {
   return a.passes == b.passes &&
          std::ranges::equal(a.errors, b.errors, [](float x, float y) { return std::fabs(x - y) < kGrain; });
@@ -85,10 +95,8 @@ class LexicaseIsland {
 
   EpochResult run() && {
     for (const Bytes& migrant : epoch_.job.migrants) welcome(unpack<Individual>(migrant));
-    while (epoch_.mayBreed() && !result_.nominates) {
-      if (state_.livesWithoutGain >= patience()) restart();
-      breed();
-    }
+    for (std::vector<Trial> brood; replenish(brood);)
+      liveBrood(brood, epoch_, std::bind_front(&LexicaseIsland::assess, this));
     result_.lives = epoch_.lives();
     if (!population().empty()) summarise();
     result_.state = pack(state_);
@@ -199,7 +207,7 @@ class LexicaseIsland {
     return std::exchange(state_.seen[hash % kSeenSlots], mark) != mark;
   }
 
-  void breed() {
+  Trial breed() {
     for (int attempt = 1;; ++attempt) {
       const bool isAncestor = epoch_.ancestor && state_.founders == 0;
       uint32_t changes = 0;
@@ -208,37 +216,47 @@ class LexicaseIsland {
       Individual child{draft_.toGenome()};
       const ir::Genome optimised = optimise(child.genome, ir::Observed::Behaviour);
       if (!isWorthALife(optimised) && !isAncestor && attempt < kMostAttempts) continue;
-
-      const uint64_t before = epoch_.lives();
-      epoch_.assessor.load(optimised);
-      assess(child, isAncestor ? Assessor::kNoCap : neuronCap());
-      if (isAncestor) state_.ancestorsNeurons = child.neurons;
-      state_.livesWithoutGain += epoch_.lives() - before;
       if (parent != nullptr) child.lineage = parent->lineage;
-      child.lineage.extend(epoch_.descent(child.fitness, child.genome, changes));
-      return judge(std::move(child));
+      return {std::move(child), epoch_.assessor.compile(optimised), isAncestor ? kNoNeuronCap : neuronCap(), changes};
     }
   }
 
+  /// Fills the brood with new children, as far as the epoch allows. Returns whether there is anything in it.
+  bool replenish(std::vector<Trial>& brood) {
+    while (epoch_.mayBreed(brood.size()) && !result_.nominates) {
+      if (state_.livesWithoutGain >= patience()) {
+        if (!brood.empty()) break;
+        restart();
+      }
+      brood.push_back(breed());
+    }
+    return !brood.empty();
+  }
+
   /// Growth is random, so a child lives again for as long as it passes, and a few times before it may set a
-  /// record. Its errors are the means.
-  void assess(Individual& child, uint32_t cap) {
+  /// record. Its errors are the means. Returns whether it lives again, and judges it if not.
+  bool assess(Trial& trial, Assessment& life, size_t waiting) {
     constexpr uint32_t kLivesForRecord = 3;
     const auto ports = static_cast<float>(epoch_.periphery().sensors + epoch_.periphery().actuators);
-    for (uint32_t lives = 1;; ++lives) {
-      Assessment life = epoch_.assessor.live(drawSeed(random_), cap);
-      life.caseErrors.push_back(life.balancedError);
-      life.caseErrors.push_back(static_cast<float>(life.unwired) / ports);
-      child.errors.resize(life.caseErrors.size());
-      for (size_t i = 0; i < child.errors.size(); ++i)
-        child.errors[i] += (life.caseErrors[i] - child.errors[i]) / static_cast<float>(lives);
-      child.fitness += (life.fitness - child.fitness) / lives;
-      child.neurons = std::max(child.neurons, life.neurons);
-      if (life.passes && child.passes + 1 == lives) ++child.passes;
-      const bool livesAgain =
-          child.passes == lives ? lives < state_.bar.streak : lives < kLivesForRecord && setsRecord(child);
-      if (!livesAgain || !epoch_.mayFinishTrial()) return;
-    }
+    Individual& child = trial.child;
+    const uint32_t lives = ++trial.lives;
+    life.caseErrors.push_back(life.balancedError);
+    life.caseErrors.push_back(static_cast<float>(life.unwired) / ports);
+    child.errors.resize(life.caseErrors.size());
+    for (size_t i = 0; i < child.errors.size(); ++i)
+      child.errors[i] += (life.caseErrors[i] - child.errors[i]) / static_cast<float>(lives);
+    child.fitness += (life.fitness - child.fitness) / lives;
+    child.neurons = std::max(child.neurons, life.neurons);
+    if (life.passes && child.passes + 1 == lives) ++child.passes;
+    const bool livesAgain =
+        child.passes == lives ? lives < state_.bar.streak : lives < kLivesForRecord && setsRecord(child);
+    if (livesAgain && !result_.nominates && epoch_.mayFinishTrial(waiting)) return true;
+
+    if (trial.neuronCap == kNoNeuronCap) state_.ancestorsNeurons = child.neurons;
+    state_.livesWithoutGain += lives;
+    child.lineage.extend(epoch_.descent(child.fitness, child.genome, trial.changes));
+    judge(std::move(child));
+    return false;
   }
 
   bool setsRecord(const Individual& individual) const {

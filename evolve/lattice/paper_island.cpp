@@ -1,4 +1,5 @@
 // Astor and Adami's genetic algorithm, in epochs and with a population of fixed size.
+#include <functional>
 #include <set>
 
 #include "compiler/ir/optimise.hpp"
@@ -38,6 +39,15 @@ struct State {
   }
 };
 
+/// A place in the population whose member is being assessed.
+struct Trial {
+  uint32_t place = 0;
+  std::unique_ptr<const Executable> executable;
+  std::optional<Member> newcomer;  ///< It takes the place once it has lived.
+  uint32_t changes = 0;
+  static constexpr uint32_t neuronCap = kNoNeuronCap;
+};
+
 /// exp(-x) for x in [0, 100], by squaring. The library's own would not give the same bits everywhere.
 double decay(double x) {
   constexpr int kSquarings = 24;
@@ -63,7 +73,8 @@ class PaperIsland {
     for (const Bytes& migrant : epoch_.job.migrants)
       if (!population().empty())
         *std::ranges::min_element(population(), {}, &Member::fitness) = unpack<Member>(migrant);
-    while (epoch_.mayBreed() && !result_.nominates) assessNext();
+    for (std::vector<Trial> brood; replenish(brood);)
+      liveBrood(brood, epoch_, std::bind_front(&PaperIsland::assess, this));
     result_.lives = epoch_.lives();
     if (!population().empty()) summarise();
     result_.state = pack(state_);
@@ -73,24 +84,44 @@ class PaperIsland {
  private:
   std::vector<Member>& population() { return state_.population; }
 
-  void assessNext() {
-    if (state_.next == population().size()) {
-      population().push_back(construct());
-    } else if (Member& member = population()[state_.next]; survives(member)) {
-      live(member);
-    } else {
-      member = construct();
+  /// Members come up in turn, and join the brood if they are not in it. Returns whether there is anything in it.
+  bool replenish(std::vector<Trial>& brood) {
+    while (epoch_.mayBreed(brood.size()) && brood.size() < settings_.population && !result_.nominates) {
+      const uint32_t place = std::exchange(state_.next, (state_.next + 1) % settings_.population);
+      if (std::ranges::find(brood, place, &Trial::place) != brood.end()) continue;
+      const bool stays = place < population().size() && survives(population()[place]);
+      brood.push_back(stays ? Trial{place, compile(population()[place])} : construct(place));
     }
-    // One that is knocked out keeps the turn, and so is replaced at once.
-    Member& member = population()[state_.next];
-    if (member.knockedOut) return;
-    while (member.passes > 0 && member.passes < state_.bar.streak && epoch_.mayFinishTrial()) live(member);
-    if (member.passes >= state_.bar.streak) {
-      result_.nominates = true;
-      result_.best = contenderFrom(member);
-      state_.bar.raise();
+    return !brood.empty();
+  }
+
+  std::unique_ptr<const Executable> compile(const Member& member) const {
+    return epoch_.assessor.compile(optimise(member.genome, ir::Observed::Behaviour));
+  }
+
+  /// Returns whether the place needs another life: its member has passed, or is knocked out and replaced.
+  bool assess(Trial& trial, const Assessment& life, size_t waiting) {
+    if (trial.place == population().size()) population().emplace_back();
+    Member& member = population()[trial.place];
+    const bool isNew = trial.newcomer.has_value();
+    if (isNew) member = *std::exchange(trial.newcomer, std::nullopt);
+    member.totalFitness += life.fitness;
+    ++member.lives;
+    member.passes = life.passes ? member.passes + 1 : 0;
+    member.knockedOut = life.unwired > 0 || !life.outputVaried;
+    if (isNew) member.lineage.extend(epoch_.descent(member.fitness(), member.genome, trial.changes));
+
+    if (result_.nominates) return false;
+    if (member.knockedOut) {
+      if (!epoch_.mayBreed(waiting)) return false;
+      trial = construct(trial.place);
+      return true;
     }
-    state_.next = (state_.next + 1) % settings_.population;
+    if (member.passes < state_.bar.streak) return member.passes > 0 && epoch_.mayFinishTrial(waiting);
+    result_.nominates = true;
+    result_.best = contenderFrom(member);
+    state_.bar.raise();
+    return false;
   }
 
   /// The elite stay, and the others have a second chance that falls with their rank.
@@ -105,15 +136,6 @@ class PaperIsland {
     return rank < settings_.elite || random_.chance(decay(settings_.harshness * rank));
   }
 
-  void live(Member& member) {
-    epoch_.assessor.load(optimise(member.genome, ir::Observed::Behaviour));
-    const Assessment life = epoch_.assessor.live(drawSeed(random_));
-    member.totalFitness += life.fitness;
-    ++member.lives;
-    member.passes = life.passes ? member.passes + 1 : 0;
-    member.knockedOut = life.unwired > 0 || !life.outputVaried;
-  }
-
   /// Null while no member has any fitness.
   const Member* spinRoulette() {
     double total = 0;
@@ -125,14 +147,14 @@ class PaperIsland {
   }
 
   /// The construction tree: a random genome, a copy or a recombination, each with or without mutations.
-  Member construct() {
+  Trial construct(uint32_t place) {
     const Member* parent = random_.chance(settings_.randomRate) ? nullptr : spinRoulette();
     Draft draft;
     uint32_t changes = 0;
     float mutationChance = settings_.mutateCopy;
     if (parent == nullptr) {
       changes = bitOf(Change::Founder);
-      mutationChance = found(draft);
+      mutationChance = found(draft, place);
     } else if (const Member* mate = random_.chance(settings_.recombinationRate) ? spinRoulette() : nullptr) {
       draft = crossOver(parent->genome, mate->genome, settings_.cuts, random_);
       changes = bitOf(Change::Crossover);
@@ -143,16 +165,14 @@ class PaperIsland {
     if (random_.chance(mutationChance)) changes |= mutateAll(draft);
 
     Member child{.genome = draft.toGenome(), .lineage = parent == nullptr ? Lineage() : parent->lineage};
-    live(child);
-    child.lineage.extend(epoch_.descent(child.fitness(), child.genome, changes));
-    return child;
+    return {place, compile(child), std::move(child), changes};
   }
 
   /// Writes a random genome, or the user's. Returns its chance of being mutated.
-  float found(Draft& draft) {
+  float found(Draft& draft, uint32_t place) {
     if (epoch_.ancestor) {
       draft.assign(*epoch_.ancestor);
-      return population().empty() ? 0 : 1;
+      return population().empty() && place == 0 ? 0 : 1;
     }
     for (uint32_t left = settings_.randomGenes; left > 0; --left)
       draft.genes.push_back(randomGene(palette_, random_));

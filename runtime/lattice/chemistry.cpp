@@ -4,6 +4,8 @@
 
 #include "compiler/ir/primitives.hpp"
 
+#include "compiler/ir/program.hpp"
+
 namespace neurula {
 
 SettingsTable<Chemistry> Chemistry::table() {
@@ -20,6 +22,13 @@ SettingsTable<Chemistry> Chemistry::table() {
       {"reward_sensor", &Chemistry::rewardSensor},
   });
   return SettingsTable<Chemistry>(kSettings);
+}
+
+std::array<ir::KernelCode::Constant, 3> constantsOf(const Chemistry& chemistry) {
+  const float activationKept = 1 - chemistry.activationDecay;
+  return {{{ir::Program::kProteinKeptRow, 1 - chemistry.proteinDecay},
+           {ir::Program::kRestingKeptRow, activationKept},
+           {ir::Program::kStimulatedKeptRow, chemistry.decayOnlyWhenIdle ? 1 : activationKept}}};
 }
 
 }  // namespace neurula

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+
+#include "compiler/ir/kernel.hpp"
 #include "support/settings.hpp"
 
 namespace neurula {
@@ -20,5 +23,8 @@ struct Chemistry {
   static SettingsTable<Chemistry> table();
   friend auto operator<=>(const Chemistry&, const Chemistry&) = default;
 };
+
+/// The rows through which every program's kernel knows of the settings.
+std::array<ir::KernelCode::Constant, 3> constantsOf(const Chemistry& chemistry);
 
 }  // namespace neurula

@@ -14,7 +14,7 @@ struct Dice {
     return uint32_t{info(command.op).chanceNumber} << 24 | command.operand.code();
   }
 
-  RandomWords roll(uint32_t cell, uint32_t tag, uint32_t occurrence) const {
+  NEURULA_PORTABLE RandomWords roll(uint32_t cell, uint32_t tag, uint32_t occurrence) const {
     return randomBlock(seed, {step, cell, tag, occurrence});
   }
 };

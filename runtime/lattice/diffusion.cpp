@@ -1,5 +1,6 @@
 #include "runtime/lattice/diffusion.hpp"
 
+#include "runtime/lattice/rules.hpp"
 #include "runtime/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -12,14 +13,13 @@ HWY_BEFORE_NAMESPACE();
 namespace neurula::HWY_NAMESPACE {
 namespace {
 
-/// The model's arithmetic for a vector of sites. The two functions below differ only in how they find
+/// A step for a vector of sites. The two functions below differ only in how they find
 /// neighbours.
 class Stencil {
  public:
   HWY_INLINE Stencil(const Medium& medium, float* level, const float* supply)
       : machine_{splat(medium.threshold())},
-        kept_(splat(medium.kept())),
-        shared_(splat(medium.shared())),
+        spread_{splat(medium.kept()), splat(medium.shared())},
         changes_(machine_.zero()),
         level_(level),
         supply_(supply),
@@ -32,8 +32,7 @@ class Stencil {
 
   /// Each of `sides`, `north` and `south` is the sum of two neighbours.
   HWY_INLINE void update(size_t site, Floats own, Floats sides, Floats north, Floats south) {
-    const Floats inflow = hn::Mul(shared_, hn::Add(sides, hn::Add(north, south)));
-    const Floats next = machine_.flush(hn::Min(hn::Add(hn::Mul(kept_, own), inflow), load(ceiling_ + site)));
+    const Floats next = rules::diffused(machine_, spread_, own, {sides, north, south}, load(ceiling_ + site));
     changes_ = hn::Or(changes_, hn::Xor(next, load(level_ + site)));
     store(next, level_ + site);
   }
@@ -47,7 +46,8 @@ class Stencil {
 
  private:
   VectorMachine machine_;
-  Floats kept_, shared_, changes_;
+  rules::Spread<Floats> spread_;
+  Floats changes_;
   float* level_;
   const float* supply_;
   const float* ceiling_;

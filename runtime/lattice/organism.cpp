@@ -50,11 +50,8 @@ void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64
   genes_ = genes;
   dice_ = {seed, 0};
 
-  const Chemistry& chemistry = habitat_->chemistry();
   rows_.reset(program.kernel, habitat_->grid().interior().size());
-  rows_.fill(Program::kProteinKeptRow, 1 - chemistry.proteinDecay);
-  rows_.fill(Program::kRestingKeptRow, 1 - chemistry.activationDecay);
-  rows_.fill(Program::kStimulatedKeptRow, chemistry.decayOnlyWhenIdle ? 1 : 1 - chemistry.activationDecay);
+  for (const auto& [row, value] : constantsOf(habitat_->chemistry())) rows_.fill(row, value);
   cells_.reset(program, rows_);
   fields_.reset(program, rows_);
   synapses_.reset(program);

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "runtime/lattice/rules.hpp"
 #include "runtime/simd/targets.hpp"
 #include "support/text.hpp"
 
@@ -104,7 +105,6 @@ void transmitSignals(const Synapses::Network& network, const KernelRows& rows, I
 // A source that uses another transmitter has a signal of 0 here, which leaves the weight as it is.
 bool changeWeights(Synapses::Network& network, const KernelRows& rows, Interval chunk) {
   const VectorMachine machine{splat(network.chemistry.threshold)};
-  const Floats one = machine.one();
   const Floats maxWeight = splat(network.chemistry.maxWeight);
   const Floats rate = splat(network.chemistry.relaxation);
   Floats changes = machine.zero();
@@ -121,12 +121,8 @@ bool changeWeights(Synapses::Network& network, const KernelRows& rows, Interval 
         const float signal = signals[bundle.sourceLane];
         if (signal == 0 && !relaxes) continue;
         float* weights = &pool[bundle.weights].lanes[i % ir::kBlockLanes];
-        Floats w = load(weights);
-        w = machine.flush(hn::Min(hn::Add(w, hn::Mul(hn::Mul(w, splat(signal)), change)), maxWeight));
-        if (relaxes) {
-          const Floats step = hn::Mul(hn::Mul(w, rate), relax);
-          w = hn::IfThenElse(hn::Gt(w, one), hn::Max(hn::Sub(w, step), one), hn::Min(hn::Add(w, step), one));
-        }
+        Floats w = rules::modulated(machine, load(weights), splat(signal), change, maxWeight);
+        if (relaxes) w = rules::relaxed(machine, w, rate, relax);
         changes = hn::Or(changes, hn::Xor(w, load(weights)));
         store(w, weights);
       }

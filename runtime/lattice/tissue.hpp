@@ -20,6 +20,7 @@ struct Size {
   uint32_t width = 12;
   uint32_t height = 12;
 
+  uint32_t sites() const { return width * height; }
   /// Reads `WxH`. Throws `Error` where it is malformed or past the limit.
   static Size parse(std::string_view text, const Origin& origin = {});
   friend auto operator<=>(const Size&, const Size&) = default;

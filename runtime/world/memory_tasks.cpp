@@ -1,10 +1,10 @@
 #include "runtime/world/memory_tasks.hpp"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
 #include "runtime/random.hpp"
-#include "runtime/world/life.hpp"
 
 namespace neurula {
 namespace {
@@ -22,12 +22,12 @@ constexpr uint32_t kSettling = 5;
 /// and is then scored for this long.
 constexpr uint32_t kScored = 3;
 
-bool expect(Life& life, const Inputs& inputs, bool high, uint32_t situation, uint32_t steps) {
+bool expect(Subject& subject, const Inputs& inputs, bool high, uint32_t situation, uint32_t steps) {
   const std::array expected{high ? 1.0F : 0.0F};
-  return life.hold({inputs, expected, situation}, steps);
+  return subject.hold({inputs, expected, situation}, steps);
 }
 
-class Latch final : public Task {
+class Latch final : public OpenLoopTask {
  public:
   uint32_t sensors() const override { return 2; }
   uint32_t actuators() const override { return 1; }
@@ -37,20 +37,20 @@ class Latch final : public Task {
     return kWarmup + 2 * std::accumulate(kGaps.begin(), kGaps.end(), kGaps.size() * (kSettling + kScored));
   }
 
-  void conduct(Life& life, uint64_t seed) const override {
+  void present(Subject& subject, uint64_t seed) const override {
     Random random(seed, Random::Purpose::Task);
     std::vector<std::pair<bool, uint32_t>> pulses;
     for (const uint32_t gap : kGaps) pulses.insert(pulses.end(), {{true, gap}, {false, gap}});
     random.shuffle(pulses);
 
-    if (!life.hold({kNeither}, kWarmup)) return;
+    if (!subject.hold({kNeither}, kWarmup)) return;
     for (const auto& [set, gap] : pulses) {
       const Inputs& pulse = set ? kFirst : kSecond;
       const uint32_t situation = set ? 0 : 3;
       const uint32_t early = std::min(gap, kEarly);
-      const bool goesOn = life.hold({pulse}, kSettling) && expect(life, pulse, set, situation, kScored) &&
-                          expect(life, kNeither, set, situation + 1, early) &&
-                          expect(life, kNeither, set, situation + 2, gap - early);
+      const bool goesOn = subject.hold({pulse}, kSettling) && expect(subject, pulse, set, situation, kScored) &&
+                          expect(subject, kNeither, set, situation + 1, early) &&
+                          expect(subject, kNeither, set, situation + 2, gap - early);
       if (!goesOn) return;
     }
   }
@@ -61,7 +61,7 @@ class Latch final : public Task {
   static constexpr uint32_t kEarly = 8;
 };
 
-class Conditioning final : public Task {
+class Conditioning final : public OpenLoopTask {
  public:
   uint32_t sensors() const override { return 2; }
   uint32_t actuators() const override { return 1; }
@@ -71,7 +71,7 @@ class Conditioning final : public Task {
     return kWarmup + (2 * kMostUnpaired + 1 + kTrialsAfter) * 2 * (kSettling + kScored);
   }
 
-  void conduct(Life& life, uint64_t seed) const override {
+  void present(Subject& subject, uint64_t seed) const override {
     Random random(seed, Random::Purpose::Task);
     std::vector<Inputs> before(random.between(1, kMostUnpaired), kFirst);
     before.insert(before.end(), random.between(1, kMostUnpaired), kSecond);
@@ -80,11 +80,11 @@ class Conditioning final : public Task {
     random.shuffle(after);
 
     const auto trial = [&](const Inputs& inputs, bool paired, uint32_t situation) {
-      return life.hold({inputs}, kSettling) &&
-             expect(life, inputs, paired || inputs != kFirst, situation, kScored) &&
-             life.hold({kNeither}, kSettling) && expect(life, kNeither, false, paired ? 1 : 0, kScored);
+      return subject.hold({inputs}, kSettling) &&
+             expect(subject, inputs, paired || inputs != kFirst, situation, kScored) &&
+             subject.hold({kNeither}, kSettling) && expect(subject, kNeither, false, paired ? 1 : 0, kScored);
     };
-    bool goesOn = life.hold({kNeither}, kWarmup);
+    bool goesOn = subject.hold({kNeither}, kWarmup);
     for (const Inputs& inputs : before) goesOn = goesOn && trial(inputs, false, inputs == kFirst ? 2 : 3);
     goesOn = goesOn && trial(kBoth, true, 4);
     for (const Inputs& inputs : after) goesOn = goesOn && trial(inputs, true, inputs == kFirst ? 5 : 6);

@@ -5,6 +5,32 @@
 
 namespace neurula {
 
+class Executable;
+struct Venue;
+
+/// A life that is asked for, as one of a batch.
+struct LifeOrder {
+  const Executable* executable = nullptr;
+  uint64_t seed = 0;
+  uint32_t neuronCap = kNoNeuronCap;
+  Ledger* ledger = nullptr;  ///< The ledgers of one batch all have as many cases.
+  std::optional<Outcome> outcome;
+};
+
+/// Lives many lives at once in one venue, somewhere else than on the thread that owns it.
+class Accelerator {
+ public:
+  virtual ~Accelerator() = default;
+
+  /// Gives the orders their outcomes. Those that it cannot hold it leaves as they are.
+  virtual void liveWhatFits(std::span<LifeOrder> batch) = 0;
+};
+
+struct AcceleratorUse {
+  std::string device;
+  uint64_t lives = 0;  ///< So far.
+};
+
 /// Makes the kernel that runs a program. Any number of threads may share one.
 class Engine {
  public:
@@ -14,6 +40,11 @@ class Engine {
   /// compiling. `program` outlives it.
   virtual std::unique_ptr<ir::Kernel> kernelFor(const ir::Program& program, const World& world,
                                                 uint64_t lives) const = 0;
+
+  /// Nothing for an engine without accelerators. Those need thousands of lives at a time to be kept busy.
+  virtual std::optional<AcceleratorUse> acceleratorUse() const { return std::nullopt; }
+  /// Null where every life in the venue has to be lived on the CPU.
+  virtual std::unique_ptr<Accelerator> acceleratorFor(const Venue& /*venue*/) const { return nullptr; }
 };
 
 /// A genome that is ready to live. Any number of threads may share one.
@@ -42,15 +73,21 @@ struct Venue {
   std::shared_ptr<const Habitat> habitat;
 };
 
-/// Lives one life after another in a world, on one thread, and reuses its memory.
+/// Lives lives in a world for one thread, and reuses its memory.
 class Nursery {
  public:
-  explicit Nursery(const Venue& venue) : world_(venue.world), organism_(venue.habitat) {}
+  /// With an `engine`, batches go to its accelerator.
+  explicit Nursery(const Venue& venue, const Engine* engine = nullptr);
 
+  /// Always on this thread.
   Outcome live(const Executable& executable, uint64_t seed, const Attendance& attendance = {}) {
     organism_.conceive(executable.program(), executable.kernel(), seed);
     return Life(organism_, *world_, attendance).run(seed);
   }
+
+  /// Each gives an outcome to every order that has none. The second does not ask the accelerator.
+  void liveAll(std::span<LifeOrder> batch);
+  void liveHere(std::span<LifeOrder> batch);
 
   const World& world() const { return *world_; }
   /// As the last life left it. It may be looked at for as long as that life's executable exists.
@@ -59,6 +96,7 @@ class Nursery {
  private:
   std::shared_ptr<const World> world_;
   Organism organism_;
+  std::unique_ptr<Accelerator> accelerator_;
 };
 
 }  // namespace neurula

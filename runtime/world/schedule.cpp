@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "runtime/random.hpp"
-#include "runtime/world/life.hpp"
+#include "compiler/ir/operand.hpp"
 
 namespace neurula {
 namespace {
@@ -44,12 +45,12 @@ Schedule::Schedule(Rows rows) : rows_(std::move(rows)) {
   }
 }
 
-void Schedule::conduct(Life& life, uint64_t /*seed*/) const {
+void Schedule::present(Subject& subject, uint64_t /*seed*/) const {
   uint32_t situation = 0;
   for (size_t row = 0; row < rows_.size(); ++row) {
     Stimulus stimulus{rows_.inputs(row)};
     if (rows_.isScored(row)) stimulus = {rows_.inputs(row), rows_.expected(row), situation++};
-    if (!life.hold(stimulus, rows_.steps[row])) return;
+    if (!subject.hold(stimulus, rows_.steps[row])) return;
   }
 }
 
@@ -61,15 +62,15 @@ TruthTable::TruthTable(Rows rows, TableTiming timing)
       shown_(std::max<size_t>(1, (timing.minRows + rows_.size() - 1) / rows_.size()) * rows_.size()),
       silence_(rows_.sensors) {}
 
-void TruthTable::conduct(Life& life, uint64_t seed) const {
+void TruthTable::present(Subject& subject, uint64_t seed) const {
   std::vector<uint32_t> order(shown_);
   for (size_t i = 0; i < shown_; ++i) order[i] = i % rows_.size();
   Random(seed, Random::Purpose::Task).shuffle(order);
 
-  if (!life.hold({silence_}, timing_.warmup)) return;
+  if (!subject.hold({silence_}, timing_.warmup)) return;
   for (const uint32_t row : order) {
-    if (!life.hold({rows_.inputs(row)}, timing_.hold - timing_.scored)) return;
-    if (!life.hold({rows_.inputs(row), rows_.expected(row), row}, timing_.scored)) return;
+    if (!subject.hold({rows_.inputs(row)}, timing_.hold - timing_.scored)) return;
+    if (!subject.hold({rows_.inputs(row), rows_.expected(row), row}, timing_.scored)) return;
   }
 }
 

@@ -24,7 +24,7 @@ struct Rows {
 };
 
 /// Holds each row in turn. Each scored row is a situation.
-class Schedule final : public Task {
+class Schedule final : public OpenLoopTask {
  public:
   explicit Schedule(Rows rows);
 
@@ -32,7 +32,8 @@ class Schedule final : public Task {
   uint32_t actuators() const override { return rows_.actuators; }
   uint64_t length() const override { return length_; }
   uint32_t situations() const override { return situations_; }
-  void conduct(Life& life, uint64_t seed) const override;
+  bool dependsOnSeed() const override { return false; }
+  void present(Subject& subject, uint64_t seed) const override;
   std::string toToml() const override;
 
  private:
@@ -50,7 +51,7 @@ struct TableTiming {
 };
 
 /// Shows its rows in an order that the life's seed shuffles. Each row is a situation.
-class TruthTable final : public Task {
+class TruthTable final : public OpenLoopTask {
  public:
   TruthTable(Rows rows, TableTiming timing);
 
@@ -58,7 +59,7 @@ class TruthTable final : public Task {
   uint32_t actuators() const override { return rows_.actuators; }
   uint64_t length() const override { return timing_.warmup + uint64_t{timing_.hold} * shown_; }
   uint32_t situations() const override { return rows_.size(); }
-  void conduct(Life& life, uint64_t seed) const override;
+  void present(Subject& subject, uint64_t seed) const override;
   std::string toToml() const override;
 
  private:

@@ -1,27 +1,39 @@
 #pragma once
 
-#include <cstdint>
-#include <limits>
-#include <span>
 #include <string>
+#include <vector>
+
+#include "runtime/world/tally.hpp"
 
 namespace neurula {
 
 class Life;
+struct World;
 
 /// A step's number keys its draws as a 32-bit word.
 inline constexpr uint64_t kMaxSteps = 4'000'000'000;
 
-/// In place of an expected output, where it is not scored.
-inline constexpr float kUnscored = std::numeric_limits<float>::quiet_NaN();
+/// Whatever meets a world's stimuli, for as long as a life in that world lasts.
+class Subject {
+ public:
+  virtual ~Subject() = default;
 
-/// What an organism meets in a step.
-struct Stimulus {
-  std::span<const float> inputs;
-  std::span<const float> expected;  ///< A value for each actuator, or empty where none is scored.
-  uint32_t situation = 0;           ///< Which of the task's situations this is, where it is scored.
-  bool rewardsSurvival =
-      false;  ///< In a closed loop: the step is scored, with a reward of 1 for having got here.
+  /// Takes `steps` steps, or as many as the life has left. Returns whether it goes on.
+  bool hold(const Stimulus& stimulus, uint64_t steps);
+
+ protected:
+  explicit Subject(const World& world);
+
+  /// `steps` is not 0.
+  virtual void undergo(const Stimulus& stimulus, uint64_t steps) = 0;
+  /// Call it after the task. A life that is longer holds the last inputs, unscored.
+  void outlastTask();
+  void end() { stepsLeft_ = 0; }
+
+ private:
+  uint64_t stepsLeft_;
+  bool outlastsTask_;
+  std::vector<float> lastInputs_;
 };
 
 /// Gives a life its inputs and its rewards. Any number of threads may share one.
@@ -44,6 +56,15 @@ class Task {
 
   /// The body of a world file's `[task]` table that gives this task, and needs no other file.
   virtual std::string toToml() const = 0;
+};
+
+/// A task that never looks at the outputs, so that its stimuli can be written down before a life begins.
+class OpenLoopTask : public Task {
+ public:
+  void conduct(Life& life, uint64_t seed) const final;
+  /// As `conduct`.
+  virtual void present(Subject& subject, uint64_t seed) const = 0;
+  virtual bool dependsOnSeed() const { return true; }
 };
 
 }  // namespace neurula

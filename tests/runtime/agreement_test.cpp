@@ -131,17 +131,10 @@ TEST(Score, IsTheSameOnAnyNumberOfThreads) {
     const std::shared_ptr<const World> world = randomWorld(random);
     for (int i = 0; i < 2; ++i) candidates.push_back({randomGenome(random), world});
   }
-  using Line = std::tuple<size_t, uint64_t, Outcome>;
-  const auto scoreOn = [&](uint32_t count) {
-    std::vector<Line> lines;
-    Threads threads(count);
-    score(candidates, {~uint64_t{0} - 1, 5}, *makeEngine(EngineKind::Auto), threads,
-          [&](size_t candidate, uint64_t seed, const Outcome& outcome) {
-            lines.emplace_back(candidate, seed, outcome);
-          });
-    return lines;
+  const auto scoreOn = [&](uint32_t threads) {
+    return scoresOf(candidates, {~uint64_t{0} - 1, 5}, *makeEngine(EngineKind::Auto), threads);
   };
-  const std::vector<Line> alone = scoreOn(1);
+  const std::vector<Score> alone = scoreOn(1);
   ASSERT_EQ(alone.size(), 5 * candidates.size());
   EXPECT_TRUE(scoreOn(2) == alone);
   EXPECT_TRUE(scoreOn(7) == alone);

@@ -31,6 +31,15 @@ std::vector<EngineKind> availableEngines() {
   return {EngineKind::Interpreter, EngineKind::Jit};
 }
 
+std::vector<Score> scoresOf(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, uint32_t threads) {
+  std::vector<Score> all;
+  Threads pool(threads);
+  score(candidates, seeds, engine, pool, [&](std::vector<Score> some) {
+    return [&all, some = std::move(some)] { all.insert(all.end(), some.begin(), some.end()); };
+  });
+  return all;
+}
+
 void expectCurrent(const Path& path, const std::string& text) {
   if (std::getenv("NEURULA_REGENERATE") != nullptr) writeFile(path, text);
   EXPECT_EQ(readBytes(path, 1), text) << path << " is out of date: run ./dev regenerate";

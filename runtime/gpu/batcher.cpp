@@ -1,0 +1,105 @@
+#include "runtime/gpu/batcher.hpp"
+
+#include <utility>
+
+#include "runtime/gpu/blueprint_writer.hpp"
+#include "runtime/gpu/layout.hpp"
+#include "runtime/gpu/script_writer.hpp"
+
+namespace neurula::gpu {
+namespace {
+
+constexpr std::array<uint32_t, 3> kCapacities{32, 256, 1024};
+/// A launch takes no further life once its input has this many words.
+constexpr size_t kEnoughWords = size_t{4} << 20;
+
+}  // namespace
+
+Batcher::Batcher(const Device& device, std::shared_ptr<const ResidentHabitat> habitat,
+                 std::shared_ptr<const World> world, std::atomic<uint64_t>& lived)
+    : device_(device), habitat_(std::move(habitat)), world_(std::move(world)), lived_(lived) {}
+
+void Batcher::liveWhatFits(std::span<LifeOrder> batch) {
+  const Terrain& terrain = habitat_->terrain();
+  while (!batch.empty()) {
+    batch = batch.subspan(prepare(batch));
+    for (const uint32_t room : kCapacities) {
+      const uint32_t capacity = std::min(room, wordsFor(world_->tissue.size.sites()) * kWordBits);
+      if (capacity <= terrain.periphery) continue;
+      // A launch has the layout of its largest organism, so a few large ones must not slow the rest.
+      const auto large = std::ranges::partition(pending_, [&](const Pending& life) {
+        return layOut(life.shape, terrain, capacity).bytes <= device_.fastBytes() * 3 / 4;
+      });
+      launch({pending_.begin(), large.begin()}, capacity);
+      launch(large, capacity);
+      std::erase_if(pending_, [](const Pending& life) { return life.order->outcome.has_value(); });
+    }
+  }
+}
+
+size_t Batcher::prepare(std::span<LifeOrder> orders) {
+  pending_.clear();
+  input_.clear();
+  const bool sharesScript = !scriptDependsOnSeed(*world_);
+  if (sharesScript) writeScript(*world_, 0, input_);
+  const size_t enough = input_.size() + kEnoughWords;
+
+  const Executable* written = nullptr;
+  std::optional<Shape> shape;
+  Job job{};
+  size_t taken = 0;
+  for (; taken < orders.size() && input_.size() < enough; ++taken) {
+    LifeOrder& order = orders[taken];
+    if (order.executable != std::exchange(written, order.executable)) {
+      job.blueprint = input_.size();
+      shape = writeBlueprint(written->program(), *habitat_, input_);
+    }
+    if (!shape) continue;
+    if (!sharesScript) {
+      job.script = input_.size();
+      writeScript(*world_, order.seed, input_);
+    }
+    job.seed = order.seed;
+    job.neuronCap = order.neuronCap;
+    pending_.push_back({&order, *shape, job});
+  }
+  input_.resize(input_.size() + input_.size() % 2);  // Jobs hold 64-bit seeds.
+  return taken;
+}
+
+void Batcher::launch(std::span<const Pending> lives, uint32_t capacity) {
+  if (lives.empty()) return;
+  const auto firstJob = static_cast<uint32_t>(input_.size());
+  Shape shape;
+  for (const Pending& life : lives) {
+    shape = covering(shape, life.shape);
+    append(input_, life.job);
+  }
+  const Ledger* ledger = lives.front().order->ledger;
+  const Launch launch{.terrain = habitat_->terrain(),
+                      .layout = layOut(shape, habitat_->terrain(), capacity),
+                      .jobs = static_cast<uint32_t>(lives.size()),
+                      .firstJob = firstJob,
+                      .cases = ledger == nullptr ? 0 : static_cast<uint32_t>(ledger->cases.size()),
+                      .plasticChannels = shape.plasticChannels};
+  output_.resize(lives.size() * launch.bytesInReport());
+  device_.run(launch, input_, output_);
+  input_.resize(firstJob);
+
+  for (size_t index = 0; index < lives.size(); ++index)
+    takeReport(*lives[index].order, &output_[index * launch.bytesInReport()]);
+  lived_ += std::ranges::count_if(lives, [](const Pending& life) { return life.order->outcome.has_value(); });
+}
+
+void Batcher::takeReport(LifeOrder& order, const std::byte* bytes) const {
+  Report report;
+  std::memcpy(&report, bytes, sizeof report);
+  if (report.outgrown != 0) return;
+  order.outcome = report.tally.outcome(report.cells - habitat_->terrain().periphery, report.synapses, report.steps);
+  if (order.ledger == nullptr) return;
+  order.ledger->totals = report.ledger;
+  const std::span<std::byte> cases = std::as_writable_bytes(std::span(order.ledger->cases));
+  std::copy_n(bytes + sizeof report, cases.size(), cases.begin());
+}
+
+}  // namespace neurula::gpu

@@ -1,0 +1,130 @@
+#include "runtime/gpu/blueprint_writer.hpp"
+
+#include "runtime/lattice/dice.hpp"
+
+namespace neurula::gpu {
+namespace {
+
+using ir::Program;
+
+/// Turns `ir::kNoRow` and `Program::kAbsent` into `kNone`.
+uint16_t narrow(uint32_t index) { return static_cast<uint16_t>(index); }
+
+class BlueprintWriter {
+ public:
+  BlueprintWriter(const Program& program, const ResidentHabitat& habitat, Words& words)
+      : program_(program), habitat_(habitat), words_(words) {}
+
+  Shape write() && {
+    const size_t start = words_.size();
+    append(words_, shape_);
+    writeInstructions();
+    writeConstants();
+    writeFields();
+    writeContacts();
+    writeTypes();
+    writeChannels();
+    for (const Program::Chance& birth : program_.births) add(shape_.births, chanceOf(birth));
+    for (const Program::Chance& cone : program_.cones) add(shape_.cones, chanceOf(cone));
+    for (const ir::Row row : program_.occurrences) add(shape_.occurrences, row);
+    shape_.rows = program_.kernel.rows;
+    std::memcpy(&words_[start], &shape_, sizeof shape_);
+    return shape_;
+  }
+
+ private:
+  template <class T>
+  void add(uint32_t& length, const T& entry) {
+    append(words_, entry);
+    ++length;
+  }
+
+  Store storeOf(ir::Row row) const {
+    if (row == ir::kNoRow) return Store::Nowhere;
+    const bool isState = row == Program::kActivationRow || row == Program::kTransmitterRow ||
+                         std::ranges::binary_search(program_.proteins, row, {}, &Program::Protein::level);
+    return isState ? Store::InState : Store::InRow;
+  }
+
+  void writeInstructions() {
+    for (const auto& [primitive, a, b, c, out] : program_.kernel.instructions)
+      add(shape_.instructions,
+          Instruction{narrow(formOf(primitive, a != ir::kNoRow, storeOf(out))), narrow(c), a, b, out});
+    add(shape_.instructions, Instruction());
+  }
+
+  void writeConstants() {
+    add(shape_.constants, Constant{Program::kNeuronRow, 1});
+    for (const auto& [row, value] : constantsOf(habitat_.habitat().chemistry()))
+      add(shape_.constants, Constant{row, value});
+    for (const auto& [row, value] : program_.kernel.constants) add(shape_.constants, Constant{row, value});
+  }
+
+  void writeFields() {
+    const auto periphery = std::span(habitat_.habitat().founders()).first(habitat_.terrain().periphery);
+    for (const Program::Field& field : program_.fields) {
+      const auto founder = std::ranges::find(periphery, field.substrate, &Founder::type);
+      const uint16_t id = founder == periphery.end() ? kNone : narrow(founder - periphery.begin());
+      add(shape_.fields, FieldPlan{id, field.made != ir::kNoRow});
+      shape_.ownFields += id != kNone && habitat_.hasPlume(id) ? 0 : 1;
+    }
+  }
+
+  void writeContacts() {
+    for (uint16_t index = 0; index < program_.fields.size(); ++index)
+      if (const Program::Field& field = program_.fields[index]; field.level != ir::kNoRow)
+        add(shape_.readings, Contact{index, narrow(field.level), field.presenceOnly});
+    for (uint16_t index = 0; index < program_.fields.size(); ++index)
+      if (const Program::Field& field = program_.fields[index]; field.made != ir::kNoRow)
+        add(shape_.products, Contact{index, narrow(field.made)});
+  }
+
+  void writeTypes() {
+    for (const Program::NeuronType& type : program_.types) {
+      const auto expresses = [&](const Program::Chance& chance) {
+        return (chance.expressedIn & type.contexts) != 0;
+      };
+      uint32_t coneKinds = 0;
+      for (size_t kind = 0; kind < program_.cones.size(); ++kind)
+        coneKinds |= uint32_t{expresses(program_.cones[kind])} << kind;
+      add(shape_.types, NeuronType{narrow(type.membership), narrow(type.field), type.bornLate,
+                                   std::ranges::none_of(program_.births, expresses), coneKinds});
+    }
+  }
+
+  /// Those whose weights change come first, so that a slot is an index.
+  void writeChannels() {
+    for (const bool plastic : {true, false}) {
+      for (size_t number = 0; number < program_.transmitters.size(); ++number) {
+        const auto& [substrate, level, change, relax] = program_.transmitters[number];
+        if (plastic ? change == ir::kNoRow : change != ir::kNoRow || level == ir::kNoRow) continue;
+        add(shape_.channels, Channel{static_cast<float>(number), narrow(level), narrow(change), narrow(relax),
+                                     plastic ? narrow(shape_.plasticChannels++) : kNone});
+      }
+    }
+  }
+
+  static Chance chanceOf(const Program::Chance& chance) {
+    return {Dice::tagOf(chance.command), chance.firstOccurrence, chance.firstOccurrence + chance.occurrenceCount,
+            narrow(chance.target), chance.command.op == ir::Op::Gdr};
+  }
+
+  const Program& program_;
+  const ResidentHabitat& habitat_;
+  Words& words_;
+  Shape shape_;
+};
+
+}  // namespace
+
+std::optional<Shape> writeBlueprint(const Program& program, const ResidentHabitat& habitat, Words& words) {
+  // Beyond these an organism's memory is so large that few could be lived at once.
+  constexpr size_t kMostRows = 4096;
+  constexpr size_t kMostSubstrates = 64;
+  if (program.cones.size() > kMostConeKinds || program.kernel.rows > kMostRows ||
+      std::max(program.fields.size(), program.transmitters.size()) > kMostSubstrates)
+    return std::nullopt;
+  return BlueprintWriter(program, habitat, words).write();
+}
+
+}  // namespace neurula::gpu

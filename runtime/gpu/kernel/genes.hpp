@@ -1,0 +1,83 @@
+// A neuron's step: it takes in its surroundings, evaluates its genes, and acts on them.
+#pragma once
+
+#include "runtime/gpu/kernel/fields.hpp"
+#include "runtime/gpu/kernel/synapses.hpp"
+
+namespace neurula::gpu {
+
+/// Returns whether that changed the place.
+NEURULA_KERNEL bool replace(float& place, float value) {
+  const bool changes = place != value;
+  place = value;
+  return changes;
+}
+
+template <ir::Primitive primitive, bool loads, Store store>
+NEURULA_KERNEL void execute(const Body& body, const Instruction& instruction, uint32_t neuron, float& value,
+                            bool& stateChanged) {
+  constexpr int kArity = arity(primitive);
+  if constexpr (loads) value = body.row(instruction.a, neuron);
+  value = ir::apply(body.machine(), primitive, value, kArity >= 2 ? body.row(instruction.b, neuron) : value,
+                    kArity >= 3 ? body.row(instruction.c, neuron) : value);
+  if constexpr (store == Store::InRow) body.row(instruction.out, neuron) = value;
+  if constexpr (store == Store::InState) stateChanged |= replace(body.row(instruction.out, neuron), value);
+}
+
+/// Runs the genes' kernel, and returns whether the neuron's state changed.
+NEURULA_KERNEL bool interpret(const Body& body, uint32_t neuron) {
+  float value = 0;
+  bool stateChanged = false;
+  for (const Instruction* next = body[body.layout.instructions];;) {
+    const Instruction instruction = *next++;
+    switch (instruction.form) {
+#define NEURULA_FORM(Name, loads, store)                                                           \
+  case formOf(ir::Primitive::Name, loads, Store::store):                                           \
+    execute<ir::Primitive::Name, loads, Store::store>(body, instruction, neuron, value, stateChanged); \
+    break;
+#define NEURULA_STORES(Name, loads) \
+  NEURULA_FORM(Name, loads, Nowhere) NEURULA_FORM(Name, loads, InRow) NEURULA_FORM(Name, loads, InState)
+#define NEURULA_FORMS(Name) NEURULA_STORES(Name, false) NEURULA_STORES(Name, true)
+      NEURULA_FOR_EACH_PRIMITIVE(NEURULA_FORMS)
+#undef NEURULA_FORMS
+#undef NEURULA_STORES
+#undef NEURULA_FORM
+      case kEndForm: return stateChanged;
+      default: __builtin_unreachable();
+    }
+  }
+}
+
+/// Brings a neuron's rows of levels up to date, and returns whether any changed.
+NEURULA_KERNEL bool perceive(const Body& body, uint32_t neuron, uint32_t home) {
+  bool changed = false;
+NEURULA_ROLLED
+  for (uint32_t index = 0; index < body.shape.readings; ++index) {
+    const Contact reading = body[body.layout.readings][index];
+    const Field field = body[body.layout.fieldStates][reading.field];
+    const float level = levelAt(body, field, home, body.dice.step);
+    changed |= replace(body.row(reading.row, neuron), reading.presenceOnly != 0 && level > 0 ? 1 : level);
+  }
+NEURULA_ROLLED
+  for (uint32_t index = 0; index < body.shape.channels; ++index) {
+    const Channel channel = body[body.layout.channels][index];
+    if (channel.level == kNone) continue;
+    const float level = body.machine().flush(received(body, neuron, sendersOn(body, index), channel.slot));
+    changed |= replace(body.row(channel.level, neuron), level);
+  }
+  return changed;
+}
+
+/// The kernel's results stay in their rows, so it runs only where something that it reads has changed.
+NEURULA_KERNEL void express(const Body& body, uint32_t neuron, uint32_t home) {
+  uint8_t& isStale = body[body.layout.isStale][neuron];
+  if (perceive(body, neuron, home) || isStale != 0) isStale = interpret(body, neuron) ? 1 : 0;
+  learn(body, neuron);
+NEURULA_ROLLED
+  for (uint32_t index = 0; index < body.shape.products; ++index) {
+    const Contact product = body[body.layout.products][index];
+    deposit(body, body[body.layout.fieldStates][product.field], home, body.row(product.row, neuron));
+  }
+}
+
+}  // namespace neurula::gpu

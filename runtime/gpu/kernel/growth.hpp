@@ -1,0 +1,123 @@
+// Births and growth cones.
+#pragma once
+
+#include "runtime/gpu/kernel/fields.hpp"
+#include "runtime/gpu/kernel/synapses.hpp"
+
+namespace neurula::gpu {
+
+NEURULA_KERNEL uint32_t roomAround(const Body& body, uint32_t site) {
+  const int16_t* here = body[body.layout.occupants] + site;
+  uint32_t room = 0;
+  for (const int32_t offset : body.terrain.neighbours) room += here[offset] == kFree ? 1 : 0;
+  return room;
+}
+
+/// The free neighbour that has `skipped` others before it.
+NEURULA_KERNEL uint32_t freeNeighbour(const Body& body, uint32_t site, uint32_t skipped) {
+  const int16_t* here = body[body.layout.occupants] + site;
+  int32_t chosen = 0;
+  for (const int32_t offset : body.terrain.neighbours)
+    if (here[offset] == kFree && skipped-- == 0) chosen = offset;
+  return site + chosen;
+}
+
+NEURULA_KERNEL bool mayGiveBirth(const Body& body, uint32_t neuron, uint32_t home) {
+  uint8_t& isBarren = body[body.layout.isBarren][neuron];
+  if (isBarren != 0) return false;
+NEURULA_ROLLED
+  for (uint32_t index = 0; index < body.shape.births; ++index) {
+    if (!body.fires(body[body.layout.births][index], neuron)) continue;
+    isBarren = roomAround(body, home) == 0 ? 1 : 0;
+    return isBarren == 0;
+  }
+  return false;
+}
+
+/// On one thread. The neuron first reads its genes in the step `time`.
+NEURULA_KERNEL void addNeuron(const Body& body, uint32_t site, uint32_t typeIndex, uint32_t time) {
+  Vitals& vitals = body.vitals();
+  if (vitals.report.cells == body.layout.capacity) {
+    vitals.report.outgrown = 1;
+    return;
+  }
+  const uint32_t neuron = vitals.report.cells++;
+  const NeuronType type = body[body.layout.types][typeIndex];
+  body[body.layout.occupants][site] = static_cast<int16_t>(neuron);
+  body[body.layout.homes][neuron] = static_cast<uint16_t>(site);
+  body[body.layout.isBarren][neuron] = static_cast<uint8_t>(type.isBarren);
+  body[body.layout.unspentKinds][neuron] = type.coneKinds;
+  if (type.membership != kNone) body.row(type.membership, neuron) = 1;
+  if (type.field != kNone) addEmitter(body, type.field, neuron, type.bornLate == 0, time);
+  if (type.bornLate == 0) vitals.earlyBirthsEnd = time;
+}
+
+/// Lets every thread know of the cells that one has added.
+template <class Team>
+NEURULA_KERNEL void welcome(Body& body, uint32_t time) {
+  body.cells = body.vitals().report.cells;
+  body.earlyBirthsEnd = body.vitals().earlyBirthsEnd;
+  inheritLevels<Team>(body, time);
+}
+
+/// On one thread, since each birth narrows the choice of the next.
+NEURULA_KERNEL void deliver(const Body& body, uint32_t mother) {
+  const uint32_t home = body[body.layout.homes][mother];
+  uint32_t room = roomAround(body, home);
+NEURULA_ROLLED
+  for (uint32_t index = 0; index < body.shape.births && room > 0; ++index) {
+    const Chance birth = body[body.layout.births][index];
+    body.roll(birth, mother, [&](uint32_t occurrence) {
+      const uint32_t choice = room == 1 ? 0 : toIndex(body.dice.roll(mother, birth.tag, occurrence)[1], room);
+      addNeuron(body, freeNeighbour(body, home, choice), birth.target, body.dice.step + 1);
+      return --room == 0;
+    });
+  }
+}
+
+template <class Team>
+NEURULA_KERNEL void divide(Body& body) {
+  Team::once([&] {
+    for (uint32_t word = 0; word < body.words(); ++word)
+      for (uint32_t bits = body[body.layout.mothers][word]; bits != 0; bits &= bits - 1)
+        deliver(body, word * kWordBits + lowestBit(bits));
+  });
+  welcome<Team>(body, body.dice.step + 1);
+}
+
+/// Starts a neuron's cone of one kind or moves it on. Returns false once no such cone can make a new synapse.
+template <class Team>
+NEURULA_KERNEL bool growCone(const Body& body, uint32_t neuron, uint32_t home, uint32_t kind) {
+  const Chance chance = body[body.layout.cones][kind];
+  Cone& cone = body[body.layout.coneStates][kind * body.layout.capacity + neuron];
+  const Cone before = cone;
+  if (before.site == 0 && !body.fires(chance, neuron)) return true;
+
+  const Field field = body[body.layout.fieldStates][chance.target];
+  const uint32_t site = before.site == 0 ? home : before.site;
+  const uint32_t next = uphillFrom(body, field, site, body.dice.step + 1);
+  cone.site = static_cast<uint16_t>(next == site ? 0 : next);
+  if (next != site) return true;
+
+  if (site != home && site != before.lastMet) {
+    if (const int32_t met = body[body.layout.occupants][site]; met >= 0) {
+      cone.lastMet = static_cast<uint16_t>(site);
+      connect<Team>(body, chance.isDendrite != 0 ? met : neuron, chance.isDendrite != 0 ? neuron : met);
+    }
+  }
+  return site != field.solePeak || body.dice.step < body.earlyBirthsEnd;
+}
+
+/// The cones of the first `cells`, which are those that have read their genes.
+template <class Team>
+NEURULA_KERNEL void growCones(const Body& body, uint32_t cells) {
+  Team::each(cells, [&](uint32_t cell) {
+    uint32_t& unspent = body[body.layout.unspentKinds][cell];
+    const uint32_t home = body[body.layout.homes][cell];
+    for (uint32_t kinds = unspent; kinds != 0; kinds &= kinds - 1)
+      if (const uint32_t kind = lowestBit(kinds); !growCone<Team>(body, cell, home, kind))
+        unspent &= ~bitOf(kind);
+  });
+}
+
+}  // namespace neurula::gpu

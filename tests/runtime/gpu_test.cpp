@@ -1,0 +1,143 @@
+// The GPU engine must give the CPU's bits. Each test runs on an emulated device, and on a real one if there is
+// one. NEURULA_GPU_TRIALS sets the number of random genomes.
+#include <gtest/gtest.h>
+
+#include "compiler/ir/optimise.hpp"
+#include "evolve/coordinator.hpp"
+#include "evolve/lattice/lattice_search.hpp"
+#include "runtime/gpu/gpu_engine.hpp"
+#include "support/text.hpp"
+#include "tests/support/emulated_device.hpp"
+#include "tests/support/helpers.hpp"
+#include "tests/support/random_genomes.hpp"
+
+namespace neurula::testing {
+namespace {
+
+class Gpu : public ::testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    try {
+      gpu_.emplace(GetParam() == "Real" ? gpu::openDevice() : emulatedDevice(),
+                   makeEngine(EngineKind::Interpreter));
+    } catch (const Error& error) {
+      GTEST_SKIP() << error.what();
+    }
+  }
+
+  const Engine& gpu() const { return gpu_.value(); }
+  const Engine& cpu() const { return *cpu_; }
+  uint64_t livesOnDevice() const { return gpu().acceleratorUse().value().lives; }
+
+  /// Lives each genome once, all in one batch, and compares outcomes and ledgers with the CPU's.
+  void expectAgreement(std::span<const ir::Genome> genomes, const std::shared_ptr<const World>& world,
+                       Random random) const {
+    std::deque<Executable> executables;
+    std::deque<Ledger> ledgers(genomes.size());
+    std::vector<LifeOrder> batch;
+    const uint32_t cases = random.between(1, 20);
+    for (const ir::Genome& genome : genomes) {
+      ledgers[batch.size()].reset(cases, world->tissue.actuators);
+      batch.push_back({&executables.emplace_back(genome, cpu(), *world, 1),
+                       uint64_t{random.word()} << 32 | random.word(),
+                       random.chance(0.2) ? random.between(1, 60) : kNoNeuronCap, &ledgers[batch.size()]});
+    }
+    Nursery nursery(Venue(world), &gpu());
+    nursery.liveAll(batch);
+
+    for (size_t index = 0; index < batch.size(); ++index) {
+      const LifeOrder& life = batch[index];
+      Ledger ledger;
+      ledger.reset(cases, world->tissue.actuators);
+      const Outcome outcome = nursery.live(*life.executable, life.seed, {{}, &ledger, life.neuronCap});
+      ASSERT_TRUE(life.outcome == outcome && life.ledger->totals == ledger.totals &&
+                  life.ledger->cases == ledger.cases)
+          << fmt::format("seed {}, cap {}\n{}\n{}", life.seed, life.neuronCap, print(genomes[index]),
+                         toToml(*world));
+    }
+  }
+
+  /// Returns how many of the genome's lives were on the device.
+  uint64_t agreedLivesOnDevice(const std::string& genome, const std::string& world) const {
+    const uint64_t before = livesOnDevice();
+    const std::vector<Candidate> candidates{{genomeOf(genome), worldOf(world)}};
+    EXPECT_EQ(scoresOf(candidates, {7, 3}, gpu(), 2), scoresOf(candidates, {7, 3}, cpu(), 1)) << world;
+    return livesOnDevice() - before;
+  }
+
+ private:
+  std::optional<gpu::GpuEngine> gpu_;
+  std::unique_ptr<Engine> cpu_ = makeEngine(EngineKind::Interpreter);
+};
+
+constexpr const char* kWire = "NOC -> GDR[spt0] GDR[spt1] GRA[apt0]\nADD[eNT] -> EXT\n";
+constexpr const char* kTumour = "NOC -> SPL[cpt]\n";
+
+TEST_P(Gpu, AgreesOnRandomGenomes) {
+  constexpr uint64_t kGenomesInWorld = 25;
+  const char* wanted = std::getenv("NEURULA_GPU_TRIALS");
+  const uint64_t worlds = parseNumber<uint64_t>(wanted != nullptr ? wanted : "1000").value() / kGenomesInWorld;
+  Threads(0).forEach(worlds, [&](size_t trial, size_t /*thread*/) {
+    Random random = randomFor(trial);
+    std::vector<ir::Genome> genomes;
+    while (genomes.size() < kGenomesInWorld) {
+      const ir::Genome genome = randomGenome(random);
+      genomes.push_back(random.chance(0.5) ? genome : optimise(genome, ir::Observed::Behaviour));
+    }
+    const std::shared_ptr<const World> world = randomWorld(random);
+    if (!HasFailure()) expectAgreement(genomes, world, random);
+  });
+  EXPECT_GT(livesOnDevice(), worlds * kGenomesInWorld * 95 / 100);
+  fmt::print("{} of {} genomes were lived on {}\n", livesOnDevice(), worlds * kGenomesInWorld,
+             gpu().acceleratorUse()->device);
+}
+
+TEST_P(Gpu, LivesEveryTaskThatIgnoresTheOutputs) {
+  for (const char* world : {"task.name = 'xor'", "task.name = 'latch'", "task.name = 'conditioning'",
+                            "task = {name = 'xor', steps = 90}", "task = {name = 'latch', steps = 400}",
+                            "tissue = {sensors = 2, actuators = 1}"})
+    EXPECT_EQ(agreedLivesOnDevice(kWire, world), 3) << world;
+}
+
+TEST_P(Gpu, HoldsAFullTissueOf32By32) {
+  const std::string learner = std::string(kWire) + kTumour + "ADD[eNT] -> MOD-[eNT] GDR[cpt]";
+  EXPECT_EQ(agreedLivesOnDevice(learner, "tissue.size = '32x32'\ntask.name = 'xor'"), 3);
+}
+
+TEST_P(Gpu, FollowsFieldsThatOutlastTheirRecord) {
+  EXPECT_EQ(agreedLivesOnDevice(std::string(kWire) + "ADD[spt0] OR[cpt] -> EXT",
+                                "tissue.size = '40x40'\ntask.schedule = \"steps,spt0,spt1,apt0\\n400,0,0.1,1\""),
+            3);
+}
+
+TEST_P(Gpu, LeavesWhatItCannotHoldToTheCpu) {
+  std::string manyCones = kWire;
+  for (int i = 0; i < 16; ++i) manyCones += fmt::format("NOC -> PRD[ep{0}] GDR[ep{0}] GRA[ep{0}]\n", i);
+  EXPECT_EQ(agreedLivesOnDevice(manyCones + "SUB[cpt] -> SPL[cpt]", "task.name = 'xor'"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'cart-pole'"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kWire, "tissue.size = '65x64'\ntask.name = 'xor'"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kTumour, "tissue.size = '33x32'\ntask.name = 'xor'"), 0);
+}
+
+TEST_P(Gpu, GivesASearchTheSameCourse) {
+  for (const evolve::Method method : {evolve::Method::Lexicase, evolve::Method::Paper}) {
+    const auto searchWith = [&](const Engine& engine) {
+      const std::atomic<bool> stop = false;
+      evolve::LatticeProblem problem{worldOf("task.name = 'parity3'"), method, {.brood = 16}};
+      const auto ignore = [](const evolve::Checkpoint&, const evolve::RoundStatistics&) {};
+      // From this round on, epochs are long enough for whole broods.
+      const evolve::Ending ending =
+          coordinate(*makeLatticeSearch(problem, engine), {.rounds = 30}, {2, 9500, 2, stop, ignore});
+      return std::tuple(ending.lives, ending.checkpoint.islands, ending.champion.contender.genotype);
+    };
+    const uint64_t before = livesOnDevice();
+    EXPECT_TRUE(searchWith(gpu()) == searchWith(cpu()));
+    EXPECT_GT(livesOnDevice(), before + 500);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Device, Gpu, ::testing::Values("Emulated", "Real"),
+                         [](const auto& test) { return test.param; });
+
+}  // namespace
+}  // namespace neurula::testing
