@@ -1,6 +1,7 @@
 #include "compiler/ir/facts.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace neurula::ir {
 namespace {
@@ -16,6 +17,15 @@ constexpr Contexts asAdults(Contexts contexts) { return (contexts | contexts << 
 
 constexpr Range complement(Range range) { return {range.partial, range.positive}; }
 constexpr Range zeroUnless(Contexts contexts) { return {contexts, kEverywhere}; }
+
+constexpr uint64_t kAllTopics = ~uint64_t{0};
+constexpr uint64_t kSignalTopics = uint64_t{0xFFFF} << 48;
+
+/// Transmitters and activation have `kSignalTopics`.
+constexpr uint64_t topicOf(Operand substrate) {
+  if (substrate.is(Kind::InternalProtein)) return uint64_t{1} << substrate.index() % 32;
+  return uint64_t{1} << (substrate.is(kDiffusing) ? 32 : 48) << substrate.index() % 16;
+}
 
 bool grow(Contexts& set, Contexts more) {
   const bool grows = (more & ~set) != 0;
@@ -38,27 +48,40 @@ bool requiresAbsence(Gene gene, Operand substrate) {
   return std::ranges::find(gene.atoms, Item{Op::Nny, substrate}) != gene.atoms.end();
 }
 
-Facts::Facts(const Genome& genome) : values_(genome.size()) {
-  assignContexts(genome);
+Facts::Facts(const Genome& genome) : entries_(genome.size()) {
+  survey(genome);
+  Topics stale = kAllTopics;
   for (int pass = 0; pass < kMaxPasses; ++pass) {
-    const bool spread = propagate(genome, pass == 0);
-    if (!narrowSaturation(genome) && !spread) return;
+    const bool spread = propagate(genome, stale);
+    narrowSaturation(genome);
+    stale = std::exchange(changed_, 0);
+    if (!spread && stale == 0) return;
   }
   assumeAnything(genome);
 }
 
-void Facts::assignContexts(const Genome& genome) {
+void Facts::survey(const Genome& genome) {
   int types = 0;
-  const auto assign = [&](Operand type) {
+  const auto assignContexts = [&](Operand type) {
     Contexts& contexts = state_[type].contexts;
     if (contexts != 0) return;
     contexts = (Contexts{1} | Contexts{1} << kTypeBits) << std::min(types, kTypeBits - 1);
     if (++types > kTypeBits) shared_ = contexts;
   };
-  assign(kStem);
-  for (const Item item : genome.items())
-    if (item.op == Op::Spl) assign(item.operand);
+  assignContexts(kStem);
   living_ = contextsOf(kStem);
+  for (uint32_t index = 0; index < genome.size(); ++index) {
+    Entry& entry = entries_[index];
+    for (const auto& [op, operand] : genome[index].atoms)
+      if (info(op).role != Role::TypeGuard && operand.is(kLevels)) entry.reads |= topicOf(operand);
+    for (const auto& [op, operand] : genome[index].commands) {
+      if (op == Op::Spl) assignContexts(operand);
+      if (growsCone(op)) entry.reads |= topicOf(operand);
+      if (!operand.is(Kind::InternalProtein)) continue;
+      entry.makesProtein = true;
+      saturated_[operand] = kAdult;
+    }
+  }
 }
 
 Range Facts::membership(Operand type) const {
@@ -73,7 +96,7 @@ bool Facts::exists(Operand substrate) const {
     case Kind::ExternalProtein:
     case Kind::InternalProtein: return made;
     case Kind::Transmitter:
-      return wiring_ != 0 && (substrate == kDefaultTransmitter || (made && excitable()));
+      return wired_ && (substrate == kDefaultTransmitter || (made && excitable()));
     case Kind::Activation: return excitable();
     default: return true;
   }
@@ -83,7 +106,7 @@ Range Facts::level(Operand operand) const {
   switch (operand.kind()) {
     case Kind::Number: return Range::exactly(operand.value());
     case Kind::InternalProtein:
-      return {asAdults(state_.get(operand).madeIn), kNewborn | unsaturated_.get(operand)};
+      return {asAdults(state_.get(operand).madeIn), ~saturated_.get(operand)};
     case Kind::Activation: return zeroUnless(asAdults(excitable_));
     default: return zeroUnless(exists(operand) ? kEverywhere : 0);
   }
@@ -115,51 +138,60 @@ Range Facts::evaluate(Gene gene) const {
   return applyAtom(Op::Mul, value, guards);
 }
 
-bool Facts::record(Gene gene, Contexts expressed) {
-  bool changed = false;
+void Facts::record(Gene gene, Contexts expressed) {
   for (const auto& [op, operand] : gene.commands) {
-    if (op == Op::Prd || op == Op::Spl || op == Op::Dfn) changed |= grow(state_[operand].madeIn, expressed);
+    if (op == Op::Prd || op == Op::Spl || op == Op::Dfn) {
+      Contexts& madeIn = state_[operand].madeIn;
+      const bool isNews = madeIn == 0 || operand.is(Kind::InternalProtein);
+      if (grow(madeIn, expressed) && isNews) changed_ |= topicOf(operand);
+    }
     if (op == Op::Spl) living_ |= contextsOf(operand);
-    if (op == Op::Ext) changed |= grow(excitable_, expressed);
-    if (growsCone(op) && exists(operand)) changed |= grow(wiring_, expressed);
+    if (op == Op::Ext && grow(excitable_, expressed))
+      changed_ |= excitable_ == expressed ? kSignalTopics : topicOf(kActivation);
+    if (growsCone(op) && exists(operand) && !std::exchange(wired_, true)) changed_ |= kSignalTopics;
   }
-  return changed;
 }
 
-bool Facts::propagate(const Genome& genome, bool isFirstPass) {
-  bool changed = false;
+/// Looks again at the genes that read a `stale` level, or one that has changed since. Returns whether a new type
+/// arose.
+bool Facts::propagate(const Genome& genome, Topics stale) {
+  const Contexts livingBefore = living_;
   for (uint32_t index = 0; index < genome.size(); ++index) {
-    const auto readsLevel = [](Item atom) {
-      return atom.op != Op::Sup && atom.op != Op::Nsup && atom.op != Op::Noc;
-    };
-    if (isFirstPass || std::ranges::any_of(genome[index].atoms, readsLevel))
-      values_[index] = evaluate(genome[index]);
-    if (const Contexts expressed = expressedIn(index)) changed |= record(genome[index], expressed);
+    Entry& entry = entries_[index];
+    const bool isStale = stale == kAllTopics || (entry.reads & (stale | changed_)) != 0;
+    if (isStale) entry.value = evaluate(genome[index]);
+    const Contexts expressed = expressedIn(index);
+    if ((std::exchange(entry.recorded, expressed) != expressed || isStale) && expressed != 0)
+      record(genome[index], expressed);
   }
-  return changed;
+  return living_ != livingBefore;
 }
 
 // A protein stays at 1 in the adults of a type that is sure to make 1 of it at both ages. Every protein is
 // taken to until that is disproved, which lets a latch such as `ANY[ip0] -> PRD[ip0]` prove itself.
-bool Facts::narrowSaturation(const Genome& genome) {
+void Facts::narrowSaturation(const Genome& genome) {
+  const auto forEachProduct = [&](auto visit) {
+    for (uint32_t index = 0; index < genome.size(); ++index)
+      if (entries_[index].makesProtein)
+        for (const Item command : genome[index].commands)
+          if (command.operand.is(Kind::InternalProtein)) visit(command.operand, entries_[index].value);
+  };
   SubstrateMap<Contexts> surelyMade;
-  for (uint32_t index = 0; index < genome.size(); ++index)
-    for (const Item command : genome[index].commands)
-      if (command.op == Op::Prd) surelyMade[command.operand] |= ~values_[index].partial;
-
-  bool changed = false;
-  for (const Item item : genome.items())
-    if (item.operand.is(Kind::InternalProtein))
-      changed |= grow(unsaturated_[item.operand], asAdults(~surelyMade.get(item.operand)));
-  return changed;
+  forEachProduct([&](Operand protein, Range value) { surelyMade[protein] |= ~value.partial; });
+  forEachProduct([&](Operand protein, Range /*value*/) {
+    const Contexts disproved = saturated_[protein] & asAdults(~surelyMade.get(protein));
+    saturated_[protein] &= ~disproved;
+    if (disproved != 0) changed_ |= topicOf(protein);
+  });
 }
 
 void Facts::assumeAnything(const Genome& genome) {
-  living_ = excitable_ = wiring_ = kEverywhere;
-  std::ranges::fill(values_, kUnknown);
+  living_ = excitable_ = kEverywhere;
+  wired_ = true;
+  saturated_ = {};
+  for (Entry& entry : entries_) entry.value = kUnknown;
   for (const Item item : genome.items())
-    if (!item.operand.is(Kind::Number))
-      state_[item.operand].madeIn = unsaturated_[item.operand] = kEverywhere;
+    if (!item.operand.is(Kind::Number)) state_[item.operand].madeIn = kEverywhere;
 }
 
 }  // namespace neurula::ir

@@ -52,8 +52,8 @@ class Facts {
   Range membership(Operand type) const;
   Range level(Operand operand) const;
   /// A gene's value c.
-  Range value(uint32_t gene) const { return values_[gene]; }
-  Contexts expressedIn(uint32_t gene) const { return values_[gene].positive & living_; }
+  Range value(uint32_t gene) const { return entries_[gene].value; }
+  Contexts expressedIn(uint32_t gene) const { return value(gene).positive & living_; }
   /// The living contexts that pass the gene's `SUP` and `NSUP` atoms.
   Contexts scopeOf(Gene gene) const;
 
@@ -68,21 +68,33 @@ class Facts {
     Contexts madeIn = 0;    ///< Where `PRD`, `SPL` or `DFN` can be expressed with it.
   };
 
-  void assignContexts(const Genome& genome);
+  /// A set of substrates, in which several share a bit.
+  using Topics = uint64_t;
+
+  /// What the analysis keeps of a gene between passes.
+  struct Entry {
+    Range value;
+    Contexts recorded = 0;  ///< Where it was expressed when its commands were last taken into account.
+    Topics reads = 0;       ///< In its atoms, and by its cones.
+    bool makesProtein = false;
+  };
+
+  void survey(const Genome& genome);
   Range evaluate(Gene gene) const;
-  bool record(Gene gene, Contexts expressed);
-  bool propagate(const Genome& genome, bool isFirstPass);
-  bool narrowSaturation(const Genome& genome);
+  void record(Gene gene, Contexts expressed);
+  bool propagate(const Genome& genome, Topics stale);
+  void narrowSaturation(const Genome& genome);
   void assumeAnything(const Genome& genome);
 
   SubstrateMap<Substrate> state_;
-  /// For an internal protein, the adult contexts in which its level can be below 1.
-  SubstrateMap<Contexts> unsaturated_;
-  std::vector<Range> values_;
+  /// For an internal protein, the adult contexts in which its level is sure to be 1.
+  SubstrateMap<Contexts> saturated_;
+  std::vector<Entry> entries_;
+  Topics changed_ = 0;  ///< The substrates whose levels have changed in this pass.
   Contexts shared_ = 0;
   Contexts living_ = 0;
   Contexts excitable_ = 0;
-  Contexts wiring_ = 0;
+  bool wired_ = false;
 };
 
 }  // namespace neurula::ir

@@ -50,7 +50,7 @@ class BlueprintWriter {
     for (const auto& [primitive, a, b, c, out] : program_.kernel.instructions)
       add(shape_.instructions,
           Instruction{narrow(formOf(primitive, a != ir::kNoRow, storeOf(out))), narrow(c), a, b, out});
-    add(shape_.instructions, Instruction());
+    for (int end = 0; end < 2; ++end) add(shape_.instructions, Instruction());  // The kernel reads one ahead.
   }
 
   void writeConstants() {
@@ -80,15 +80,15 @@ class BlueprintWriter {
   }
 
   void writeTypes() {
+    ir::Contexts mothers = 0;
+    for (const Program::Chance& birth : program_.births) mothers |= birth.expressedIn;
     for (const Program::NeuronType& type : program_.types) {
-      const auto expresses = [&](const Program::Chance& chance) {
-        return (chance.expressedIn & type.contexts) != 0;
-      };
-      uint32_t coneKinds = 0;
+      NeuronType entry{narrow(type.membership), narrow(type.field), type.bornLate};
+      if (const ir::Contexts fertile = mothers & type.contexts; fertile != 0)
+        entry.fertility = (fertile & ir::kAdult) != 0 ? Fertility::Lasting : Fertility::InFirstStep;
       for (size_t kind = 0; kind < program_.cones.size(); ++kind)
-        coneKinds |= uint32_t{expresses(program_.cones[kind])} << kind;
-      add(shape_.types, NeuronType{narrow(type.membership), narrow(type.field), type.bornLate,
-                                   std::ranges::none_of(program_.births, expresses), coneKinds});
+        if ((program_.cones[kind].expressedIn & type.contexts) != 0) entry.coneKinds |= 1U << kind;
+      add(shape_.types, entry);
     }
   }
 

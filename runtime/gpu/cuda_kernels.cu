@@ -10,6 +10,7 @@ constexpr uint32_t kWholeWarp = ~0U;
 template <bool isOneWarp>
 struct Block {
   NEURULA_KERNEL static uint32_t size() { return isOneWarp ? kWordBits : blockDim.x; }
+  NEURULA_KERNEL static uint32_t capacity(const Layout& layout) { return isOneWarp ? kWordBits : layout.capacity; }
   NEURULA_KERNEL static void meet() { isOneWarp ? __syncwarp() : __syncthreads(); }
 
   template <class Work>

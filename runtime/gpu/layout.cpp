@@ -34,7 +34,7 @@ Layout layOut(const Shape& shape, const Terrain& terrain, uint32_t capacity) {
   reserve(layout.homes, capacity);
   reserve(layout.emitted, capacity);
   reserve(layout.isStale, capacity);
-  reserve(layout.isBarren, capacity);
+  reserve(layout.fertility, capacity);
   reserve(layout.unspentKinds, capacity);
   reserve(layout.coneStates, shape.cones * capacity);
   reserve(layout.sources, words * capacity);

@@ -31,6 +31,7 @@ struct TeamOfOne {
     word = isIn ? word | gpu::bitOf(index) : word & ~gpu::bitOf(index);
   }
   static bool insert(uint32_t& word, uint32_t bit) { return (std::exchange(word, word | bit) & bit) == 0; }
+  static uint32_t capacity(const gpu::Layout& layout) { return layout.capacity; }
   static void increment(uint32_t& count) { ++count; }
 };
 

@@ -20,7 +20,8 @@ constexpr uint32_t formOf(ir::Primitive primitive, bool loads, Store store) {
 }
 inline constexpr uint32_t kEndForm = 0;
 
-/// As `ir::Instruction`, in the size of one load.
+/// As `ir::Instruction`, in the size of one load. An organism turns all rows but `c`, which few forms have,
+/// into offsets in bytes.
 struct alignas(16) Instruction {
   uint16_t form = kEndForm;
   uint16_t c = 0;
@@ -43,9 +44,12 @@ struct alignas(8) Contact {
   uint32_t presenceOnly;
 };
 
+enum class Fertility : uint8_t { None, InFirstStep, Lasting };
+
 struct NeuronType {
   uint16_t membership, field;
-  uint16_t bornLate, isBarren;
+  uint16_t bornLate;
+  Fertility fertility;
   uint32_t coneKinds;  ///< A bit for each that it can express.
 };
 

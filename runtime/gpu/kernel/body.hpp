@@ -7,6 +7,7 @@
 //   Team::vote(set, i, in)  from `each` or `any` over whole words: puts i in a set of bits, or takes it out
 //   Team::insert(word, bit) sets a bit atomically, and returns whether it was clear
 //   Team::increment(count)  atomically
+//   Team::capacity(layout)  the layout's capacity
 //
 // It is plain C++ otherwise, so the tests run it on a team of one where there is no GPU.
 #pragma once
@@ -50,6 +51,7 @@ struct Body {
   const Layout& layout;
   std::byte* arena;
   float* weights;
+  uint32_t capacity;  ///< The layout's, and a constant where the team's size fixes it.
   Shape shape;
   Dice dice;
   // Copies of the vitals:
@@ -64,14 +66,14 @@ struct Body {
 
   NEURULA_KERNEL Vitals& vitals() const { return *(*this)[layout.vitals]; }
   NEURULA_KERNEL float& row(uint32_t index, uint32_t cell) const {
-    return (*this)[layout.rows][index * layout.capacity + cell];
+    return (*this)[layout.rows][index * capacity + cell];
   }
   NEURULA_KERNEL float& activation(uint32_t cell) const { return row(ir::Program::kActivationRow, cell); }
   NEURULA_KERNEL Machine machine() const { return {{terrain.threshold}}; }
 
   NEURULA_KERNEL bool isNeuron(uint32_t cell) const { return cell >= terrain.periphery; }
   NEURULA_KERNEL bool isActuator(uint32_t cell) const { return cell - terrain.sensors < terrain.actuators; }
-  NEURULA_KERNEL uint32_t words() const { return wordsFor(cells); }
+  NEURULA_KERNEL uint32_t words() const { return capacity == kWordBits ? 1 : wordsFor(cells); }
 
   /// Calls `onFired(occurrence)` for each occurrence of a command that fires in a neuron, until that returns
   /// true, and returns whether it did. A sure occurrence needs no draw.

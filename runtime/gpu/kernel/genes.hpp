@@ -17,19 +17,35 @@ template <ir::Primitive primitive, bool loads, Store store>
 NEURULA_KERNEL void execute(const Body& body, const Instruction& instruction, uint32_t neuron, float& value,
                             bool& stateChanged) {
   constexpr int kArity = arity(primitive);
-  if constexpr (loads) value = body.row(instruction.a, neuron);
-  value = ir::apply(body.machine(), primitive, value, kArity >= 2 ? body.row(instruction.b, neuron) : value,
+  const auto at = [&](uint32_t offset) -> float& {
+    return *reinterpret_cast<float*>(reinterpret_cast<std::byte*>(&body.row(0, neuron)) + offset);
+  };
+  if constexpr (loads) value = at(instruction.a);
+  value = ir::apply(body.machine(), primitive, value, kArity >= 2 ? at(instruction.b) : value,
                     kArity >= 3 ? body.row(instruction.c, neuron) : value);
-  if constexpr (store == Store::InRow) body.row(instruction.out, neuron) = value;
-  if constexpr (store == Store::InState) stateChanged |= replace(body.row(instruction.out, neuron), value);
+  if constexpr (store == Store::InRow) at(instruction.out) = value;
+  if constexpr (store == Store::InState) stateChanged |= replace(at(instruction.out), value);
+}
+
+template <class Team>
+NEURULA_KERNEL void turnRowsIntoOffsets(const Body& body) {
+  const uint32_t bytesInRow = body.capacity * sizeof(float);
+  Team::each(body.shape.instructions, [&](uint32_t index) {
+    Instruction& instruction = body[body.layout.instructions][index];
+    instruction.a *= bytesInRow;
+    instruction.b *= bytesInRow;
+    instruction.out *= bytesInRow;
+  });
 }
 
 /// Runs the genes' kernel, and returns whether the neuron's state changed.
 NEURULA_KERNEL bool interpret(const Body& body, uint32_t neuron) {
   float value = 0;
   bool stateChanged = false;
-  for (const Instruction* next = body[body.layout.instructions];;) {
-    const Instruction instruction = *next++;
+  const Instruction* following = body[body.layout.instructions];
+  for (Instruction next = *following;;) {
+    const Instruction instruction = next;
+    next = *++following;  // It arrives while this one runs.
     switch (instruction.form) {
 #define NEURULA_FORM(Name, loads, store)                                                           \
   case formOf(ir::Primitive::Name, loads, Store::store):                                           \

@@ -23,13 +23,15 @@ NEURULA_KERNEL uint32_t freeNeighbour(const Body& body, uint32_t site, uint32_t 
 }
 
 NEURULA_KERNEL bool mayGiveBirth(const Body& body, uint32_t neuron, uint32_t home) {
-  uint8_t& isBarren = body[body.layout.isBarren][neuron];
-  if (isBarren != 0) return false;
-NEURULA_ROLLED
+  Fertility& fertility = body[body.layout.fertility][neuron];
+  if (fertility == Fertility::None) return false;
+  if (fertility == Fertility::InFirstStep) fertility = Fertility::None;
+  NEURULA_ROLLED
   for (uint32_t index = 0; index < body.shape.births; ++index) {
     if (!body.fires(body[body.layout.births][index], neuron)) continue;
-    isBarren = roomAround(body, home) == 0 ? 1 : 0;
-    return isBarren == 0;
+    if (roomAround(body, home) > 0) return true;
+    fertility = Fertility::None;
+    break;
   }
   return false;
 }
@@ -37,7 +39,7 @@ NEURULA_ROLLED
 /// On one thread. The neuron first reads its genes in the step `time`.
 NEURULA_KERNEL void addNeuron(const Body& body, uint32_t site, uint32_t typeIndex, uint32_t time) {
   Vitals& vitals = body.vitals();
-  if (vitals.report.cells == body.layout.capacity) {
+  if (vitals.report.cells == body.capacity) {
     vitals.report.outgrown = 1;
     return;
   }
@@ -45,7 +47,7 @@ NEURULA_KERNEL void addNeuron(const Body& body, uint32_t site, uint32_t typeInde
   const NeuronType type = body[body.layout.types][typeIndex];
   body[body.layout.occupants][site] = static_cast<int16_t>(neuron);
   body[body.layout.homes][neuron] = static_cast<uint16_t>(site);
-  body[body.layout.isBarren][neuron] = static_cast<uint8_t>(type.isBarren);
+  body[body.layout.fertility][neuron] = type.fertility;
   body[body.layout.unspentKinds][neuron] = type.coneKinds;
   if (type.membership != kNone) body.row(type.membership, neuron) = 1;
   if (type.field != kNone) addEmitter(body, type.field, neuron, type.bornLate == 0, time);
@@ -89,7 +91,7 @@ NEURULA_KERNEL void divide(Body& body) {
 template <class Team>
 NEURULA_KERNEL bool growCone(const Body& body, uint32_t neuron, uint32_t home, uint32_t kind) {
   const Chance chance = body[body.layout.cones][kind];
-  Cone& cone = body[body.layout.coneStates][kind * body.layout.capacity + neuron];
+  Cone& cone = body[body.layout.coneStates][kind * body.capacity + neuron];
   const Cone before = cone;
   if (before.site == 0 && !body.fires(chance, neuron)) return true;
 

@@ -94,7 +94,8 @@ struct Layout {
   Place<float> rows;  ///< By row first.
   Place<float> sent;
   Place<uint16_t> homes, emitted;
-  Place<uint8_t> isStale, isBarren;
+  Place<uint8_t> isStale;
+  Place<Fertility> fertility;
   Place<uint32_t> unspentKinds;
   Place<Cone> coneStates;   ///< By kind first.
   Place<uint32_t> sources;  ///< By word of the set first.

@@ -22,9 +22,10 @@ NEURULA_KERNEL void conceive(Body& body, const uint32_t* lists) {
 #define NEURULA_COPY(Type, name) lists = copyList<Team>(body, lists, layout.name, body.shape.name);
   NEURULA_FOR_EACH_LIST(NEURULA_COPY)
 #undef NEURULA_COPY
+  turnRowsIntoOffsets<Team>(body);
 
   Team::each(terrain.extent, [&](uint32_t site) { body[layout.occupants][site] = terrain.occupants[site]; });
-  Team::each(layout.capacity, [&](uint32_t cell) {
+  Team::each(body.capacity, [&](uint32_t cell) {
     for (const Constant& constant : std::span(body[layout.constants], body.shape.constants))
       body.row(constant.row, cell) = constant.value;
     body[layout.isStale][cell] = 1;
@@ -54,7 +55,7 @@ NEURULA_KERNEL bool act(const Body& body, uint32_t cell) {
     const Field& field = body[body.layout.fieldStates][emitted];
     if (field.array != kNone) deposit(body, field, home, body.terrain.emission);
   }
-  return body.isNeuron(cell) && mayGiveBirth(body, cell, home);
+  return mayGiveBirth(body, cell, home);
 }
 
 // A daughter emits from the step after her birth, so dividing after diffusion gives what the model's order
@@ -105,7 +106,7 @@ NEURULA_KERNEL void followScript(Body& body, const uint32_t* script, uint32_t ne
         });
       }
       if (body.cells - terrain.periphery > neuronCap) return;
-      if (body.cells == body.layout.capacity && body.vitals().report.outgrown != 0) return;
+      if (body.cells == body.capacity && body.vitals().report.outgrown != 0) return;
     }
   }
 }
@@ -119,7 +120,7 @@ NEURULA_KERNEL void live(const Launch& launch, const Workplace& place, uint32_t 
   const std::span cases(reinterpret_cast<MeanError*>(report + 1), launch.cases);
   Team::each(launch.cases, [&](uint32_t index) { cases[index] = {}; });
 
-  Body body{launch.terrain, launch.layout, place.arena, place.weights, *shape, {job.seed}};
+  Body body{launch.terrain, launch.layout, place.arena, place.weights, Team::capacity(launch.layout), *shape, {job.seed}};
   conceive<Team>(body, reinterpret_cast<const uint32_t*>(shape + 1));
   followScript<Team>(body, place.input + job.script, job.neuronCap, cases);
 

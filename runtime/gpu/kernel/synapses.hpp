@@ -6,18 +6,18 @@
 namespace neurula::gpu {
 
 NEURULA_KERNEL uint32_t& sourcesOf(const Body& body, uint32_t cell, uint32_t word) {
-  return body[body.layout.sources][word * body.layout.capacity + cell];
+  return body[body.layout.sources][word * body.capacity + cell];
 }
 
 NEURULA_KERNEL uint32_t* activeCells(const Body& body) { return body[body.layout.senders]; }
 
 /// The active cells that use a channel's transmitter.
 NEURULA_KERNEL uint32_t* sendersOn(const Body& body, uint32_t channel) {
-  return activeCells(body) + (channel + 1) * (body.layout.capacity / kWordBits);
+  return activeCells(body) + (channel + 1) * (body.capacity / kWordBits);
 }
 
 NEURULA_KERNEL float& weightOf(const Body& body, uint32_t slot, uint32_t from, uint32_t to) {
-  return body.weights[(slot * body.layout.capacity + from) * body.layout.capacity + to];
+  return body.weights[(slot * body.capacity + from) * body.capacity + to];
 }
 
 /// Notes what every cell sends in this step, before any of them changes.
