@@ -36,9 +36,9 @@ class Threads {
     arena_->execute([&] { tbb::parallel_for(size_t{0}, end, call, tbb::simple_partitioner()); });
   }
 
-  /// Takes items from `next` until it gives nothing, and calls `work(item, thread)` for each as `forEach` would.
-  /// The functions that those calls return are called one at a time, in the items' order. At most `window`
-  /// items are under way.
+  /// Takes items from `next` until it gives nothing, and calls `work(item, thread)` for each as `forEach`
+  /// would. The functions that those calls return are called one at a time, in the items' order. At most
+  /// `window` items are under way.
   template <class Next, class Work>
   void stream(size_t window, Next next, const Work& work) {
     using Item = std::invoke_result_t<Next>;

@@ -98,12 +98,17 @@ class Run {
         writeGenome(*checkpoint.best);
       if (Clock::now() >= nextCheckpoint_) save(checkpoint);
     };
-    const evolve::Ending ending = coordinate(*search_, progress_.checkpoint,
-                                             {settings_.islands, budget, threads(), stop, onRound});
+    const evolve::Ending ending =
+        coordinate(*search_, progress_.checkpoint, {settings_.islands, budget, threads(), stop, onRound});
 
     const evolve::Champion& champion = ending.champion;
-    EvolveResult result{search_->print(champion.contender.genotype), champion, ending.lives,
-                        secondsBefore_ + secondsSince(start_), stop && !champion.solved, livesBefore_, engine_.acceleratorUse()};
+    EvolveResult result{search_->print(champion.contender.genotype),
+                        champion,
+                        ending.lives,
+                        secondsBefore_ + secondsSince(start_),
+                        stop && !champion.solved,
+                        livesBefore_,
+                        engine_.acceleratorUse()};
     writeGenome(champion.contender);
     writeSummary(result);
     if (!result.interrupted) progress_.result = {champion, ending.lives};
@@ -138,11 +143,15 @@ class Run {
   }
 
   void save(const evolve::Checkpoint& checkpoint) {
+    constexpr int kWorkForEachSaving = 20;
+    const Clock::time_point began = Clock::now();
     progress_.checkpoint = checkpoint;
     progress_.seconds = secondsBefore_ + secondsSince(start_);
     store_.save(progress_, unsaved_, *search_);
     unsaved_.clear();
-    nextCheckpoint_ = Clock::now() + kBetweenCheckpoints;
+    const Clock::time_point now = Clock::now();
+    nextCheckpoint_ =
+        now + std::max<Clock::duration>(kBetweenCheckpoints, kWorkForEachSaving * (now - began));
   }
 
   void writeSummary(const EvolveResult& result) const {

@@ -18,13 +18,15 @@ class Scorer {
     const size_t batchesForThread = isAccelerated ? 2 : 64;
     const double even = static_cast<double>(candidates.size()) * static_cast<double>(seeds.count) /
                         static_cast<double>(batchesForThread * threads.count());
-    batchSize_ = static_cast<size_t>(isAccelerated ? std::clamp(even, 1024.0, 8192.0) : std::clamp(even, 1.0, 256.0));
+    batchSize_ =
+        static_cast<size_t>(isAccelerated ? std::clamp(even, 1024.0, 8192.0) : std::clamp(even, 1.0, 256.0));
     window_ = batchesForThread * threads.count();
   }
 
   void run(const ScoreSink& sink) {
     threads_.stream(
-        window_, [&] { return plan(); }, [&](const Batch& batch, size_t thread) { return sink(live(batch, thread)); });
+        window_, [&] { return plan(); },
+        [&](const Batch& batch, size_t thread) { return sink(live(batch, thread)); });
   }
 
  private:
@@ -60,8 +62,8 @@ class Scorer {
 
   const Executable& compiled(Entry& entry, const World& world) const {
     std::call_once(entry.compiled, [&] {
-      entry.executable.emplace(optimise(candidates_[entry.candidate].genome, ir::Observed::Behaviour), engine_,
-                               world, seeds_.count);
+      entry.executable.emplace(optimise(candidates_[entry.candidate].genome, ir::Observed::Behaviour),
+                               engine_, world, seeds_.count);
     });
     return *entry.executable;
   }
@@ -80,7 +82,8 @@ class Scorer {
     std::unique_ptr<Nursery>& nursery = nurseries_[thread];
     if (!nursery || &nursery->world() != &world) nursery = std::make_unique<Nursery>(batch.venue, &engine_);
     nursery->liveAll(orders);
-    for (size_t index = 0; index < orders.size(); ++index) scores[index].outcome = orders[index].outcome.value();
+    for (size_t index = 0; index < orders.size(); ++index)
+      scores[index].outcome = orders[index].outcome.value();
     return scores;
   }
 

@@ -26,8 +26,8 @@ struct Score {
   friend bool operator==(const Score&, const Score&) = default;
 };
 
-/// Gets runs of scores on any threads, where it can work on them. The functions that it returns are called one
-/// at a time, in order of candidate and then of seed.
+/// Gets runs of scores on any threads, where it can work on them. The functions that it returns are called
+/// one at a time, in order of candidate and then of seed.
 using ScoreSink = std::function<std::function<void()>(std::vector<Score>)>;
 
 /// Lives every candidate with every seed. Memory does not grow with the number of lives.

@@ -26,8 +26,8 @@ void declareBatchEngine(Flags flags, EngineKind& engine) {
 }
 
 std::string describe(const AcceleratorUse& use, uint64_t allLives) {
-  return fmt::format("Lives on the GPU ({}): {}. On the CPU: {}.\n", printable(use.device), withCommas(use.lives),
-                     withCommas(allLives - use.lives));
+  return fmt::format("Lives on the GPU ({}): {}. On the CPU: {}.\n", printable(use.device),
+                     withCommas(use.lives), withCommas(allLives - use.lives));
 }
 
 void declareThreads(Flags flags, uint32_t& threads) {

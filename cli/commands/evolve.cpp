@@ -104,7 +104,8 @@ class Evolve {
         runEvolution(request_, interrupted, [&](const EvolveProgress& progress) { line->show(progress); });
     line.reset();
     writeFile("-", describe(result));
-    if (result.acceleratorUse) fmt::print(stderr, "{}", cli::describe(*result.acceleratorUse, result.lives - result.livesBefore));
+    if (result.acceleratorUse)
+      fmt::print(stderr, "{}", cli::describe(*result.acceleratorUse, result.lives - result.livesBefore));
     return result.champion.solved ? Exit::Success : Exit::Findings;
   }
 

@@ -95,8 +95,7 @@ bool Facts::exists(Operand substrate) const {
     case Kind::NeuronType:
     case Kind::ExternalProtein:
     case Kind::InternalProtein: return made;
-    case Kind::Transmitter:
-      return wired_ && (substrate == kDefaultTransmitter || (made && excitable()));
+    case Kind::Transmitter: return wired_ && (substrate == kDefaultTransmitter || (made && excitable()));
     case Kind::Activation: return excitable();
     default: return true;
   }
@@ -105,8 +104,7 @@ bool Facts::exists(Operand substrate) const {
 Range Facts::level(Operand operand) const {
   switch (operand.kind()) {
     case Kind::Number: return Range::exactly(operand.value());
-    case Kind::InternalProtein:
-      return {asAdults(state_.get(operand).madeIn), ~saturated_.get(operand)};
+    case Kind::InternalProtein: return {asAdults(state_.get(operand).madeIn), ~saturated_.get(operand)};
     case Kind::Activation: return zeroUnless(asAdults(excitable_));
     default: return zeroUnless(exists(operand) ? kEverywhere : 0);
   }
@@ -152,8 +150,8 @@ void Facts::record(Gene gene, Contexts expressed) {
   }
 }
 
-/// Looks again at the genes that read a `stale` level, or one that has changed since. Returns whether a new type
-/// arose.
+/// Looks again at the genes that read a `stale` level, or one that has changed since. Returns whether a new
+/// type arose.
 bool Facts::propagate(const Genome& genome, Topics stale) {
   const Contexts livingBefore = living_;
   for (uint32_t index = 0; index < genome.size(); ++index) {

@@ -45,11 +45,11 @@ constexpr bool commutes(Primitive primitive) {
          primitive == AddCapped;
 }
 
-/// `Machine` supplies the values: floats on a CPU or a GPU, SIMD vectors or LLVM's. `ScalarMachine` shows what it must have.
-/// Always inlined, so that it is compiled for its caller's instruction set.
+/// `Machine` supplies the values: floats on a CPU or a GPU, SIMD vectors or LLVM's. `ScalarMachine` shows
+/// what it must have. Always inlined, so that it is compiled for its caller's instruction set.
 template <class Machine, class Value>
-[[gnu::always_inline]] NEURULA_PORTABLE inline Value apply(const Machine& m, Primitive primitive, const Value& a,
-                                          const Value& b, const Value& c) {
+[[gnu::always_inline]] NEURULA_PORTABLE inline Value apply(const Machine& m, Primitive primitive,
+                                                           const Value& a, const Value& b, const Value& c) {
   switch (primitive) {
     case Primitive::Copy: return a;
     case Primitive::Add: return m.add(a, b);
@@ -79,7 +79,9 @@ struct ScalarMachine {
   static constexpr float multiply(float a, float b) { return a * b; }
   static constexpr float min(float a, float b) { return std::min(a, b); }
   static constexpr float max(float a, float b) { return std::max(a, b); }
-  static constexpr float ifZero(float test, float then, float otherwise) { return test == 0 ? then : otherwise; }
+  static constexpr float ifZero(float test, float then, float otherwise) {
+    return test == 0 ? then : otherwise;
+  }
   constexpr float flush(float a) const { return a < threshold ? 0 : a; }
 };
 

@@ -61,8 +61,8 @@ struct Program {
 
   KernelCode kernel;
   std::vector<Field> fields;
-  std::vector<NeuronType> types;  ///< The stem cell's is first.
-  std::vector<Protein> proteins;  ///< In order of their rows.
+  std::vector<NeuronType> types;          ///< The stem cell's is first.
+  std::vector<Protein> proteins;          ///< In order of their rows.
   std::vector<Transmitter> transmitters;  ///< `eNT` is first.
   std::vector<Chance> births;             ///< In order of their types' codes.
   std::vector<Chance> cones;

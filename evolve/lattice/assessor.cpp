@@ -37,7 +37,7 @@ std::unique_ptr<const Executable> Assessor::compile(const ir::Genome& optimised)
 std::span<Assessment> Assessor::liveAll(std::span<LifeOrder> batch) {
   constexpr size_t kMostCases = 256;
   // A core lives fewer than these in the time that an accelerator takes over one.
-  constexpr size_t kFewestToAccelerate = 12;
+  constexpr size_t kFewestToAccelerate = 4;
   const uint32_t actuators = world().tissue.actuators;
   const size_t cases = std::min(kMostCases, size_t{world().task->situations()} * actuators);
   ledgers_.resize(std::max(ledgers_.size(), batch.size()));

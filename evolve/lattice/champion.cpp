@@ -83,7 +83,8 @@ class Examiner {
   /// Returns whether the genome passes with that seed.
   bool addWitness(const ir::Genome& genome, uint64_t seed) {
     if (livesLeft() == 0) return false;
-    const Assessment life = assessor_.live(*assessor_.compile(optimise(genome, ir::Observed::Behaviour)), seed);
+    const Assessment life =
+        assessor_.live(*assessor_.compile(optimise(genome, ir::Observed::Behaviour)), seed);
     witnesses_.insert(witnesses_.begin(),
                       {seed, life.fitness, life.passes, life.neurons});  // The newest is the most telling.
     return life.passes;

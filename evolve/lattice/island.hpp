@@ -46,7 +46,9 @@ class Epoch {
     return std::clamp<uint64_t>(job.quota / kFewestBroods, 1, settings.brood);
   }
   /// Whether another life may join those that are `waiting` for their turn: a new child's, or a later one.
-  bool mayBreed(size_t waiting) const { return waiting < broodSize() && lives() + waiting < job.quota && !stop_; }
+  bool mayBreed(size_t waiting) const {
+    return waiting < broodSize() && lives() + waiting < job.quota && !stop_;
+  }
   bool mayFinishTrial(size_t waiting) const { return lives() + waiting < job.limit && !stop_; }
   ir::Periphery periphery() const { return assessor.world().tissue.periphery(); }
 
@@ -84,7 +86,8 @@ template <class Trial, class Verdict>
 void liveBrood(std::vector<Trial>& brood, Epoch& epoch, Verdict goesOn) {
   std::vector<LifeOrder> batch;
   batch.reserve(brood.size());
-  for (const Trial& trial : brood) batch.push_back({trial.executable.get(), drawSeed(epoch.random), trial.neuronCap});
+  for (const Trial& trial : brood)
+    batch.push_back({trial.executable.get(), drawSeed(epoch.random), trial.neuronCap});
   const std::span<Assessment> lives = epoch.assessor.liveAll(batch);
   size_t waiting = 0;
   for (size_t index = 0; index < brood.size(); ++index)

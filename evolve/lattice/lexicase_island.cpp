@@ -217,7 +217,8 @@ class LexicaseIsland {
       const ir::Genome optimised = optimise(child.genome, ir::Observed::Behaviour);
       if (!isWorthALife(optimised) && !isAncestor && attempt < kMostAttempts) continue;
       if (parent != nullptr) child.lineage = parent->lineage;
-      return {std::move(child), epoch_.assessor.compile(optimised), isAncestor ? kNoNeuronCap : neuronCap(), changes};
+      return {std::move(child), epoch_.assessor.compile(optimised), isAncestor ? kNoNeuronCap : neuronCap(),
+              changes};
     }
   }
 

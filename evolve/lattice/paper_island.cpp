@@ -84,7 +84,8 @@ class PaperIsland {
  private:
   std::vector<Member>& population() { return state_.population; }
 
-  /// Members come up in turn, and join the brood if they are not in it. Returns whether there is anything in it.
+  /// Members come up in turn, and join the brood if they are not in it. Returns whether there is anything in
+  /// it.
   bool replenish(std::vector<Trial>& brood) {
     while (epoch_.mayBreed(brood.size()) && brood.size() < settings_.population && !result_.nominates) {
       const uint32_t place = std::exchange(state_.next, (state_.next + 1) % settings_.population);

@@ -10,7 +10,7 @@ enum class Method : uint8_t { Lexicase, Paper };
 struct LatticeSettings {
   uint32_t population = 32;
   uint32_t maxGenes = 64;
-  uint32_t brood = 1;
+  uint32_t brood = 256;
 
   // The default method:
   uint32_t neuronCap = 12;

@@ -95,7 +95,8 @@ void Batcher::takeReport(LifeOrder& order, const std::byte* bytes) const {
   Report report;
   std::memcpy(&report, bytes, sizeof report);
   if (report.outgrown != 0) return;
-  order.outcome = report.tally.outcome(report.cells - habitat_->terrain().periphery, report.synapses, report.steps);
+  order.outcome =
+      report.tally.outcome(report.cells - habitat_->terrain().periphery, report.synapses, report.steps);
   if (order.ledger == nullptr) return;
   order.ledger->totals = report.ledger;
   const std::span<std::byte> cases = std::as_writable_bytes(std::span(order.ledger->cases));

@@ -47,10 +47,11 @@ class BlueprintWriter {
   }
 
   void writeInstructions() {
-    for (const auto& [primitive, a, b, c, out] : program_.kernel.instructions)
-      add(shape_.instructions,
-          Instruction{narrow(formOf(primitive, a != ir::kNoRow, storeOf(out))), narrow(c), a, b, out});
-    for (int end = 0; end < 2; ++end) add(shape_.instructions, Instruction());  // The kernel reads one ahead.
+    for (const auto& [primitive, a, b, c, out] : program_.kernel.instructions) {
+      add(shape_.instructions, Instruction{formOf(primitive, a != ir::kNoRow, storeOf(out)), a, b, out});
+      if (arity(primitive) == 3) add(shape_.instructions, Instruction{.a = c});
+    }
+    add(shape_.instructions, Instruction());
   }
 
   void writeConstants() {
@@ -105,8 +106,9 @@ class BlueprintWriter {
   }
 
   static Chance chanceOf(const Program::Chance& chance) {
-    return {Dice::tagOf(chance.command), chance.firstOccurrence, chance.firstOccurrence + chance.occurrenceCount,
-            narrow(chance.target), chance.command.op == ir::Op::Gdr};
+    return {Dice::tagOf(chance.command), chance.firstOccurrence,
+            chance.firstOccurrence + chance.occurrenceCount, narrow(chance.target),
+            chance.command.op == ir::Op::Gdr};
   }
 
   const Program& program_;

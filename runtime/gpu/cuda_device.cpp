@@ -91,7 +91,8 @@ class CudaDevice final : public Device {
       throw Error(fmt::format("there is no GPU to use: {}", cudaGetErrorString(status)),
                   "`nvidia-smi` shows the devices and the driver; the other engines need neither");
     }
-    require(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));  // A waiting thread leaves its core to others.
+    require(
+        cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));  // A waiting thread leaves its core to others.
     for (const void* kernel : {kernels_.oneWarp, kernels_.shared})
       require(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                    static_cast<int>(fastBytes())));
@@ -110,7 +111,8 @@ class CudaDevice final : public Device {
     return owner;
   }
 
-  void run(const Launch& launch, std::span<const uint32_t> input, std::span<std::byte> output) const override {
+  void run(const Launch& launch, std::span<const uint32_t> input,
+           std::span<std::byte> output) const override {
     const Teams teams = teamsFor(launch);
     const auto stream = streams_.borrow();
 
@@ -123,11 +125,11 @@ class CudaDevice final : public Device {
     std::memcpy(staging, input.data(), input.size_bytes());
     std::memset(staging + input.size_bytes(), 0, sizeof(uint32_t));
 
-    KernelArguments arguments{launch,
-                              {reinterpret_cast<const uint32_t*>(traffic), traffic + aligned(sent),
-                               scratch + teams.count * launch.weights() * sizeof(float),
-                               reinterpret_cast<float*>(scratch)},
-                              reinterpret_cast<uint32_t*>(traffic + input.size_bytes())};
+    KernelArguments arguments{
+        launch,
+        {reinterpret_cast<const uint32_t*>(traffic), traffic + aligned(sent),
+         scratch + teams.count * launch.weights() * sizeof(float), reinterpret_cast<float*>(scratch)},
+        reinterpret_cast<uint32_t*>(traffic + input.size_bytes())};
     void* parameter = &arguments;
     require(cudaMemcpyAsync(traffic, staging, sent, cudaMemcpyHostToDevice, stream->handle));
     require(cudaLaunchKernel(teams.kernel, teams.count, teams.threads, &parameter, teams.sharedBytes,
@@ -155,11 +157,12 @@ class CudaDevice final : public Device {
     if (isFast && teams.threads == kWordBits) teams.kernel = kernels_.oneWarp;
 
     int together = 0;
-    require(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&together, teams.kernel,
-                                                          static_cast<int>(teams.threads), teams.sharedBytes));
+    require(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+        &together, teams.kernel, static_cast<int>(teams.threads), teams.sharedBytes));
     const size_t scratchForStream = properties_.totalGlobalMem / (4 * kMostStreams);
-    teams.count = std::min<size_t>({launch.jobs, static_cast<size_t>(together) * properties_.multiProcessorCount,
-                                    1 + scratchForStream / (teams.scratchBytes + 1)});
+    teams.count =
+        std::min<size_t>({launch.jobs, static_cast<size_t>(together) * properties_.multiProcessorCount,
+                          1 + scratchForStream / (teams.scratchBytes + 1)});
     return teams;
   }
 

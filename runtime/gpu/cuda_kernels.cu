@@ -10,7 +10,9 @@ constexpr uint32_t kWholeWarp = ~0U;
 template <bool isOneWarp>
 struct Block {
   NEURULA_KERNEL static uint32_t size() { return isOneWarp ? kWordBits : blockDim.x; }
-  NEURULA_KERNEL static uint32_t capacity(const Layout& layout) { return isOneWarp ? kWordBits : layout.capacity; }
+  NEURULA_KERNEL static uint32_t capacity(const Layout& layout) {
+    return isOneWarp ? kWordBits : layout.capacity;
+  }
   NEURULA_KERNEL static void meet() { isOneWarp ? __syncwarp() : __syncthreads(); }
 
   template <class Work>
@@ -41,12 +43,14 @@ struct Block {
     if (index % kWordBits == 0) set[index / kWordBits] = word;
   }
 
-  NEURULA_KERNEL static bool insert(uint32_t& word, uint32_t bit) { return (atomicOr(&word, bit) & bit) == 0; }
+  NEURULA_KERNEL static bool insert(uint32_t& word, uint32_t bit) {
+    return (atomicOr(&word, bit) & bit) == 0;
+  }
   NEURULA_KERNEL static void increment(uint32_t& count) { atomicAdd(&count, 1); }
 };
 
 template <bool isOneWarp, bool inSharedMemory>
-__global__ void __launch_bounds__(isOneWarp ? kWordBits : kLargestTeam, isOneWarp ? 32 : 4)
+__global__ void __launch_bounds__(isOneWarp ? kWordBits : kLargestTeam, isOneWarp ? 24 : 4)
     liveJobs(const __grid_constant__ KernelArguments arguments) {
   using Team = Block<isOneWarp>;
   extern __shared__ __align__(16) std::byte sharedArena[];

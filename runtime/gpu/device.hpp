@@ -19,7 +19,8 @@ class Device {
   /// A copy in the device's memory. It must not outlive the device.
   virtual std::shared_ptr<const void> upload(std::span<const std::byte> bytes) const = 0;
   /// Lives every job, and returns when `output` has their reports.
-  virtual void run(const Launch& launch, std::span<const uint32_t> input, std::span<std::byte> output) const = 0;
+  virtual void run(const Launch& launch, std::span<const uint32_t> input,
+                   std::span<std::byte> output) const = 0;
 };
 
 /// The first CUDA device. Throws `Error` where there is none, or this build has no CUDA.

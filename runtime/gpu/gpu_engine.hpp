@@ -16,7 +16,9 @@ class GpuEngine final : public Engine {
   std::unique_ptr<ir::Kernel> kernelFor(const ir::Program& program, const World& world,
                                         uint64_t lives) const override;
   std::unique_ptr<Accelerator> acceleratorFor(const Venue& venue) const override;
-  std::optional<AcceleratorUse> acceleratorUse() const override { return AcceleratorUse{device_->name(), lived_}; }
+  std::optional<AcceleratorUse> acceleratorUse() const override {
+    return AcceleratorUse{device_->name(), lived_};
+  }
 
  private:
   std::unique_ptr<Device> device_;

@@ -7,7 +7,7 @@ Shape covering(const Shape& a, const Shape& b) {
 #define NEURULA_LONGER(Type, name) std::max(a.name, b.name),
       NEURULA_FOR_EACH_LIST(NEURULA_LONGER)
 #undef NEURULA_LONGER
-      std::max(a.rows, b.rows),
+          std::max(a.rows, b.rows),
       std::max(a.ownFields, b.ownFields), std::max(a.plasticChannels, b.plasticChannels)};
 }
 

@@ -8,7 +8,8 @@ namespace {
 /// Enough for every site of a small tissue in a short life, and within what a device's cache holds.
 constexpr size_t kMostPlumeLevels = size_t{4} << 20;
 
-/// The founders' sites, and then the others outward from the stem cell's: the order in which they are settled.
+/// The founders' sites, and then the others outward from the stem cell's: the order in which they are
+/// settled.
 std::vector<Site> sitesByUse(const Habitat& habitat, const std::vector<uint16_t>& homes) {
   std::vector<Site> sites(homes.begin(), homes.end());
   std::vector<bool> listed(habitat.grid().extent());

@@ -5,7 +5,9 @@
 namespace neurula::gpu {
 namespace {
 
-const OpenLoopTask* openLoopOf(const World& world) { return dynamic_cast<const OpenLoopTask*>(world.task.get()); }
+const OpenLoopTask* openLoopOf(const World& world) {
+  return dynamic_cast<const OpenLoopTask*>(world.task.get());
+}
 
 class ScriptWriter final : public Subject {
  public:
@@ -20,7 +22,8 @@ class ScriptWriter final : public Subject {
  private:
   void undergo(const Stimulus& stimulus, uint64_t steps) override {
     const bool isScored = !stimulus.expected.empty();
-    append(words_, Segment{static_cast<uint32_t>(steps), isScored ? stimulus.situation : Segment::kUnscoredSituation});
+    append(words_, Segment{static_cast<uint32_t>(steps),
+                           isScored ? stimulus.situation : Segment::kUnscoredSituation});
     for (const float input : stimulus.inputs) append(words_, input);
     for (uint32_t actuator = 0; actuator < world_.tissue.actuators; ++actuator)
       append(words_, isScored ? stimulus.expected[actuator] : kUnscored);

@@ -27,7 +27,8 @@ void Life::undergo(const Stimulus& stimulus, uint64_t steps) {
       ledger->totals.record(stimulus, outputs(), ledger->cases, ledger->firstOutputs.data());
     bool isOver = organism_.neurons() > attendance_.neuronCap;
     for (Observer* observer : attendance_.observers) {
-      observer->observe({steps_, stimulus, scored ? std::optional(tally_.lastReward) : std::nullopt, organism_});
+      observer->observe(
+          {steps_, stimulus, scored ? std::optional(tally_.lastReward) : std::nullopt, organism_});
       isOver |= observer->hasSeenEnough();
     }
     ++steps_;

@@ -48,7 +48,8 @@ class Latch final : public OpenLoopTask {
       const Inputs& pulse = set ? kFirst : kSecond;
       const uint32_t situation = set ? 0 : 3;
       const uint32_t early = std::min(gap, kEarly);
-      const bool goesOn = subject.hold({pulse}, kSettling) && expect(subject, pulse, set, situation, kScored) &&
+      const bool goesOn = subject.hold({pulse}, kSettling) &&
+                          expect(subject, pulse, set, situation, kScored) &&
                           expect(subject, kNeither, set, situation + 1, early) &&
                           expect(subject, kNeither, set, situation + 2, gap - early);
       if (!goesOn) return;

@@ -3,7 +3,9 @@
 namespace neurula {
 
 Nursery::Nursery(const Venue& venue, const Engine* engine)
-    : world_(venue.world), organism_(venue.habitat), accelerator_(engine ? engine->acceleratorFor(venue) : nullptr) {}
+    : world_(venue.world),
+      organism_(venue.habitat),
+      accelerator_(engine ? engine->acceleratorFor(venue) : nullptr) {}
 
 void Nursery::liveAll(std::span<LifeOrder> batch) {
   if (accelerator_) accelerator_->liveWhatFits(batch);

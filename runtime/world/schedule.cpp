@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/random.hpp"
 #include "compiler/ir/operand.hpp"
+#include "runtime/random.hpp"
 
 namespace neurula {
 namespace {

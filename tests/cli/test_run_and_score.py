@@ -70,7 +70,7 @@ def test_auto_gives_the_same_when_it_compiles_in_mid_life():
         (["--size", "1x1"], "would both stand at"),
         (["--set", "difusion=0.1"], "did you mean `diffusion`?"),
         (["--set", "threshold=nan"], "`threshold` cannot be `nan`"),
-        (["--engine", "gpu"], "no GPU engine"),
+        (["--engine", "gpu"], "`--engine gpu` is for `score` and `evolve`"),
         (["--task", "xor", "--table", "/dev/null"], "give only one of"),
         (["--scenario", "other"], "no scenario `other`"),
         (["--schedule", "nowhere.csv"], "cannot read nowhere.csv"),
@@ -147,3 +147,12 @@ def test_a_life_with_no_scored_step_does_not_pass_for_perfect():
     write("wire.genome", WIRE)
     write("wire.toml", "[[expect]]\nthat = 'worst_error < 0.5'")
     assert "no step was scored" in neurula("test", ".", status=1).stdout
+
+
+def test_a_gpu_that_is_not_there_is_a_clear_error_that_leaves_nothing():
+    hidden = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    for command in (("score", CONDITIONING), ("evolve", "xor", "--out", "run")):
+        result = neurula(*command, "--engine", "gpu", status=2, env=hidden)
+        assert "no GPU" in result.stderr
+        assert result.stdout == ""
+    assert not Path("run").exists()

@@ -1,5 +1,5 @@
-// The GPU engine must give the CPU's bits. Each test runs on an emulated device, and on a real one if there is
-// one. NEURULA_GPU_TRIALS sets the number of random genomes.
+// The GPU engine must give the CPU's bits. Each test runs on an emulated device, and on a real one if there
+// is one. NEURULA_GPU_TRIALS sets the number of random genomes.
 #include <gtest/gtest.h>
 
 #include "compiler/ir/optimise.hpp"
@@ -76,7 +76,8 @@ constexpr const char* kTumour = "NOC -> SPL[cpt]\n";
 TEST_P(Gpu, AgreesOnRandomGenomes) {
   constexpr uint64_t kGenomesInWorld = 25;
   const char* wanted = std::getenv("NEURULA_GPU_TRIALS");
-  const uint64_t worlds = parseNumber<uint64_t>(wanted != nullptr ? wanted : "1000").value() / kGenomesInWorld;
+  const uint64_t worlds =
+      parseNumber<uint64_t>(wanted != nullptr ? wanted : "1000").value() / kGenomesInWorld;
   Threads(0).forEach(worlds, [&](size_t trial, size_t /*thread*/) {
     Random random = randomFor(trial);
     std::vector<ir::Genome> genomes;
@@ -105,9 +106,10 @@ TEST_P(Gpu, HoldsAFullTissueOf32By32) {
 }
 
 TEST_P(Gpu, FollowsFieldsThatOutlastTheirRecord) {
-  EXPECT_EQ(agreedLivesOnDevice(std::string(kWire) + "ADD[spt0] OR[cpt] -> EXT",
-                                "tissue.size = '40x40'\ntask.schedule = \"steps,spt0,spt1,apt0\\n400,0,0.1,1\""),
-            3);
+  EXPECT_EQ(
+      agreedLivesOnDevice(std::string(kWire) + "ADD[spt0] OR[cpt] -> EXT",
+                          "tissue.size = '40x40'\ntask.schedule = \"steps,spt0,spt1,apt0\\n400,0,0.1,1\""),
+      3);
 }
 
 TEST_P(Gpu, LeavesWhatItCannotHoldToTheCpu) {
@@ -123,7 +125,7 @@ TEST_P(Gpu, GivesASearchTheSameCourse) {
   for (const evolve::Method method : {evolve::Method::Lexicase, evolve::Method::Paper}) {
     const auto searchWith = [&](const Engine& engine) {
       const std::atomic<bool> stop = false;
-      evolve::LatticeProblem problem{worldOf("task.name = 'parity3'"), method, {.brood = 16}};
+      evolve::LatticeProblem problem{worldOf("task.name = 'parity3'"), method};
       const auto ignore = [](const evolve::Checkpoint&, const evolve::RoundStatistics&) {};
       // From this round on, epochs are long enough for whole broods.
       const evolve::Ending ending =

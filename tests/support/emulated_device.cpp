@@ -45,7 +45,8 @@ class EmulatedDevice final : public gpu::Device {
     return {copy, copy->data()};
   }
 
-  void run(const gpu::Launch& launch, std::span<const uint32_t> input, std::span<std::byte> output) const override {
+  void run(const gpu::Launch& launch, std::span<const uint32_t> input,
+           std::span<std::byte> output) const override {
     // A device's memory does not start out clean.
     constexpr std::byte kLitter{0x5A};
     std::vector arena(launch.layout.bytes, kLitter);

@@ -31,7 +31,8 @@ std::vector<EngineKind> availableEngines() {
   return {EngineKind::Interpreter, EngineKind::Jit};
 }
 
-std::vector<Score> scoresOf(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, uint32_t threads) {
+std::vector<Score> scoresOf(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine,
+                            uint32_t threads) {
   std::vector<Score> all;
   Threads pool(threads);
   score(candidates, seeds, engine, pool, [&](std::vector<Score> some) {

@@ -19,7 +19,8 @@ std::vector<std::string> codesOf(std::span<const Diagnostic> diagnostics);
 /// The engines that this build has.
 std::vector<EngineKind> availableEngines();
 
-std::vector<Score> scoresOf(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, uint32_t threads);
+std::vector<Score> scoresOf(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine,
+                            uint32_t threads);
 
 /// Compares a generated file with the one in the project, or rewrites that under `./dev regenerate`.
 void expectCurrent(const Path& path, const std::string& text);

@@ -20,11 +20,10 @@ constexpr uint32_t formOf(ir::Primitive primitive, bool loads, Store store) {
 }
 inline constexpr uint32_t kEndForm = 0;
 
-/// As `ir::Instruction`, in the size of one load. An organism turns all rows but `c`, which few forms have,
-/// into offsets in bytes.
+/// As `ir::Instruction`, in the size of one load. A third operand is the `a` of an extra instruction that
+/// follows. An organism turns the rows into offsets in bytes.
 struct alignas(16) Instruction {
-  uint16_t form = kEndForm;
-  uint16_t c = 0;
+  uint32_t form = kEndForm;
   uint32_t a = 0, b = 0, out = 0;
 };
 

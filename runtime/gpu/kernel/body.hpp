@@ -1,5 +1,6 @@
-// The kernel's code is written for a *team*: the threads that live one organism, mostly one for each cell. All
-// of them run everything outside the team's calls, and each call ends when every thread has done its part.
+// The kernel's code is written for a *team*: the threads that live one organism, mostly one for each cell.
+// All of them run everything outside the team's calls, and each call ends when every thread has done its
+// part.
 //
 //   Team::each(n, work)     calls work(i) for every i below n, in no order
 //   Team::any(n, test)      the same, and returns whether a test was true
@@ -80,7 +81,7 @@ struct Body {
   template <class Visitor>
   NEURULA_KERNEL bool roll(const Chance& chance, uint32_t neuron, Visitor onFired) const {
     uint32_t occurrence = 0;
-NEURULA_ROLLED
+    NEURULA_ROLLED
     for (uint32_t i = chance.firstOccurrence; i < chance.endOccurrence; ++i) {
       const float c = row((*this)[layout.occurrences][i], neuron);
       if (c == 0) continue;

@@ -21,7 +21,8 @@ NEURULA_KERNEL float levelAt(const Body& body, const Field& field, uint32_t site
 
 /// Where a cone goes from a site: the site itself, if nowhere.
 NEURULA_KERNEL uint32_t uphillFrom(const Body& body, const Field& field, uint32_t site, uint32_t time) {
-  if (field.array == kNone) return body.terrain.plumeUphill[plumeRow(field, time) * body.terrain.extent + site];
+  if (field.array == kNone)
+    return body.terrain.plumeUphill[plumeRow(field, time) * body.terrain.extent + site];
   const float* here = ownLevels(body, field.array, time) + site;
   float highest = *here;
   int32_t best = 0;
@@ -64,7 +65,8 @@ NEURULA_KERNEL void inheritLevels(Body& body, uint32_t time) {
     const uint32_t row = body[body.layout.inheritedRows][body.ownFields];
     if (row == 0) continue;
     Team::each(body.terrain.interiorEnd, [&](uint32_t site) {
-      ownLevels(body, body.ownFields, time)[site] = body.terrain.plumeLevels[row * body.terrain.extent + site];
+      ownLevels(body, body.ownFields, time)[site] =
+          body.terrain.plumeLevels[row * body.terrain.extent + site];
     });
   }
 }
@@ -78,7 +80,7 @@ NEURULA_KERNEL void diffuse(const Body& body) {
     const float ceiling = body[body.layout.occupants][site] == kWall ? 0 : 1;
     const float* here = ownLevels(body, 0, body.dice.step) + site;
     float* next = ownLevels(body, 0, body.dice.step + 1) + site;
-NEURULA_ROLLED
+    NEURULA_ROLLED
     for (uint32_t array = 0; array < body.ownFields; ++array) {
       const float* north = here + terrain.neighbours[2];
       const float* south = here + terrain.neighbours[4];

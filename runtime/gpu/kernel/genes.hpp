@@ -13,19 +13,26 @@ NEURULA_KERNEL bool replace(float& place, float value) {
   return changes;
 }
 
-template <ir::Primitive primitive, bool loads, Store store>
-NEURULA_KERNEL void execute(const Body& body, const Instruction& instruction, uint32_t neuron, float& value,
-                            bool& stateChanged) {
-  constexpr int kArity = arity(primitive);
-  const auto at = [&](uint32_t offset) -> float& {
-    return *reinterpret_cast<float*>(reinterpret_cast<std::byte*>(&body.row(0, neuron)) + offset);
-  };
-  if constexpr (loads) value = at(instruction.a);
-  value = ir::apply(body.machine(), primitive, value, kArity >= 2 ? at(instruction.b) : value,
-                    kArity >= 3 ? body.row(instruction.c, neuron) : value);
-  if constexpr (store == Store::InRow) at(instruction.out) = value;
-  if constexpr (store == Store::InState) stateChanged |= replace(at(instruction.out), value);
-}
+/// A neuron's way through the genes' kernel.
+struct Interpretation {
+  Machine machine;
+  std::byte* firstRow;
+  const Instruction* next;
+  float value = 0;
+  bool stateChanged = false;
+
+  NEURULA_KERNEL float& at(uint32_t offset) const { return *reinterpret_cast<float*>(firstRow + offset); }
+
+  template <ir::Primitive primitive, bool loads, Store store>
+  NEURULA_KERNEL void execute(const Instruction& instruction) {
+    constexpr int kArity = arity(primitive);
+    if constexpr (loads) value = at(instruction.a);
+    value = ir::apply(machine, primitive, value, kArity >= 2 ? at(instruction.b) : value,
+                      kArity >= 3 ? at(next++->a) : value);
+    if constexpr (store == Store::InRow) at(instruction.out) = value;
+    if constexpr (store == Store::InState) stateChanged |= replace(at(instruction.out), value);
+  }
+};
 
 template <class Team>
 NEURULA_KERNEL void turnRowsIntoOffsets(const Body& body) {
@@ -40,16 +47,14 @@ NEURULA_KERNEL void turnRowsIntoOffsets(const Body& body) {
 
 /// Runs the genes' kernel, and returns whether the neuron's state changed.
 NEURULA_KERNEL bool interpret(const Body& body, uint32_t neuron) {
-  float value = 0;
-  bool stateChanged = false;
-  const Instruction* following = body[body.layout.instructions];
-  for (Instruction next = *following;;) {
-    const Instruction instruction = next;
-    next = *++following;  // It arrives while this one runs.
+  Interpretation run{body.machine(), reinterpret_cast<std::byte*>(&body.row(0, neuron)),
+                     body[body.layout.instructions]};
+  while (true) {
+    const Instruction instruction = *run.next++;
     switch (instruction.form) {
-#define NEURULA_FORM(Name, loads, store)                                                           \
-  case formOf(ir::Primitive::Name, loads, Store::store):                                           \
-    execute<ir::Primitive::Name, loads, Store::store>(body, instruction, neuron, value, stateChanged); \
+#define NEURULA_FORM(Name, loads, store)                                \
+  case formOf(ir::Primitive::Name, loads, Store::store):                \
+    run.execute<ir::Primitive::Name, loads, Store::store>(instruction); \
     break;
 #define NEURULA_STORES(Name, loads) \
   NEURULA_FORM(Name, loads, Nowhere) NEURULA_FORM(Name, loads, InRow) NEURULA_FORM(Name, loads, InState)
@@ -58,7 +63,7 @@ NEURULA_KERNEL bool interpret(const Body& body, uint32_t neuron) {
 #undef NEURULA_FORMS
 #undef NEURULA_STORES
 #undef NEURULA_FORM
-      case kEndForm: return stateChanged;
+      case kEndForm: return run.stateChanged;
       default: __builtin_unreachable();
     }
   }
@@ -67,14 +72,14 @@ NEURULA_KERNEL bool interpret(const Body& body, uint32_t neuron) {
 /// Brings a neuron's rows of levels up to date, and returns whether any changed.
 NEURULA_KERNEL bool perceive(const Body& body, uint32_t neuron, uint32_t home) {
   bool changed = false;
-NEURULA_ROLLED
+  NEURULA_ROLLED
   for (uint32_t index = 0; index < body.shape.readings; ++index) {
     const Contact reading = body[body.layout.readings][index];
     const Field field = body[body.layout.fieldStates][reading.field];
     const float level = levelAt(body, field, home, body.dice.step);
     changed |= replace(body.row(reading.row, neuron), reading.presenceOnly != 0 && level > 0 ? 1 : level);
   }
-NEURULA_ROLLED
+  NEURULA_ROLLED
   for (uint32_t index = 0; index < body.shape.channels; ++index) {
     const Channel channel = body[body.layout.channels][index];
     if (channel.level == kNone) continue;
@@ -89,7 +94,7 @@ NEURULA_KERNEL void express(const Body& body, uint32_t neuron, uint32_t home) {
   uint8_t& isStale = body[body.layout.isStale][neuron];
   if (perceive(body, neuron, home) || isStale != 0) isStale = interpret(body, neuron) ? 1 : 0;
   learn(body, neuron);
-NEURULA_ROLLED
+  NEURULA_ROLLED
   for (uint32_t index = 0; index < body.shape.products; ++index) {
     const Contact product = body[body.layout.products][index];
     deposit(body, body[body.layout.fieldStates][product.field], home, body.row(product.row, neuron));

@@ -66,7 +66,7 @@ NEURULA_KERNEL void welcome(Body& body, uint32_t time) {
 NEURULA_KERNEL void deliver(const Body& body, uint32_t mother) {
   const uint32_t home = body[body.layout.homes][mother];
   uint32_t room = roomAround(body, home);
-NEURULA_ROLLED
+  NEURULA_ROLLED
   for (uint32_t index = 0; index < body.shape.births && room > 0; ++index) {
     const Chance birth = body[body.layout.births][index];
     body.roll(birth, mother, [&](uint32_t occurrence) {

@@ -8,7 +8,8 @@ namespace neurula::gpu {
 
 /// Copies a list from a blueprint into the organism's memory, and returns the start of the next.
 template <class Team, class T>
-NEURULA_KERNEL const uint32_t* copyList(const Body& body, const uint32_t* from, Place<T> place, uint32_t length) {
+NEURULA_KERNEL const uint32_t* copyList(const Body& body, const uint32_t* from, Place<T> place,
+                                        uint32_t length) {
   const uint32_t words = length * sizeof(T) / sizeof(uint32_t);
   Team::each(words, [&](uint32_t word) { body[Place<uint32_t>{place.offset}][word] = from[word]; });
   return from + words;
@@ -120,7 +121,8 @@ NEURULA_KERNEL void live(const Launch& launch, const Workplace& place, uint32_t 
   const std::span cases(reinterpret_cast<MeanError*>(report + 1), launch.cases);
   Team::each(launch.cases, [&](uint32_t index) { cases[index] = {}; });
 
-  Body body{launch.terrain, launch.layout, place.arena, place.weights, Team::capacity(launch.layout), *shape, {job.seed}};
+  Body body{launch.terrain, launch.layout, place.arena, place.weights, Team::capacity(launch.layout),
+            *shape,         {job.seed}};
   conceive<Team>(body, reinterpret_cast<const uint32_t*>(shape + 1));
   followScript<Team>(body, place.input + job.script, job.neuronCap, cases);
 

@@ -27,7 +27,7 @@ NEURULA_KERNEL void broadcast(const Body& body) {
     const float signal = body[body.layout.sent][cell] = body.activation(cell);
     const float transmitter = signal > 0 ? body.row(ir::Program::kTransmitterRow, cell) : -1;
     Team::vote(activeCells(body), cell, signal > 0);
-NEURULA_ROLLED
+    NEURULA_ROLLED
     for (uint32_t index = 0; index < body.shape.channels; ++index)
       Team::vote(sendersOn(body, index), cell, transmitter == body[body.layout.channels][index].number);
   });
@@ -36,10 +36,11 @@ NEURULA_ROLLED
 /// The sum, capped at 1, of what some `senders` bring to a cell. With no `slot`, all weights are 1.
 NEURULA_KERNEL float received(const Body& body, uint32_t cell, const uint32_t* senders, uint32_t slot) {
   float sum = 0;
-NEURULA_ROLLED
+  NEURULA_ROLLED
   for (uint32_t word = 0; word < body.words(); ++word) {
     // No term is below 0, so a cell with many sources can stop at 1.
-    for (uint32_t bits = sourcesOf(body, cell, word) & senders[word]; bits != 0 && sum < 1; bits &= bits - 1) {
+    for (uint32_t bits = sourcesOf(body, cell, word) & senders[word]; bits != 0 && sum < 1;
+         bits &= bits - 1) {
       const uint32_t from = word * kWordBits + lowestBit(bits);
       const float signal = body[body.layout.sent][from];
       sum += slot == kNone ? signal : weightOf(body, slot, from, cell) * signal;
@@ -50,13 +51,13 @@ NEURULA_ROLLED
 
 /// Changes a neuron's weights as its genes have said.
 NEURULA_KERNEL void learn(const Body& body, uint32_t neuron) {
-NEURULA_ROLLED
+  NEURULA_ROLLED
   for (uint32_t index = 0; index < body.shape.plasticChannels; ++index) {
     const Channel channel = body[body.layout.channels][index];
     const float change = body.row(channel.change, neuron);
     const float relax = body.row(channel.relax, neuron);
     if (change == 0 && relax == 0) continue;
-NEURULA_ROLLED
+    NEURULA_ROLLED
     for (uint32_t word = 0; word < body.words(); ++word) {
       const uint32_t sending = sendersOn(body, index)[word];
       for (uint32_t bits = sourcesOf(body, neuron, word) & (relax == 0 ? sending : ~0U); bits != 0;
@@ -64,9 +65,9 @@ NEURULA_ROLLED
         const uint32_t from = word * kWordBits + lowestBit(bits);
         const float signal = (sending & bitOf(from)) != 0 ? body[body.layout.sent][from] : 0;
         float& weight = weightOf(body, index, from, neuron);
-        weight = rules::relaxed(body.machine(),
-                                rules::modulated(body.machine(), weight, signal, change, body.terrain.maxWeight),
-                                body.terrain.relaxation, relax);
+        weight = rules::relaxed(
+            body.machine(), rules::modulated(body.machine(), weight, signal, change, body.terrain.maxWeight),
+            body.terrain.relaxation, relax);
       }
     }
   }
@@ -80,7 +81,7 @@ NEURULA_KERNEL void connect(const Body& body, uint32_t from, uint32_t to) {
   Team::increment(body.vitals().report.synapses);
   const uint32_t oldest = std::min(from, to);
   if (!body.isNeuron(oldest)) Team::insert(body[body.layout.wired][oldest / kWordBits], bitOf(oldest));
-NEURULA_ROLLED
+  NEURULA_ROLLED
   for (uint32_t slot = 0; slot < body.shape.plasticChannels; ++slot) weightOf(body, slot, from, to) = 1;
 }
 
