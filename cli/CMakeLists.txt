@@ -4,8 +4,8 @@ neurula_library(flags FOLDER cli/flags SOURCES flags/flags.cpp USES report PRIVA
 neurula_library(simulator FOLDER cli/simulator SOURCES simulator/main.cpp USES flags standalone)
 
 neurula_library(commands FOLDER cli/commands
-  SOURCES commands/build.cpp commands/check.cpp commands/common.cpp commands/evolve.cpp commands/fmt.cpp
-          commands/lsp.cpp commands/run.cpp commands/score.cpp commands/test.cpp
+  SOURCES commands/build.cpp commands/check.cpp commands/common.cpp commands/evolve.cpp commands/explain.cpp
+          commands/fmt.cpp commands/lsp.cpp commands/run.cpp commands/score.cpp commands/test.cpp
   USES flags lsp
   PRIVATE nlohmann_json::nlohmann_json)
 

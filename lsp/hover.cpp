@@ -75,7 +75,7 @@ void describeMention(const Query& query, const Module::Mention& mention, ir::Ope
        genesWith(module, value, [](Op op) { return op == Op::Prd || op == Op::Spl || op == Op::Dfn; }),
        needsMaker ? "no gene" : "");
   list("Read", genesWith(module, value, [](Op op) { return info(op).isAtom(); }), "no gene");
-  list("Followed", genesWith(module, value, ir::growsCone));
+  list("Followed", genesWith(module, value, ir::followsGradient));
   list("Its weights are changed",
        genesWith(module, value, [](Op op) { return op == Op::ModUp || op == Op::ModDown || op == Op::Rlx; }));
 }

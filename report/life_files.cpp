@@ -6,35 +6,47 @@
 
 namespace neurula {
 
-TraceWriter::TraceWriter(OutputFile& file, const World& world) : file_(file) {
+TraceWriter::TraceWriter(OutputFile& file, const World& world, std::vector<Column> extra)
+    : file_(file), extra_(std::move(extra)) {
   // The columns keep their plain names whatever the world calls them, since scripts rely on those.
   file.write("step");
   for (const Founder& founder : world.tissue.founders())
     if (founder.type.is(ir::KindSet{ir::Kind::SensorType, ir::Kind::ActuatorType}))
       file.print(",{}", spell(founder.type));
-  file.write(",reward,neurons,synapses\n");
+  file.write(",reward,neurons,synapses");
+  for (const Column& column : extra_) file.print(",{}", column.name);
+  file.write("\n");
 }
 
 void TraceWriter::observe(const Step& step) {
   row_.clear();
   const fmt::appender out(row_);
-  fmt::format_to(out, FMT_COMPILE("{}"), step.number);
+  fmt::format_to(out, FMT_COMPILE("{}"), step.organism.age() - 1);
   for (const auto values : {step.stimulus.inputs, step.organism.outputs()})
     for (const float value : values) fmt::format_to(out, FMT_COMPILE(",{}"), value);
   row_.push_back(',');
   if (step.reward) fmt::format_to(out, FMT_COMPILE("{}"), *step.reward);
-  fmt::format_to(out, FMT_COMPILE(",{},{}\n"), step.organism.neurons(), step.organism.synapses());
+  fmt::format_to(out, FMT_COMPILE(",{},{}"), step.organism.neurons(), step.organism.synapses());
+  if (!extra_.empty()) {
+    const Snapshot snapshot = step.organism.snapshot();
+    for (const Column& column : extra_) {
+      row_.push_back(',');
+      if (const std::optional<float> value = column.read(snapshot))
+        fmt::format_to(out, FMT_COMPILE("{}"), *value);
+    }
+  }
+  row_.push_back('\n');
   file_.write({row_.data(), row_.size()});
 }
 
 void writeState(OutputFile& file, const Snapshot& snapshot) {
   const char* separator = "";
   file.write(R"({"version": 1, "cells": [)");
-  for (size_t id = 0; const auto& [position, type, activation] : snapshot.cells) {
+  for (const auto& [id, position, type, activation] : snapshot.cells) {
     file.print(
         "{}\n"
         R"({{"id": {}, "x": {}, "y": {}, "type": "{}", "activation": {}}})",
-        std::exchange(separator, ","), id++, position.x, position.y, spell(type), activation);
+        std::exchange(separator, ","), id, position.x, position.y, spell(type), activation);
   }
   separator = "";
   file.write("],\n\"synapses\": [");

@@ -1,6 +1,8 @@
 // The machine-readable records of a life. Every number in them reads back to the same bits.
 #pragma once
 
+#include <functional>
+
 #include "runtime/world/life.hpp"
 #include "support/files.hpp"
 
@@ -9,11 +11,18 @@ namespace neurula {
 /// Writes a CSV row after each step.
 class TraceWriter final : public Observer {
  public:
-  TraceWriter(OutputFile& file, const World& world);
+  /// A column after the usual ones. Its cell is empty where there is no value.
+  struct Column {
+    std::string name;
+    std::function<std::optional<float>(const Snapshot&)> read;
+  };
+
+  TraceWriter(OutputFile& file, const World& world, std::vector<Column> extra);
   void observe(const Step& step) override;
 
  private:
   OutputFile& file_;
+  std::vector<Column> extra_;
   fmt::memory_buffer row_;
 };
 

@@ -1,60 +1,74 @@
 #include "report/run.hpp"
 
-#include "report/life_files.hpp"
-#include "report/timeline.hpp"
+#include <set>
+
 #include "report/tissue_picture.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
-namespace {
 
-std::string summarise(const Outcome& outcome) {
+void requireDistinct(std::initializer_list<std::optional<Path>> outputs) {
+  std::set<Path> taken;
+  for (const std::optional<Path>& output : outputs) {
+    if (output &&
+        !taken.insert(*output == "-" ? *output : std::filesystem::absolute(*output).lexically_normal())
+             .second)
+      throw Error(fmt::format("two outputs cannot go to the same place, {}", printable(output->string())));
+  }
+}
+
+std::string summarise(const Outcome& outcome, const Organism& organism) {
   const std::string score = outcome.scoredSteps == 0
                                 ? "no step was scored"
                                 : fmt::format("fitness {:.4f} over {}", outcome.fitness,
                                               counted(outcome.scoredSteps, "scored step"));
-  return fmt::format("{} and {} after {}; {}\n", counted(outcome.neurons, "neuron"),
-                     counted(outcome.synapses, "synapse"), counted(outcome.steps, "step"), score);
+  return fmt::format("{} and {} after {}; {}", counted(outcome.neurons, "neuron"),
+                     counted(outcome.synapses, "synapse"), counted(organism.age(), "step"), score);
 }
 
-}  // namespace
+std::string describe(const WiringWatch::Overlap& overlap) {
+  return fmt::format("Scoring began at step {}, before wiring ended at step {}.", overlap.firstScored,
+                     overlap.lastWired);
+}
 
-Outcome runAndReport(std::string_view title, const Executable& executable, std::shared_ptr<const World> world,
-                     const RunOptions& options) {
-  if (options.trace && options.state &&
-      options.trace->lexically_normal() == options.state->lexically_normal())
-    throw Error("the trace and the state cannot go to the same place");
-  // Both are opened first, so that a bad path costs no long life.
-  std::optional<OutputFile> traceFile;
-  std::optional<OutputFile> stateFile;
-  if (options.trace) traceFile.emplace(*options.trace);
-  if (options.state) stateFile.emplace(*options.state);
+RunReport::RunReport(const World& world, const RunOptions& options, bool isSilent,
+                     std::vector<TraceWriter::Column> watched) {
+  requireDistinct({options.trace, options.state});
+  if (options.trace) traceFile_.emplace(*options.trace);
+  if (options.state) stateFile_.emplace(*options.state);
+  if (traceFile_) trace_.emplace(*traceFile_, world, std::move(watched));
+  if (!isSilent && options.trace != "-" && options.state != "-") timeline_.emplace(world, terminal_);
+}
 
-  const Terminal terminal = Terminal::of(stdout);
-  std::optional<TraceWriter> trace;
-  std::optional<Timeline> timeline;
+std::vector<Observer*> RunReport::observers() {
   std::vector<Observer*> observers;
-  if (traceFile) observers.push_back(&trace.emplace(*traceFile, *world));
-  if (options.trace != "-" && options.state != "-") observers.push_back(&timeline.emplace(*world, terminal));
+  if (trace_) observers.push_back(&*trace_);
+  if (timeline_) observers.insert(observers.end(), {&*timeline_, &wiring_});
+  return observers;
+}
 
-  const Size size = world->tissue.size;
-  Nursery nursery{Venue(std::move(world))};
-  const Outcome outcome = nursery.live(executable, options.seed, {observers});
-  const Snapshot snapshot = nursery.organism().snapshot();
-  if (stateFile) {
-    writeState(*stateFile, snapshot);
-    stateFile->flush();
+void RunReport::finish(std::string_view title, uint64_t seed, const Outcome& outcome,
+                       const Organism& organism, std::string_view remark) {
+  const Snapshot snapshot = organism.snapshot();
+  if (stateFile_) {
+    writeState(*stateFile_, snapshot);
+    stateFile_->flush();
   }
-  if (traceFile) traceFile->commit();
-  if (stateFile) stateFile->commit();
-  if (timeline) {
-    const std::string bars = timeline->draw();
-    writeFile("-", fmt::format("{}, {}x{}, seed {}\n{}\n{}{}{}",
-                               terminal.paint(printable(title), Terminal::Style::Strong), size.width,
-                               size.height, options.seed, summarise(outcome),
-                               drawTissue(snapshot, size, terminal), bars.empty() ? "" : "\n", bars));
-  }
-  return outcome;
+  if (traceFile_) traceFile_->commit();
+  if (stateFile_) stateFile_->commit();
+  if (!timeline_) return;
+
+  const Size size = organism.habitat().tissue().size;
+  std::string text =
+      fmt::format("{}, {}x{}, seed {}\n", terminal_.paint(printable(title), Terminal::Style::Strong),
+                  size.width, size.height, seed);
+  if (!remark.empty()) text += fmt::format("{}\n", remark);
+  text += summarise(outcome, organism) + '\n';
+  if (const auto overlap = wiring_.overlap())
+    text += terminal_.paint(describe(*overlap), Terminal::Style::Caution) + '\n';
+  text += '\n' + drawTissue(snapshot, size, terminal_);
+  if (const std::string bars = timeline_->draw(); !bars.empty()) text += '\n' + bars;
+  writeFile("-", text);
 }
 
 }  // namespace neurula

@@ -36,7 +36,8 @@ Timeline::Timeline(const World& world, const Terminal& terminal)
 }
 
 void Timeline::observe(const Step& step) {
-  if (steps_++ == (column_ + 1) * stepsInColumn_) ++column_;
+  ++steps_;
+  while (step.number >= (column_ + 1) * stepsInColumn_) ++column_;
   const auto record = [&](std::vector<Track>& tracks, std::span<const float> values) {
     for (size_t i = 0; i < std::min(tracks.size(), values.size()); ++i) {
       if (std::isnan(values[i])) continue;

@@ -31,7 +31,7 @@ constexpr uint32_t toIndex(uint32_t word, size_t count) {
 class Random {
  public:
   /// Takes the place of a command's number in the counter, so that no stream meets an organism's own draws.
-  enum class Purpose : uint32_t { Task = 0x80, Search, Examination };
+  enum class Purpose : uint32_t { Task = 0x80, Search, Examination, Injury };
 
   /// Streams that differ in any argument are independent.
   Random(uint64_t seed, Purpose purpose, uint32_t stream = 0, uint32_t substream = 0)

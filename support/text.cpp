@@ -87,6 +87,10 @@ std::string counted(uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", withCommas(count), noun, count == 1 ? "" : "s");
 }
 
+std::string counted(uint64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", withCommas(count), count == 1 ? one : many);
+}
+
 std::string withCommas(uint64_t number) {
   if (number < 1000) return fmt::to_string(number);
   return fmt::format("{},{:03}", withCommas(number / 1000), number % 1000);

@@ -43,6 +43,7 @@ std::string quote(std::string_view text);
 
 /// "1 gene", "2 genes".
 std::string counted(uint64_t count, std::string_view noun);
+std::string counted(uint64_t count, std::string_view one, std::string_view many);
 
 /// "1,234,567".
 std::string withCommas(uint64_t number);

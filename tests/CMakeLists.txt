@@ -5,7 +5,8 @@ find_program(NEURULA_PYTHON python3 HINTS /usr/bin REQUIRED)
 add_executable(neurula_tests
   compiler/diagnostics_test.cpp compiler/formatter_test.cpp compiler/genome_test.cpp compiler/lint_test.cpp
   compiler/optimise_test.cpp
-  runtime/agreement_test.cpp runtime/gpu_test.cpp runtime/paper_test.cpp runtime/schedule_test.cpp runtime/tasks_test.cpp
+  runtime/agreement_test.cpp runtime/anatomy_test.cpp runtime/claim_test.cpp
+  runtime/gpu_test.cpp runtime/paper_test.cpp runtime/schedule_test.cpp runtime/tasks_test.cpp
   runtime/world_test.cpp evolve/variation_test.cpp
   support/emulated_device.cpp support/helpers.cpp support/plain_organism.cpp support/random_genomes.cpp)
 target_link_libraries(neurula_tests PRIVATE neurula_toolchain GTest::gmock GTest::gtest_main)

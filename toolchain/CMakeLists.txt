@@ -1,7 +1,9 @@
 neurula_library(toolchain
-  SOURCES build.cpp census.cpp engines.cpp evolve.cpp installation.cpp loader.cpp run_settings.cpp score.cpp subprocess.cpp test.cpp
+  SOURCES build.cpp census.cpp engines.cpp evolve.cpp explain.cpp genome_text.cpp installation.cpp loader.cpp run.cpp
+          run_settings.cpp saved_life.cpp score.cpp search_page.cpp subprocess.cpp test.cpp watch.cpp
   USES check evolve gpu jit report
-  PUBLIC TBB::tbb)
+  PUBLIC TBB::tbb
+  PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(neurula_toolchain PRIVATE
   NEURULA_ARCHIVE_DIR="${NEURULA_ARCHIVE_DIR}"
   NEURULA_STDLIB_DIR="${NEURULA_STDLIB_DIR}"

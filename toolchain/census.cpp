@@ -22,7 +22,7 @@ Census takeCensus(const ir::Genome& genome, std::shared_ptr<const World> world, 
   const ir::Program program = lower(genome, ir::Exposure::Genes);
   const Interpreter kernel(program.kernel, ir::hostSimdLevel());
   const Venue venue(std::move(world));
-  GeneActivity activity(genome.size());
+  GeneActivity activity(program, genome.size(), venue.habitat->grid());
   Organism organism(venue.habitat);
   organism.conceive(program, kernel, seed, &activity);
 

@@ -9,6 +9,7 @@
 #include "evolve/coordinator.hpp"
 #include "support/parallel.hpp"
 #include "toolchain/run_settings.hpp"
+#include "toolchain/search_page.hpp"
 
 namespace neurula {
 namespace {
@@ -22,6 +23,7 @@ constexpr auto kBetweenCheckpoints = std::chrono::seconds(1);
 constexpr const char* kStoreName = "run.sqlite";
 constexpr const char* kGenomeName = "best.genome";
 constexpr const char* kWorldName = "best.toml";
+constexpr const char* kPageName = "report.html";
 constexpr const char* kSummaryName = "summary.json";
 
 constexpr std::string_view kExpectation = R"(
@@ -50,7 +52,7 @@ class FolderLock {
 };
 
 void refuseToOverwrite(const Path& folder) {
-  for (const char* name : {kStoreName, kGenomeName, kWorldName, kSummaryName}) {
+  for (const char* name : {kStoreName, kGenomeName, kWorldName, kPageName, kSummaryName}) {
     if (!fs::exists(folder / name)) continue;
     throw Error(
         fmt::format("{} already holds {}", printable(folder.string()), name == kStoreName ? "a run" : name),
@@ -113,6 +115,7 @@ class Run {
     writeSummary(result);
     if (!result.interrupted) progress_.result = {champion, ending.lives};
     save(ending.checkpoint);
+    writePage(result);
     return result;
   }
 
@@ -134,6 +137,7 @@ class Run {
                         progress_.seconds};
     if (!fs::exists(request_.folder / kGenomeName)) writeGenome(last.champion.contender);
     if (!fs::exists(request_.folder / kSummaryName)) writeSummary(result);
+    if (!fs::exists(request_.folder / kPageName)) writePage(result);
     return result;
   }
 
@@ -152,6 +156,10 @@ class Run {
     const Clock::time_point now = Clock::now();
     nextCheckpoint_ =
         now + std::max<Clock::duration>(kBetweenCheckpoints, kWorkForEachSaving * (now - began));
+  }
+
+  void writePage(const EvolveResult& result) const {
+    writeSearchPage(request_.folder / kPageName, result, store_, *search_, settings_.problem.world);
   }
 
   void writeSummary(const EvolveResult& result) const {

@@ -56,8 +56,9 @@ std::shared_ptr<const World> Loader::worldFor(const std::shared_ptr<const WorldF
                                               const std::string& scenario, ir::Periphery named) {
   const Setup setup = file->setupFor(scenario).overriddenBy(choice_.changes);
   // What the world says for itself does not depend on the genome, so more genomes can share it.
-  if (setup.task || setup.sensors) named.sensors = 0;
-  if (setup.task || setup.actuators) named.actuators = 0;
+  const bool taskHasPorts = setup.task && setup.task->hasOwnPorts();
+  if (taskHasPorts || setup.sensors) named.sensors = 0;
+  if (taskHasPorts || setup.actuators) named.actuators = 0;
 
   const std::scoped_lock lock(mutex_);
   std::shared_ptr<const World>& world = worlds_[{file.get(), scenario, named}];

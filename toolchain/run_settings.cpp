@@ -99,6 +99,7 @@ evolve::Store::Settings RunSettings::toStore() const {
       {"size", fmt::format("{}x{}", world.tissue.size.width, world.tissue.size.height)},
       {"task_steps", fmt::to_string(world.steps)},
       {"task", world.task->toToml()},
+      {"injuries", toToml(world.tissue.injuries)},
   };
   if (problem.ancestor) stored["from"] = print(*problem.ancestor);
   for (const auto& values : {LatticeSettings::table().valuesOf(problem.settings),

@@ -17,6 +17,8 @@ struct Verdict {
   uint64_t passed = 0;
   uint64_t needed = 0;
   std::optional<Counterexample> counterexample;
+  uint64_t wiredLate = 0;  ///< The lives that were still making synapses when they were first judged.
+  uint64_t latestWiring = 0;
 
   bool holds() const { return passed >= needed; }
 };

@@ -5,6 +5,7 @@
 
 #include "cli/commands/common.hpp"
 #include "runtime/world/built_in_tasks.hpp"
+#include "toolchain/search_page.hpp"
 
 namespace neurula::cli {
 namespace {
@@ -127,10 +128,7 @@ class Evolve {
 
   std::string describe(const EvolveResult& result) const {
     const evolve::Champion& champion = result.champion;
-    const char* ending = result.interrupted ? "Stopped" : "Not solved";
-    std::string text =
-        fmt::format("{}\n{} after {} {} and {:.2f} s. ", result.genome, champion.solved ? "Solved" : ending,
-                    withCommas(result.lives), result.lives == 1 ? "life" : "lives", result.seconds);
+    std::string text = fmt::format("{}\n{} ", result.genome, describeEnding(result));
     text += fmt::format("{} has fitness {:.4f}", printable((request_.folder / "best.genome").string()),
                         champion.contender.fitness);
     text += champion.trials == 0 ? ".\n"

@@ -1,5 +1,6 @@
+#include "toolchain/run.hpp"
+
 #include "cli/commands/common.hpp"
-#include "compiler/ir/optimise.hpp"
 
 namespace neurula::cli {
 namespace {
@@ -8,29 +9,31 @@ class Run {
  public:
   void declare(Flags flags) {
     flags.required("GENOME", "", "A genome; - is standard input", path_);
-    flags.run(options_);
+    flags.run(request_.options);
+    flags.option("--report", "FILE.html", "Write a page that plays the life",
+                 [this](const std::string& path) { request_.page = path; });
+    flags.repeated("--watch", "WHAT[@WHERE]",
+                   "Add a column to the trace: ip0@acpt1, act@3, gene:LABEL, weight:spt0@cpt",
+                   [this](const std::string& request) { request_.watched.push_back(request); });
+    flags.option("--save", "FILE", "Save the organism as the life leaves it",
+                 [this](const std::string& path) { request_.save = path; });
+    flags.option("--load", "FILE", "Go on from a saved organism",
+                 [this](const std::string& path) { request_.load = path; });
     declareWorld(flags, world_);
-    declareEngine(flags, engine_);
+    declareEngine(flags, request_.engine);
   }
 
   Exit perform() const {
     const Specimen specimen = Loader(world_).load(path_);
     if (printErrors(specimen.module.diagnostics)) return Exit::Findings;
-    for (const std::optional<Path>& output : {options_.trace, options_.state})
-      if (output) specimen.protectFrom(*output);
-
-    const ir::Observed observed = options_.state ? ir::Observed::State : ir::Observed::Behaviour;
-    const Executable executable(optimise(specimen.module.genome, observed), *makeEngine(engine_),
-                                *specimen.world, 1);
-    runAndReport(specimen.module.root().source->name(), executable, specimen.world, options_);
+    runLife(specimen, request_);
     return Exit::Success;
   }
 
  private:
   Path path_;
-  RunOptions options_;
+  RunRequest request_;
   WorldChoice world_;
-  EngineKind engine_ = EngineKind::Auto;
 };
 
 }  // namespace

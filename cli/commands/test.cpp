@@ -1,6 +1,7 @@
 #include "toolchain/test.hpp"
 
 #include "cli/commands/common.hpp"
+#include "compiler/check/formula.hpp"
 #include "support/text.hpp"
 
 namespace neurula::cli {
@@ -43,18 +44,35 @@ class Test {
         return tally(false, fmt::format("{}: it has errors\n", printable(path.string())));
 
       expectation.seeds = seeds_.value_or(expectation.seeds);
-      const Verdict verdict =
-          test(module.genome, venue, expectation, firstSeed_, *makeEngine(engine_), threads);
-      std::string line =
-          fmt::format("{}: {} ({} of {})\n", printable(path.string()), printable(expectation.name),
-                      withCommas(verdict.passed), counted(expectation.seeds, "seed"));
-      if (!verdict.holds() && verdict.counterexample) {
-        const auto& [seed, claim, seen] = *verdict.counterexample;
-        line += fmt::format("      It needs {}. With seed {}, `{}` came to {}.\n", withCommas(verdict.needed),
-                            seed, printable(claim->text), seen);
-      }
-      tally(verdict.holds(), line);
+      testExpectation(module, venue, expectation, threads);
     }
+  }
+
+  void testExpectation(const Module& module, const Venue& venue, const Expectation& expectation,
+                       Threads& threads) {
+    const auto verdictOn = [&](const ir::Genome& genome) {
+      return test(genome, venue, expectation, firstSeed_, *makeEngine(engine_), threads);
+    };
+    const Verdict verdict = verdictOn(module.genome);
+    std::string text = fmt::format("{}: {} ({} of {})\n", printable(module.root().source->name()),
+                                   printable(expectation.name), withCommas(verdict.passed),
+                                   counted(expectation.seeds, "seed"));
+    if (!verdict.holds() && verdict.counterexample) {
+      const auto& [seed, claim, seen] = *verdict.counterexample;
+      text += fmt::format("      It needs {}. With seed {}, `{}` came to {}.\n", withCommas(verdict.needed),
+                          seed, printable(claim->text), seen);
+    }
+    bool passes = verdict.holds();
+    for (const auto& [label, origin] : expectation.needs) {
+      const uint32_t gene = findGene(module, label, origin);
+      if (!verdict.holds() || !verdictOn(without(module.genome, gene)).holds()) continue;
+      text += fmt::format("      It should need {}, but it holds without that.\n", nameOfGene(module, gene));
+      passes = false;
+    }
+    if (verdict.wiredLate > 0)
+      text += fmt::format("      With {}, scoring began before wiring ended, which was as late as step {}.\n",
+                          counted(verdict.wiredLate, "seed"), verdict.latestWiring);
+    tally(passes, text);
   }
 
   void tally(bool passed, std::string_view line) {

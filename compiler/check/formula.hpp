@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/check/module.hpp"
+#include "support/error.hpp"
 
 namespace neurula {
 
@@ -10,5 +11,8 @@ std::string formulaOf(const Module& module, uint32_t gene);
 
 /// "gene wire", or "the gene on line 7".
 std::string nameOfGene(const Module& module, uint32_t gene);
+
+/// The gene with this label, or else the one at this place, from 1. Throws `Error` at `origin`.
+uint32_t findGene(const Module& module, std::string_view label, const Origin& origin);
 
 }  // namespace neurula

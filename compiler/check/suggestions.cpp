@@ -31,7 +31,7 @@ std::optional<std::string> similarOperand(std::string_view word, std::span<const
 std::string exampleOf(ir::Op op) {
   using enum ir::Kind;
   const ir::KindSet kinds = info(op).operand.kinds;
-  if (ir::growsCone(op))
+  if (ir::followsGradient(op))
     return spell(ir::Item{op, ir::Operand(op == ir::Op::Gdr ? SensorType : ActuatorType)});
   for (const ir::Kind kind : {Transmitter, InternalProtein, NeuronType})
     if (kinds.contains(kind)) return spell(ir::Item{op, ir::Operand(kind)});

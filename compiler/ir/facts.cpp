@@ -76,6 +76,7 @@ void Facts::survey(const Genome& genome) {
       if (info(op).role != Role::TypeGuard && operand.is(kLevels)) entry.reads |= topicOf(operand);
     for (const auto& [op, operand] : genome[index].commands) {
       if (op == Op::Spl) assignContexts(operand);
+      hasMoves_ |= op == Op::Mov;
       if (growsCone(op)) entry.reads |= topicOf(operand);
       if (!operand.is(Kind::InternalProtein)) continue;
       entry.makesProtein = true;
@@ -146,7 +147,7 @@ void Facts::record(Gene gene, Contexts expressed) {
     if (op == Op::Spl) living_ |= contextsOf(operand);
     if (op == Op::Ext && grow(excitable_, expressed))
       changed_ |= excitable_ == expressed ? kSignalTopics : topicOf(kActivation);
-    if (growsCone(op) && exists(operand) && !std::exchange(wired_, true)) changed_ |= kSignalTopics;
+    if (growsCone(op) && canWire(operand) && !std::exchange(wired_, true)) changed_ |= kSignalTopics;
   }
 }
 

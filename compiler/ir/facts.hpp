@@ -59,6 +59,9 @@ class Facts {
 
   /// Whether a substrate can be present anywhere. A transmitter is present when a synapse carries it.
   bool exists(Operand substrate) const;
+  /// Whether a cone for the substrate can make a synapse. One that has nothing to follow ends where it
+  /// started, and another cell can be there if its own has moved.
+  bool canWire(Operand substrate) const { return hasMoves_ || exists(substrate); }
   /// Whether any neuron's activation can rise above 0.
   bool excitable() const { return excitable_ != 0; }
 
@@ -95,6 +98,7 @@ class Facts {
   Contexts living_ = 0;
   Contexts excitable_ = 0;
   bool wired_ = false;
+  bool hasMoves_ = false;
 };
 
 }  // namespace neurula::ir

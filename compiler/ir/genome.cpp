@@ -52,6 +52,14 @@ Periphery namedPeriphery(const Genome& genome) {
   return named;
 }
 
+Genome without(const Genome& genome, uint32_t gene) {
+  Genome rest;
+  rest.reserve(genome.size(), genome.items().size());
+  for (uint32_t index = 0; index < genome.size(); ++index)
+    if (index != gene) rest.append(genome[index]);
+  return rest;
+}
+
 std::string spell(Item item) {
   if (item.operand.is(Kind::None)) return std::string(info(item.op).spelling);
   return fmt::format("{}[{}]", info(item.op).spelling, spell(item.operand));

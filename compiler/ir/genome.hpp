@@ -88,6 +88,9 @@ struct Periphery {
 /// The least periphery that has every cell that the genome names.
 Periphery namedPeriphery(const Genome& genome);
 
+/// The genome with one gene knocked out.
+Genome without(const Genome& genome, uint32_t gene);
+
 /// `ADD[ip0]`.
 std::string spell(Item item);
 

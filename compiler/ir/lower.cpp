@@ -52,7 +52,7 @@ class Lowering {
     Item command;
     uint32_t order;
     Value chance;
-    Contexts expressedIn;
+    uint32_t gene;
   };
 
   Slot& slot(Operand substrate) { return slots_[slotNumbers_.get(substrate) - 1]; }
@@ -159,8 +159,9 @@ class Lowering {
         case Op::Spl:
         case Op::Gdr:
         case Op::Gra:
-          occurrences_.push_back(
-              {command, static_cast<uint32_t>(occurrences_.size()), c, facts_.expressedIn(index)});
+        case Op::Die:
+        case Op::Mov:
+          occurrences_.push_back({command, static_cast<uint32_t>(occurrences_.size()), c, index});
           break;
         default: break;
       }
@@ -172,18 +173,24 @@ class Lowering {
     program_.occurrences.reserve(occurrences_.size());
     program_.cones.reserve(occurrences_.size());
     for (const Occurrence& occurrence : occurrences_) {
-      const bool isBirth = occurrence.command.op == Op::Spl;
-      std::vector<Program::Chance>& chances = isBirth ? program_.births : program_.cones;
+      const Op op = occurrence.command.op;
+      std::vector<Program::Chance>& chances =
+          op == Op::Spl ? program_.births : (growsCone(op) ? program_.cones : program_.fates);
       if (chances.empty() || chances.back().command != occurrence.command) {
-        Slot& target = slot(occurrence.command.operand);
         chances.push_back({.command = occurrence.command,
-                           .target = isBirth ? target.index : fieldOf(target),
+                           .target = targetOf(occurrence.command),
                            .firstOccurrence = static_cast<uint32_t>(program_.occurrences.size())});
       }
-      chances.back().expressedIn |= occurrence.expressedIn;
+      chances.back().expressedIn |= facts_.expressedIn(occurrence.gene);
       ++chances.back().occurrenceCount;
       program_.occurrences.push_back(builder_.expose(occurrence.chance));
+      if (!program_.geneValues.empty()) program_.occurrenceGenes.push_back(occurrence.gene);
     }
+  }
+
+  uint32_t targetOf(Item command) {
+    if (command.op == Op::Die) return Program::kAbsent;
+    return command.op == Op::Spl ? slot(command.operand).index : fieldOf(slot(command.operand));
   }
 
   void exposeSums() {

@@ -13,7 +13,7 @@ namespace neurula::ir {
 // clang-format off
 enum class Op : uint8_t {
   Sup, Nsup, Any, Nny, Add, Sub, Mul, And, Nand, Or, Nor, Noc,
-  Prd, Ext, Inh, ModUp, ModDown, Rlx, Dfn, Spl, Gdr, Gra, Nop,
+  Prd, Ext, Inh, ModUp, ModDown, Rlx, Dfn, Spl, Gdr, Gra, Nop, Die, Mov,
 };
 // clang-format on
 
@@ -43,6 +43,7 @@ struct Operation {
   std::optional<float> start;
   /// For a command that acts by chance, its number in the draw's counter. Otherwise 0.
   uint8_t chanceNumber = 0;
+  bool isInPaper = true;
 
   constexpr bool isAtom() const { return role != Role::Command; }
   constexpr bool takesOperand() const { return !operand.kinds.contains(Kind::None); }
@@ -90,6 +91,11 @@ constexpr auto makeOperations() {
     {.op = Op::Gra, .spelling = "GRA", .role = Command, .operand = kGradient,
      .summary = "With chance c, grows an axon up the substrate's gradient.", .chanceNumber = 2},
     {Op::Nop, "NOP", Command, kNothing, "No operation: does nothing."},
+    {.op = Op::Die, .spelling = "DIE", .role = Command, .operand = kNothing,
+     .summary = "With chance c, removes the neuron.", .chanceNumber = 12, .isInPaper = false},
+    {.op = Op::Mov, .spelling = "MOV", .role = Command, .operand = kGradient,
+     .summary = "With chance c, moves the neuron one site up the substrate's gradient.", .chanceNumber = 11,
+     .isInPaper = false},
   });
   // clang-format on
 }
@@ -101,6 +107,7 @@ inline constexpr auto kOperations = detail::makeOperations();
 constexpr const Operation& info(Op op) { return kOperations[static_cast<size_t>(op)]; }
 
 constexpr bool growsCone(Op op) { return op == Op::Gdr || op == Op::Gra; }
+constexpr bool followsGradient(Op op) { return growsCone(op) || op == Op::Mov; }
 
 /// Ignores letter case.
 std::optional<Op> parseOperation(std::string_view spelling);

@@ -20,7 +20,7 @@ struct Program {
   static constexpr Row kRestingKeptRow = 4;  ///< The same for activation, in a step with no `EXT` or `INH`.
   static constexpr Row kStimulatedKeptRow = 5;  ///< The same in a step with either.
 
-  /// A diffusing substrate that a gene reads or a cone follows.
+  /// A diffusing substrate that a gene reads or a command follows.
   struct Field {
     Operand substrate;
     Row level = kNoRow;        ///< Input.
@@ -53,7 +53,7 @@ struct Program {
   /// All occurrences of one command that acts by chance, with one substrate.
   struct Chance {
     Item command;
-    uint32_t target = 0;  ///< An index into `types` for `SPL`, and into `fields` for a cone.
+    uint32_t target = 0;  ///< An index into `types` for `SPL`, and into `fields` for a gradient.
     Contexts expressedIn = 0;
     uint32_t firstOccurrence = 0;  ///< Into `occurrences`.
     uint32_t occurrenceCount = 0;
@@ -66,11 +66,16 @@ struct Program {
   std::vector<Transmitter> transmitters;  ///< `eNT` is first.
   std::vector<Chance> births;             ///< In order of their types' codes.
   std::vector<Chance> cones;
-  std::vector<Row> occurrences;  ///< Results: each occurrence's chance, in the genome's order.
-  std::vector<Row> geneValues;   ///< Results: each gene's c, where that was asked for.
+  std::vector<Chance> fates;              ///< `DIE`, and then `MOV` in order of its substrates' codes.
+  std::vector<Row> occurrences;           ///< Results: each occurrence's chance, in the genome's order.
+  std::vector<Row> geneValues;            ///< Results: each gene's c, where that was asked for.
+  std::vector<uint32_t> occurrenceGenes;  ///< With those, the gene that each occurrence is in.
 
   std::span<const Row> occurrencesOf(const Chance& chance) const {
     return std::span(occurrences).subspan(chance.firstOccurrence, chance.occurrenceCount);
+  }
+  std::span<const uint32_t> genesOf(const Chance& chance) const {
+    return std::span(occurrenceGenes).subspan(chance.firstOccurrence, chance.occurrenceCount);
   }
 };
 

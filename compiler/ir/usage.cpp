@@ -49,7 +49,7 @@ bool Usage::note(Gene gene) {
     activationRead_ |= operand.is(Kind::Transmitter) || operand == kActivation;
   }
   for (const auto& [op, operand] : gene.commands) {
-    if (!growsCone(op) || !facts_.exists(operand)) continue;
+    if (!followsGradient(op) || !matters({op, operand})) continue;
     changed |= raise(flags_[operand].read);
     if (op == Op::Gra) changed |= raise(activationRead_);  // Only an axon can reach an actuator.
   }
@@ -63,9 +63,11 @@ bool Usage::isPlastic(Operand transmitter) const {
 
 bool Usage::matters(Item command) const {
   switch (command.op) {
-    case Op::Spl: return true;
+    case Op::Spl:
+    case Op::Die: return true;
+    case Op::Mov: return facts_.exists(command.operand);
     case Op::Gdr:
-    case Op::Gra: return facts_.exists(command.operand);
+    case Op::Gra: return facts_.canWire(command.operand);
     case Op::Prd: return isRead(command.operand);
     case Op::Ext:
     case Op::Inh: return facts_.excitable() && (activationRead_ || stateObserved_);

@@ -63,8 +63,9 @@ ir::Operand Palette::draw(ir::KindSet kinds, Random& random) const {
 }
 
 ir::Item randomItem(bool atom, const Palette& palette, Random& random) {
-  const ir::Operation& operation =
-      *pickWhere(ir::kOperations, random, [&](const ir::Operation& each) { return each.isAtom() == atom; });
+  const ir::Operation& operation = *pickWhere(ir::kOperations, random, [&](const ir::Operation& each) {
+    return each.isInPaper && each.isAtom() == atom;
+  });
   // A cell type that no neuron has would only silence the gene.
   return {operation.op,
           palette.draw(operation.role == ir::Role::TypeGuard ? ir::kNeuronTypes : operation.operand.kinds,
@@ -84,7 +85,8 @@ Draft::Gene randomGene(const Palette& palette, Random& random) {
 void mutatePoint(ir::Item& item, const Palette& palette, Random& random) {
   const ir::Operation& current = info(item.op);
   const ir::Operation* other = pickWhere(ir::kOperations, random, [&](const ir::Operation& each) {
-    return each.op != item.op && each.isAtom() == current.isAtom() && item.operand.is(each.operand.kinds);
+    return each.isInPaper && each.op != item.op && each.isAtom() == current.isAtom() &&
+           item.operand.is(each.operand.kinds);
   });
   if (other != nullptr && (!current.takesOperand() || random.chance(0.5))) {
     item.op = other->op;

@@ -123,7 +123,7 @@ std::optional<Shape> writeBlueprint(const Program& program, const ResidentHabita
   // Beyond these an organism's memory is so large that few could be lived at once.
   constexpr size_t kMostRows = 4096;
   constexpr size_t kMostSubstrates = 64;
-  if (program.cones.size() > kMostConeKinds || program.kernel.rows > kMostRows ||
+  if (!program.fates.empty() || program.cones.size() > kMostConeKinds || program.kernel.rows > kMostRows ||
       std::max(program.fields.size(), program.transmitters.size()) > kMostSubstrates)
     return std::nullopt;
   return BlueprintWriter(program, habitat, words).write();

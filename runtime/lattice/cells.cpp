@@ -1,5 +1,9 @@
 #include "runtime/lattice/cells.hpp"
 
+#include <utility>
+
+#include "support/text.hpp"
+
 namespace neurula {
 
 using ir::Program;
@@ -9,7 +13,6 @@ Cells::Cells(const Habitat& habitat)
       firstActuator_(static_cast<CellId>(habitat.tissue().sensors)),
       endOfActuators_(static_cast<CellId>(firstActuator_ + habitat.tissue().actuators)),
       firstNeuron_(static_cast<CellId>(habitat.founders().size() - 1)),
-      spreadAbove_(mostPacked(grid_)),
       occupants_(grid_.extent(), kWall) {
   const Tissue& tissue = habitat.tissue();
   const uint32_t end = grid_.interior().end;
@@ -28,10 +31,15 @@ Cells::Cells(const Habitat& habitat)
   }
 }
 
-void Cells::reset(const Program& program, KernelRows& rows) {
-  for (CellId id = firstNeuron_; id < size(); ++id) occupants_[cells_[id].site] = kFree;
+void Cells::reset(const Program& program, KernelRows& rows, bool staysPacked) {
+  for (const Cell& cell : std::span(cells_).subspan(firstNeuron_))
+    if (cell.isAlive()) occupants_[cell.site] = kFree;
   cells_.resize(firstNeuron_);
+  // Gathering one neuron's levels costs about as much as running the kernel over five sites.
+  spreadAbove_ = grid_.interior().size() / (staysPacked ? 1 : 5);
   lanes_ = {};
+  freeLanes_.clear();
+  neurons_ = 0;
   totalRoom_ = 0;
   spread_ = false;
 
@@ -53,18 +61,52 @@ void Cells::reset(const Program& program, KernelRows& rows) {
   std::fill(activation() + sensorLanes_.begin, activation() + roundUpToBlock(actuatorLanes_.end), 0.0F);
 }
 
-const Cells::Cell& Cells::addNeuron(Site site, uint32_t type) {
+uint32_t Cells::takeLane(Site site) {
+  if (!freeLanes_.empty()) {
+    const uint32_t lane = freeLanes_.back();
+    freeLanes_.pop_back();
+    return lane;
+  }
   const uint32_t lane = spread_ ? site : lanes_.end;
   if (!spread_ && lane % ir::kBlockLanes == 0) {
     state_.clearBlock(lane);
     facts_.clearBlock(lane);
   }
   lanes_.include({roundDownToBlock(lane), lane + 1});
+  return lane;
+}
+
+const Cells::Cell& Cells::addNeuron(Site site, uint32_t type) {
+  const CellId id = size();
+  if (id >= kMostBorn)
+    throw Error(fmt::format("the organism passed the limit of {}", counted(kMostBorn, "birth")));
+  const uint32_t lane = takeLane(site);
   for (size_t row = 0; row < changingRows_; ++row)
     state_[row][lane] = 0;  // The kernel ran here while it was empty.
   state_[Program::kNeuronRow][lane] = 1;
   if (float* membership = memberships_[type]) membership[lane] = 1;
+  facts_[kIdRow][lane] = id;
+  ++neurons_;
+  cells_.push_back({site, lane, type});
+  occupy(id, site);
+  return cells_.back();
+}
 
+void Cells::remove(CellId neuron) {
+  vacate(neuron);
+  const Cell& cell = cells_[neuron];
+  state_[Program::kNeuronRow][cell.lane] = 0;
+  if (float* membership = memberships_[cell.type]) membership[cell.lane] = 0;
+  freeLanes_.push_back(cell.lane);
+  --neurons_;
+}
+
+void Cells::move(CellId neuron, Site site) {
+  vacate(neuron);
+  occupy(neuron, site);
+}
+
+inline void Cells::occupy(CellId neuron, Site site) {
   int32_t* room = facts_[kRoomRow];
   int32_t free = 0;
   for (const Site offset : grid_.neighbours()) {
@@ -74,11 +116,34 @@ const Cells::Cell& Cells::addNeuron(Site site, uint32_t type) {
     --room[cells_[neighbour].lane];
     --totalRoom_;
   }
-  room[lane] = free;
+  Cell& cell = cells_[neuron];
+  room[cell.lane] = free;
   totalRoom_ += free;
-  facts_[kHomeRow][lane] = site;
-  facts_[kIdRow][lane] = occupants_[site] = size();
-  return cells_.emplace_back(Cell{site, lane, type});
+  facts_[kHomeRow][cell.lane] = cell.site = site;
+  occupants_[site] = neuron;
+}
+
+void Cells::vacate(CellId neuron) {
+  int32_t* room = facts_[kRoomRow];
+  Cell& cell = cells_[neuron];
+  for (const Site offset : grid_.neighbours()) {
+    const CellId neighbour = occupants_[cell.site + offset];
+    if (neighbour < firstNeuron_) continue;
+    ++room[cells_[neighbour].lane];
+    ++totalRoom_;
+  }
+  totalRoom_ -= std::exchange(room[cell.lane], 0);
+  occupants_[cell.site] = kFree;
+  facts_[kHomeRow][cell.lane] = cell.site = 0;
+}
+
+std::vector<CellId> Cells::livingNeurons() const {
+  std::vector<CellId> living;
+  living.reserve(neurons_);
+  for (uint32_t lane = lanes_.begin; lane < lanes_.end; ++lane)
+    if (isNeuron()[lane] != 0) living.push_back(ids()[lane]);
+  std::ranges::sort(living);
+  return living;
 }
 
 void Cells::spread() {

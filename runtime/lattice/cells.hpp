@@ -12,39 +12,66 @@ using CellId = int32_t;
 ///
 /// While neurons are few they are *packed*: the nth has lane n, so that a small network fills one vector.
 /// Once they are many they are *spread*: a neuron's lane is its site, so that the kernel reads fields in
-/// place. Sensors and actuators have lanes past all of those.
+/// place. Neurons that can die or move stay packed. Sensors and actuators have lanes past all of those.
 class Cells {
  public:
   static constexpr CellId kFree = -1;
   static constexpr CellId kWall = -2;
 
+  /// Ids are never used again, so a life of constant birth and death has to end somewhere.
+  static constexpr CellId kMostBorn = 50'000'000;
+
   struct Cell {
-    Site site;
+    Site site;  ///< 0 once it has been removed.
     uint32_t lane;
     uint32_t type;  ///< For a neuron, an index into the program's types.
+
+    bool isAlive() const { return site != 0; }
+  };
+
+  /// A site's free neighbours, in the model's order.
+  struct Room {
+    std::array<Site, 7> sites;
+    uint32_t count = 0;
   };
 
   explicit Cells(const Habitat& habitat);
 
-  /// A step never starts with more packed neurons than this. Gathering one's levels costs about as much as
-  /// running the kernel over five sites.
-  static uint32_t mostPacked(const Grid& grid) { return grid.interior().size() / 5; }
-
   /// Leaves only the founders that are not neurons, and binds the rows that hold a neuron's state.
-  void reset(const ir::Program& program, KernelRows& rows);
-  /// `site` must be free.
+  void reset(const ir::Program& program, KernelRows& rows, bool staysPacked);
+  /// `site` must be free. Throws `Error` past the limit.
   const Cell& addNeuron(Site site, uint32_t type);
+  /// These three are only for neurons that stay packed. The last adds the dead, up to that id.
+  void remove(CellId neuron);
+  void move(CellId neuron, Site site);
+  void skipIdsTo(CellId next) { cells_.resize(next); }
 
+  /// A step never starts with more packed neurons than this.
+  uint32_t mostPacked() const { return spreadAbove_; }
   bool shouldSpread() const { return !spread_ && neurons() > spreadAbove_; }
   void spread();
   bool isSpread() const { return spread_; }
 
+  /// The next id.
   CellId size() const { return static_cast<CellId>(cells_.size()); }
   CellId firstNeuron() const { return firstNeuron_; }
-  uint32_t neurons() const { return size() - firstNeuron_; }
+  uint32_t neurons() const { return neurons_; }
+  /// In order of id.
+  std::vector<CellId> livingNeurons() const;
   const Cell& operator[](CellId id) const { return cells_[id]; }
   CellId occupant(Site site) const { return occupants_[site]; }
+  Room roomAround(Site site) const {
+    Room room;
+    for (const Site offset : grid_.neighbours()) {
+      room.sites[room.count] = site + offset;
+      room.count += occupants_[site + offset] == kFree ? 1 : 0;
+    }
+    return room;
+  }
   bool isActuator(CellId id) const { return id >= firstActuator_ && id < endOfActuators_; }
+  CellId actuatorAt(uint32_t lane) const {
+    return firstActuator_ + static_cast<CellId>(lane - actuatorLanes_.begin);
+  }
   bool isSensor(CellId id) const { return id < firstNeuron_ && !isActuator(id); }
 
   /// Holds every neuron, and starts a block. The other lanes of its blocks hold finite values that mean
@@ -58,6 +85,8 @@ class Cells {
   float* activation() { return state_[ir::Program::kActivationRow]; }
   const float* activation() const { return state_[ir::Program::kActivationRow]; }
   const float* transmitter() const { return state_[ir::Program::kTransmitterRow]; }
+  float* transmitter() { return state_[ir::Program::kTransmitterRow]; }
+  float* protein(uint32_t index) { return state_[ir::Program::kNeuronRow + 1 + index]; }
   const float* isNeuron() const { return state_[ir::Program::kNeuronRow]; }
   const CellId* ids() const { return facts_[kIdRow]; }
   const Site* homes() const { return facts_[kHomeRow]; }
@@ -68,10 +97,14 @@ class Cells {
  private:
   enum FactRow : uint8_t { kIdRow, kHomeRow, kRoomRow, kFactRows };
 
+  uint32_t takeLane(Site site);
+  void occupy(CellId neuron, Site site);
+  void vacate(CellId neuron);
+
   const Grid& grid_;
   CellId firstActuator_, endOfActuators_, firstNeuron_;
   Interval sensorLanes_, actuatorLanes_;
-  uint32_t spreadAbove_;
+  uint32_t spreadAbove_ = 0;
 
   std::vector<Cell> cells_;
   std::vector<CellId> occupants_;
@@ -80,6 +113,8 @@ class Cells {
   std::vector<float*> memberships_;  ///< By type, and null where no gene tests it.
   size_t changingRows_ = 0;
   Interval lanes_;
+  std::vector<uint32_t> freeLanes_;
+  uint32_t neurons_ = 0;
   int64_t totalRoom_ = 0;
   bool spread_ = false;
 };

@@ -1,5 +1,7 @@
 #include "runtime/lattice/cones.hpp"
 
+#include <utility>
+
 #include "runtime/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -97,7 +99,9 @@ Cones::Cones(const Habitat& habitat)
       launch_(NEURULA_SIMD_SELECT(habitat.simdLevel(), launchCones)),
       advance_(NEURULA_SIMD_SELECT(habitat.simdLevel(), advanceCones)) {}
 
-void Cones::reset(const ir::Program& program) {
+void Cones::reset(const ir::Program& program, bool takesShortcuts) {
+  takesShortcuts_ = takesShortcuts;
+  clearedLanes_ = 0;
   table_.reshape(2 * program.cones.size(), interior_.end);
   kinds_.clear();
   unspent_ = underWay_ = 0;
@@ -109,13 +113,42 @@ void Cones::reset(const ir::Program& program) {
 }
 
 void Cones::addNeuron(uint32_t lane, bool packed, ir::Contexts contexts) {
-  if (packed && lane % ir::kBlockLanes == 0) table_.clearBlock(lane);
+  if (packed && lane == clearedLanes_) {
+    table_.clearBlock(lane);
+    clearedLanes_ += ir::kBlockLanes;
+  }
   for (Kind& kind : kinds_) {
     if ((kind.chance->expressedIn & contexts) == 0) continue;
     kind.positions[lane] = kIdle;
     ++kind.unspent;
     ++unspent_;
   }
+}
+
+void Cones::removeNeuron(uint32_t lane) {
+  for (Kind& kind : kinds_) {
+    const Site position = std::exchange(kind.positions[lane], kSpent);
+    if (position == kSpent) continue;
+    --kind.unspent;
+    --unspent_;
+    if (position == kIdle) continue;
+    --kind.underWay;
+    --underWay_;
+  }
+}
+
+std::optional<Site> Cones::position(uint32_t kind, uint32_t lane) const {
+  const Site site = kinds_[kind].positions[lane];
+  return site > kIdle ? std::optional(site) : std::nullopt;
+}
+
+void Cones::place(uint32_t kind, uint32_t lane, Site site) {
+  Kind& placed = kinds_[kind];
+  if (placed.positions[lane] != kIdle) return;
+  placed.positions[lane] = site;
+  placed.lanes.include({roundDownToBlock(lane), lane + 1});
+  ++placed.underWay;
+  ++underWay_;
 }
 
 void Cones::spread(std::span<const Site> homes) {
@@ -131,13 +164,14 @@ void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses) {
     arrivals_.clear();
     unspent_ -= kind.unspent;
     const std::span<const Site> positions(kind.positions + kind.lanes.begin, kind.lanes.size());
-    advance_(kind, cells, fields.uphill(field, positions), fields.solePeak(field), arrivals_);
+    advance_(kind, cells, fields.uphill(field, positions),
+             takesShortcuts_ ? fields.solePeak(field) : Fields::kNoPeak, arrivals_);
     unspent_ += kind.unspent;
     underWay_ += kind.underWay;
     for (const auto [lane, site] : arrivals_) {
       const CellId met = cells.occupant(site);
       if (met < 0) continue;
-      kind.lastMet[lane] = site;
+      if (takesShortcuts_) kind.lastMet[lane] = site;
       const CellId owner = cells.ids()[lane];
       kind.chance->command.op == ir::Op::Gdr ? synapses.connect(met, owner) : synapses.connect(owner, met);
     }

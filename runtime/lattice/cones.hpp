@@ -32,15 +32,17 @@ class Cones {
   };
 
   explicit Cones(const Habitat& habitat);
-  void reset(const ir::Program& program);
-  /// These follow `Cells::addNeuron` and `Cells::spread`. `homes` are the sites of the packed lanes.
+  /// Shortcuts leave out cones that cannot make a new synapse, as long as no neuron dies or moves.
+  void reset(const ir::Program& program, bool takesShortcuts);
+  /// These follow what `Cells` does. `homes` are the sites of the packed lanes.
   void addNeuron(uint32_t lane, bool packed, ir::Contexts contexts);
+  void removeNeuron(uint32_t lane);
   void spread(std::span<const Site> homes);
 
   /// Starts the cones that fire in a chunk. `fields` must have all that was made in this step, or be null.
   void launch(const Cells& cells, const KernelRows& rows, Interval chunk, const Dice& dice,
               const Fields* fields) {
-    underWay_ += launch_(kinds_, cells, rows, chunk, dice, fields);
+    underWay_ += launch_(kinds_, cells, rows, chunk, dice, takesShortcuts_ ? fields : nullptr);
   }
 
   /// Moves every cone by one step, and makes the synapses of those that end.
@@ -48,7 +50,13 @@ class Cones {
   bool anyIdle() const { return unspent_ > underWay_; }
   bool anyUnderWay() const { return underWay_ > 0; }
 
+  /// Where a neuron's cone of one of the program's kinds is, if one is under way.
+  std::optional<Site> position(uint32_t kind, uint32_t lane) const;
+  void place(uint32_t kind, uint32_t lane, Site site);
+
  private:
+  bool takesShortcuts_ = true;
+  uint32_t clearedLanes_ = 0;
   Interval interior_;
   std::vector<Kind> kinds_;
   LaneTable<Site> table_;

@@ -11,7 +11,8 @@ struct Dice {
   uint32_t step = 0;
 
   static uint32_t tagOf(ir::Item command) {
-    return uint32_t{info(command.op).chanceNumber} << 24 | command.operand.code();
+    const ir::Operation& operation = info(command.op);
+    return uint32_t{operation.chanceNumber} << 24 | (operation.takesOperand() ? command.operand.code() : 0);
   }
 
   NEURULA_PORTABLE RandomWords roll(uint32_t cell, uint32_t tag, uint32_t occurrence) const {

@@ -14,12 +14,13 @@ Fields::Fields(const Habitat& habitat) : habitat_(habitat), grid_(habitat.grid()
   scratch_.reshape(1, grid_.extent());
 }
 
-void Fields::reset(const ir::Program& program, KernelRows& rows) {
+void Fields::reset(const ir::Program& program, const Cells& cells, KernelRows& rows) {
   const size_t count = program.fields.size();
   arrays_.reshape(2 * count, grid_.extent());
-  samples_.reshape(count, Cells::mostPacked(grid_));
+  samples_.reshape(count, cells.mostPacked());
   uphill_.reshape(count, grid_.extent());
   now_ = 0;
+  anyVacated_ = false;
   fields_.clear();
   read_.clear();
   made_.clear();
@@ -101,6 +102,35 @@ float* Fields::changeSupply(size_t index, Interval sites) {
   return supply(index);
 }
 
+void Fields::vacate(Site site, uint32_t index) {
+  anyVacated_ = true;
+  if (index != ir::Program::kAbsent) changeSupply(index, only(site))[site] = 0;
+  for (const uint32_t made : made_)
+    if (fields_[made].mode == Mode::Own) changeSupply(made, only(site))[site] = 0;
+}
+
+const float* Fields::levels(uint32_t index) {
+  catchUp(index);
+  return fields_[index].level;
+}
+
+float Fields::fedLevel(uint32_t index, Site site) {
+  const float level = levels(index)[site];
+  const Field& field = fields_[index];
+  if (field.mode == Mode::Own) return std::min(level + supply(index)[site], 1.0F);
+  const bool emits = field.mode == Mode::Plume && site == field.emitter;
+  return emits ? std::min(level + habitat_.chemistry().emission, 1.0F) : level;
+}
+
+void Fields::setLevels(uint32_t index, std::span<const float> values) {
+  anyVacated_ = true;  // Nothing is known of how the levels came about.
+  changeSupply(index, grid_.interior());
+  fields_[index].solePeak = kNoPeak;
+  const Size size = habitat_.tissue().size;
+  for (uint32_t y = 0; y < size.height; ++y)
+    std::copy_n(&values[size_t{y} * size.width], size.width, ownLevel(index) + grid_.site({0, y}));
+}
+
 bool Fields::refresh(const Cells& cells, KernelRows& rows) {
   bool changed = cells.isSpread();
   for (size_t i = watched_.size(); i-- > 0;) {
@@ -113,11 +143,12 @@ bool Fields::refresh(const Cells& cells, KernelRows& rows) {
     }
     float* levels = levelByLane(index);
     changed |=
-        habitat_.medium().sample(field.level, {cells.homes(), cells.neurons()}, field.presenceOnly, levels);
+        habitat_.medium().sample(field.level, {cells.homes(), cells.lanes().end}, field.presenceOnly, levels);
     if (field.madeRow != ir::kNoRow) continue;
 
-    // Emitters are never taken away, so a type's protein never falls, and stays wherever it has reached.
-    const bool reachedAll = field.presenceOnly && std::count(levels, levels + cells.neurons(), 0.0F) == 0;
+    // Until an emitter is taken away, a type's protein never falls, and stays wherever it has reached.
+    const bool reachedAll =
+        field.presenceOnly && !anyVacated_ && std::count(levels, levels + cells.neurons(), 0.0F) == 0;
     const bool settled = field.mode == Mode::Plume ? field.plume->lasts && field.age == field.plume->lastAge
                                                    : field.unsettled.empty();
     if (!reachedAll && !settled) continue;

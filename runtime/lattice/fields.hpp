@@ -14,12 +14,21 @@ class Fields {
   explicit Fields(const Habitat& habitat);
 
   /// Empties every field, lets sensors and actuators emit, and binds the rows of the fields' levels.
-  void reset(const ir::Program& program, KernelRows& rows);
+  void reset(const ir::Program& program, const Cells& cells, KernelRows& rows);
 
   /// From the next `diffuse` on, a cell at `site` emits the field.
   void addEmitter(uint32_t index, Site site);
-  /// Promises that the field gets no further emitters.
+  /// Promises that the field's emitters stay as they are.
   void seal(uint32_t index);
+  /// From the next `diffuse` on, nothing is made at a neuron's old site. `index` is its type's field, if any.
+  void vacate(Site site, uint32_t index);
+
+  /// By site.
+  const float* levels(uint32_t index);
+  /// With what has been made and emitted in this step, before `diffuse`.
+  float fedLevel(uint32_t index, Site site);
+  /// `values` has one for each real site, row after row.
+  void setLevels(uint32_t index, std::span<const float> values);
 
   /// Brings the kernel's rows of levels up to date. `cellsChanged` says that lanes were added or moved.
   /// Returns false only where none of the rows changed.
@@ -75,6 +84,7 @@ class Fields {
   const Habitat& habitat_;
   const Grid& grid_;
   uint32_t now_ = 0;
+  bool anyVacated_ = false;
   std::vector<Field> fields_;
   std::vector<uint32_t> read_;     ///< The fields that the kernel reads,
   std::vector<uint32_t> watched_;  ///< and those of them whose rows can change before the cells do.

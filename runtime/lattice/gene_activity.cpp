@@ -2,22 +2,51 @@
 
 namespace neurula {
 
-void GeneActivity::note(const ir::Program& program, const Cells& cells, const KernelRows& rows,
-                        Interval chunk, uint32_t step) {
+GeneActivity::GeneActivity(const ir::Program& program, size_t recorded, const Grid& grid)
+    : program_(program), records_(recorded) {
+  values_.reshape(program.geneValues.size(), grid.interior().end);
+}
+
+void GeneActivity::note(const Cells& cells, const KernelRows& rows, Interval chunk, uint32_t step) {
   const float* isNeuron = cells.isNeuron() + chunk.begin;
   const CellId* ids = cells.ids() + chunk.begin;
+  lanes_.resize(cells.size(), kNoLane);
+  for (uint32_t i = 0; i < chunk.size(); ++i)
+    if (isNeuron[i] != 0) lanes_[ids[i]] = chunk.begin + i;
+  for (size_t gene = 0; gene < program_.geneValues.size(); ++gene)
+    std::copy_n(rows[program_.geneValues[gene]], chunk.size(), values_[gene] + chunk.begin);
+
   for (size_t gene = 0; gene < records_.size(); ++gene) {
     Record& record = records_[gene];
     record.firedIn.resize(cells.size());
-    const float* values = rows[program.geneValues[gene]];
+    if (chunk.begin == cells.lanes().begin) record.strongest = 0;
+    const float* values = values_[gene] + chunk.begin;
     for (size_t i = 0; i < chunk.size(); ++i) {
       if (values[i] * isNeuron[i] == 0) continue;
       if (record.cells == 0) record.firstStep = step;
       record.lastStep = step;
-      if (!record.firedIn[ids[i]]) ++record.cells;
+      record.strongest = std::max(record.strongest, values[i]);
+      if (record.firedIn[ids[i]]) continue;
       record.firedIn[ids[i]] = true;
+      ++record.cells;
     }
   }
+}
+
+void GeneActivity::noteBirth(CellId daughter, CellId mother, const ir::Program::Chance& command,
+                             uint32_t occurrence, uint32_t step) {
+  births_.resize(daughter + 1);
+  for (const uint32_t gene : program_.genesOf(command))
+    if (value(gene, mother) > 0 && occurrence-- == 0) births_[daughter] = {mother, step, gene};
+}
+
+std::optional<float> GeneActivity::value(uint32_t gene, CellId cell) const {
+  if (cell >= std::ssize(lanes_) || lanes_[cell] == kNoLane) return std::nullopt;
+  return values_[gene][lanes_[cell]];
+}
+
+std::optional<GeneActivity::Birth> GeneActivity::birthOf(CellId cell) const {
+  return cell < std::ssize(births_) ? births_[cell] : std::nullopt;
 }
 
 }  // namespace neurula

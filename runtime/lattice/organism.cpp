@@ -6,6 +6,8 @@
 
 #include <utility>
 
+#include "runtime/lattice/division.hpp"
+
 namespace neurula {
 namespace {
 
@@ -39,11 +41,19 @@ Organism::Organism(std::shared_ptr<const Habitat> habitat)
       fields_(*habitat_),
       synapses_(*habitat_, cells_),
       cones_(*habitat_),
-      division_(*habitat_),
+      births_(*habitat_),
+      fates_(*habitat_, cells_, fields_, synapses_, cones_),
       activity_(*habitat_) {}
 
 void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64_t seed,
                         GeneActivity* genes) {
+  prepare(program, kernel, seed, genes, false);
+  cells_.addNeuron(habitat_->grid().site(habitat_->founders().back().position), 0);
+  welcome(cells_.firstNeuron());
+}
+
+void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_t seed, GeneActivity* genes,
+                       bool hasDead) {
   requireMemory(program, *habitat_);
   program_ = &program;
   kernel_ = &kernel;
@@ -52,36 +62,43 @@ void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64
 
   rows_.reset(program.kernel, habitat_->grid().interior().size());
   for (const auto& [row, value] : constantsOf(habitat_->chemistry())) rows_.fill(row, value);
-  cells_.reset(program, rows_);
-  fields_.reset(program, rows_);
+  isMortal_ = fates_.threaten(program);
+  cells_.reset(program, rows_, isMortal_ || hasDead);
+  fields_.reset(program, cells_, rows_);
   synapses_.reset(program);
-  cones_.reset(program);
-  division_.reset();
+  cones_.reset(program, !isMortal_ && genes == nullptr);
+  births_.reset({&program, program.births, program.fates.empty()});  // Others make room before a birth.
+  fates_.reset(program);
   activity_.reset(program);
   earlyBirthsOver_ = false;
   canDivide_ = !program.births.empty();
-
-  cells_.addNeuron(habitat_->grid().site(habitat_->founders().back().position), 0);
-  welcome(cells_.firstNeuron());
+  cellsChanged_ = true;
+  lastWired_.reset();
 }
 
 // A daughter emits from the step after her birth, so dividing after diffusion gives what the model's order
 // does.
 void Organism::step(std::span<const float> inputs, float reward) {
   sense(inputs, reward);
+  if (isMortal_ && fates_.injure(dice_)) cellsChanged_ = true;
   const bool cellsChanged = std::exchange(cellsChanged_, false);
-  if (fields_.expose(cells_, rows_, cellsChanged) || !atRest_) {
+  if (fields_.expose(cells_, rows_, cellsChanged) || cellsChanged || !atRest_) {
     express();
     atRest_ &= !cellsChanged;  // A newborn's state has nothing to be compared with.
   } else if (chancesTaken_) {
     takeChances(cells_.lanes());
   }
+  if (fates_.pending()) cellsChanged_ = fates_.fulfil();
   fields_.diffuse();
-  if (division_.pending() || !earlyBirthsOver_) divide();
+  if (cellsChanged_) fates_.moveEmitters();
+  if (!births_.empty() || !earlyBirthsOver_) divide();
   if (cones_.anyUnderWay()) {
     const uint64_t before = synapses_.size();
     cones_.grow(cells_, fields_, synapses_);
-    atRest_ &= synapses_.size() == before;
+    if (synapses_.size() != before) {
+      atRest_ = false;
+      lastWired_ = dice_.step;
+    }
   }
   ++dice_.step;
 }
@@ -101,7 +118,7 @@ void Organism::express() {
     rows_.moveTo(first);
     synapses_.transmit(rows_, chunk);
     kernel_->run(rows_.table(), chunk.size(), habitat_->chemistry().threshold);
-    if (genes_ != nullptr) genes_->note(*program_, cells_, rows_, chunk, dice_.step);
+    if (genes_ != nullptr) genes_->note(cells_, rows_, chunk, dice_.step);
     const bool learned = synapses_.learn(rows_, chunk);
     fields_.deposit(cells_, rows_, chunk);
     const Activity::Findings findings = activity_.inspect(cells_, rows_);
@@ -112,32 +129,35 @@ void Organism::express() {
 }
 
 void Organism::takeChances(Interval chunk) {
-  if (canDivide_) division_.draw(*program_, cells_, rows_, chunk, dice_);
+  if (canDivide_) births_.draw(cells_, rows_, chunk, dice_);
+  if (!program_->fates.empty()) fates_.draw(rows_, chunk, dice_);
   if (cones_.anyIdle())
     cones_.launch(cells_, rows_, chunk, dice_, chunk.end == cells_.lanes().end ? &fields_ : nullptr);
 }
 
 void Organism::divide() {
   const CellId firstDaughter = cells_.size();
-  division_.deliver(*program_, cells_, dice_);
+  deliver(births_, *program_, dice_, cells_, genes_);
   bool earlyBirth = false;
   for (CellId id = firstDaughter; id < cells_.size(); ++id) {
     welcome(id);
     earlyBirth |= !program_->types[cells_[id].type].bornLate;
   }
-  canDivide_ &= cells_.anyRoom();
+  canDivide_ &= cells_.anyRoom() || isMortal_;
 
   if (!earlyBirth && !std::exchange(earlyBirthsOver_, true)) {
     for (const Program::NeuronType& type : program_->types)
       if (!type.bornLate && type.field != Program::kAbsent) fields_.seal(type.field);
     canDivide_ &= std::ranges::any_of(program_->types, &Program::NeuronType::bornLate);
   }
+  spreadIfCrowded();
+}
 
-  if (cells_.shouldSpread()) {
-    cones_.spread({cells_.homes(), cells_.neurons()});
-    cells_.spread();
-    synapses_.spread();
-  }
+void Organism::spreadIfCrowded() {
+  if (!cells_.shouldSpread()) return;
+  cones_.spread({cells_.homes(), cells_.neurons()});
+  cells_.spread();
+  synapses_.spread();
 }
 
 void Organism::welcome(CellId neuron) {
@@ -146,19 +166,6 @@ void Organism::welcome(CellId neuron) {
   cones_.addNeuron(cell.lane, !cells_.isSpread(), type.contexts);
   if (type.field != Program::kAbsent) fields_.addEmitter(type.field, cell.site);
   cellsChanged_ = true;
-  atRest_ = false;
-}
-
-Snapshot Organism::snapshot() const {
-  Snapshot snapshot{.synapses = synapses_.list()};
-  snapshot.cells.reserve(cells_.size());
-  for (CellId id = 0; id < cells_.size(); ++id) {
-    const Cells::Cell& cell = cells_[id];
-    const ir::Operand type =
-        id < cells_.firstNeuron() ? habitat_->founders()[id].type : program_->types[cell.type].substrate;
-    snapshot.cells.push_back({habitat_->grid().position(cell.site), type, cells_.activation()[cell.lane]});
-  }
-  return snapshot;
 }
 
 }  // namespace neurula

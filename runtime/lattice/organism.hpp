@@ -1,27 +1,11 @@
 #pragma once
 
 #include "runtime/lattice/activity.hpp"
-#include "runtime/lattice/cones.hpp"
-#include "runtime/lattice/division.hpp"
+#include "runtime/lattice/anatomy.hpp"
+#include "runtime/lattice/fates.hpp"
 #include "runtime/lattice/gene_activity.hpp"
 
 namespace neurula {
-
-/// Everything about an organism that `--state` shows.
-struct Snapshot {
-  struct Cell {
-    Position position;
-    ir::Operand type;
-    float activation;
-
-    friend bool operator==(const Cell&, const Cell&) = default;
-  };
-
-  std::vector<Cell> cells;  ///< By id.
-  std::vector<Synapses::Synapse> synapses;
-
-  friend bool operator==(const Snapshot&, const Snapshot&) = default;
-};
 
 /// The lattice model of docs/model.md. One organism can live any number of lives, of any genomes, and
 /// allocates only when a life needs more than every one before it.
@@ -35,6 +19,9 @@ class Organism {
   /// organism could not fit in memory.
   void conceive(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed,
                 GeneActivity* genes = nullptr);
+  /// The same, but from a sound anatomy of this tissue that a life of the same genome, optimised or not, had.
+  void revive(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed, const Anatomy& anatomy,
+              GeneActivity* genes = nullptr);
 
   /// `inputs` has a value in [0, 1] for each sensor, and `reward` is what the reward sensor reads.
   void step(std::span<const float> inputs, float reward);
@@ -47,14 +34,26 @@ class Organism {
   /// How many sensors and actuators have no synapse, leaving out the reward sensor.
   uint32_t unwiredPeriphery() const { return synapses_.unwiredPeriphery(); }
   const Habitat& habitat() const { return *habitat_; }
+  /// How many steps it has taken.
+  uint32_t age() const { return dice_.step; }
+  /// The latest step in which a synapse was made.
+  std::optional<uint32_t> lastWired() const { return lastWired_; }
+  /// Of any cell that has ever lived.
+  ir::Operand typeOf(CellId id) const;
   Snapshot snapshot() const;
+  /// It has all the cones only in a life whose genes' activity is recorded.
+  Anatomy anatomy();
 
  private:
+  void prepare(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed, GeneActivity* genes,
+               bool hasDead);
+  void reviveCells(const Anatomy& anatomy);
   void sense(std::span<const float> inputs, float reward);
   void express();
   void takeChances(Interval chunk);
   void divide();
   void welcome(CellId neuron);
+  void spreadIfCrowded();
 
   std::shared_ptr<const Habitat> habitat_;
   const ir::Program* program_ = nullptr;
@@ -67,7 +66,8 @@ class Organism {
   Fields fields_;
   Synapses synapses_;
   Cones cones_;
-  Division division_;
+  Draws births_;
+  Fates fates_;
   Activity activity_;
 
   /// The last run of the kernel changed nothing, and neither has anything that it reads since, apart from
@@ -77,6 +77,8 @@ class Organism {
   bool cellsChanged_ = false;
   bool earlyBirthsOver_ = false;
   bool canDivide_ = false;
+  bool isMortal_ = false;
+  std::optional<uint32_t> lastWired_;
 };
 
 }  // namespace neurula

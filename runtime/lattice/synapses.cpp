@@ -246,11 +246,48 @@ void Synapses::spread() {
   }
 }
 
+void Synapses::dropThoseOfTheDead() {
+  size_ = 0;
+  std::ranges::fill(peripheryWired_, 0);
+  for (uint32_t block = 0; block < network_.blocks.size(); ++block) {
+    const uint32_t first = block * ir::kBlockLanes;
+    const bool ofActuators = first >= cells_.actuatorLanes().begin;
+    std::vector<Bundle>& bundles = network_.blocks[block];
+    for (Bundle& bundle : bundles) {
+      if (!cells_[bundle.source].isAlive()) bundle.targets = 0;
+      forEachTarget(bundle, [&](uint32_t offset) {
+        if (ofActuators) peripheryWired_[cells_.actuatorAt(first + offset)] = 1;
+        if (ofActuators || cells_.isNeuron()[first + offset] != 0) return;
+        bundle.targets &= ~(1U << offset);
+        for (uint32_t slot = 0; slot < plasticChannels_; ++slot)
+          network_.pool[bundle.weights + slot].lanes[offset] = 0;
+      });
+      size_ += std::popcount(bundle.targets);
+      if (bundle.targets != 0 && bundle.source < std::ssize(peripheryWired_))
+        peripheryWired_[bundle.source] = 1;
+    }
+    std::erase_if(bundles, [](const Bundle& bundle) { return bundle.targets == 0; });
+  }
+}
+
+float* Synapses::weight(CellId from, CellId to, uint32_t transmitter) {
+  const auto channel =
+      std::ranges::find(network_.channels, static_cast<float>(transmitter), &Channel::number);
+  if (cells_.isActuator(to) || channel == network_.channels.end() || !channel->isPlastic()) return nullptr;
+  const uint32_t lane = cells_[to].lane;
+  const auto bundle =
+      std::ranges::lower_bound(network_.blocks[lane / ir::kBlockLanes], from, {}, &Bundle::source);
+  return &network_.pool[bundle->weights + channel->slot].lanes[lane % ir::kBlockLanes];
+}
+
 std::vector<Synapses::Synapse> Synapses::list() const {
   std::vector<Synapse> synapses;
   synapses.reserve(size_);
-  for (CellId to = 0; to < cells_.size(); ++to) {
-    if (cells_.isSensor(to)) continue;
+  std::vector<CellId> targets;
+  std::ranges::copy_if(std::views::iota(0, cells_.firstNeuron()), std::back_inserter(targets),
+                       [&](CellId id) { return cells_.isActuator(id); });
+  std::ranges::copy(cells_.livingNeurons(), std::back_inserter(targets));
+  for (const CellId to : targets) {
     const uint32_t offset = cells_[to].lane % ir::kBlockLanes;
     for (const Bundle& bundle : network_.blocks[cells_[to].lane / ir::kBlockLanes]) {
       if ((bundle.targets >> offset & 1U) == 0) continue;

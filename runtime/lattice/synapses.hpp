@@ -55,6 +55,8 @@ class Synapses {
   void connect(CellId from, CellId to);
   /// Follows `Cells::spread`.
   void spread();
+  /// Follows `Cells::remove`, before any lane is used again.
+  void dropThoseOfTheDead();
 
   /// Notes every cell's signal for this step, and sets the actuators' activations.
   void broadcast(Cells& cells) { broadcast_(network_, cells); }
@@ -71,6 +73,8 @@ class Synapses {
   uint32_t unwiredPeriphery() const { return static_cast<uint32_t>(std::ranges::count(peripheryWired_, 0)); }
   /// In order of target, then source.
   std::vector<Synapse> list() const;
+  /// A synapse's weight for one of the program's transmitters, or null where that is always 1.
+  float* weight(CellId from, CellId to, uint32_t transmitter);
 
  private:
   /// Null where the synapse exists already.

@@ -32,12 +32,28 @@ struct Founder {
   Position position;
 };
 
+/// At the start of a step, it removes a share of the neurons that it covers.
+struct Injury {
+  uint32_t step = 0;
+  ir::Operand type;  ///< With none, any.
+  Position first{0, 0};
+  Position last{Size::kLongestSide - 1, Size::kLongestSide - 1};
+  double share = 1;
+
+  bool covers(ir::Operand neuronType, Position position) const {
+    return (type.is(ir::Kind::None) || type == neuronType) && position.x >= first.x && position.x <= last.x &&
+           position.y >= first.y && position.y <= last.y;
+  }
+  friend auto operator<=>(const Injury&, const Injury&) = default;
+};
+
 /// All of a world that an organism can feel, apart from its inputs.
 struct Tissue {
   Size size;
   uint32_t sensors = 0;
   uint32_t actuators = 0;
   Chemistry chemistry;
+  std::vector<Injury> injuries;  ///< In order of step.
 
   ir::Periphery periphery() const { return {sensors, actuators, chemistry.rewardSensor}; }
   /// In order of id: sensors, actuators, the reward sensor and the stem cell.

@@ -1,5 +1,9 @@
 #include "runtime/world/claim.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "support/text.hpp"
 
 namespace neurula {
@@ -9,8 +13,9 @@ using Measure = Claim::Measure;
 
 // Both in the order of their enums. The measures leave out `One`.
 constexpr std::array<std::string_view, 6> kRelations{"<=", ">=", "==", "!=", "<", ">"};
-constexpr std::array<std::string_view, 7> kMeasures{"fitness", "worst_error", "neurons", "synapses",
-                                                    "mean",    "peak",        "low"};
+constexpr auto kMeasures =
+    std::to_array<std::string_view>({"fitness", "worst_error", "wiring_end", "neurons", "synapses", "delay",
+                                     "mean", "peak", "low", "pulses", "period"});
 
 class ClaimParser {
  public:
@@ -78,15 +83,34 @@ class ClaimParser {
                           suggestion(word, std::vector<std::string>(kMeasures.begin(), kMeasures.end())));
     }
     result.measure = static_cast<Measure>(measure - kMeasures.begin() + 1);
-    if (!result.hasWindow()) return result;
+    const bool mayGoWithout = result.measure <= Measure::Synapses;
+    if (result.measure < Measure::Neurons || (mayGoWithout && !rest_.starts_with('('))) return result;
 
     expect("(");
-    result.output = name("an actuator's name");
-    expect(",");
-    result.firstStep = number<uint64_t>("a step");
-    result.lastStep = accept("..") ? number<uint64_t>("a step") : result.firstStep;
+    result.names.emplace_back(name(result.hasWindow() ? "an actuator's name" : "a cell type"));
+    if (result.measure != Measure::Neurons) {
+      expect(",");
+      if (result.hasWindow()) result.window = window();
+      if (!result.hasWindow()) result.names.emplace_back(name("a cell type"));
+    }
     expect(")");
-    if (result.lastStep < result.firstStep) throw origin_.error("this window ends before it starts");
+    return result;
+  }
+
+  Claim::Window window() {
+    Claim::Window result;
+    if (rest_.empty() || !startsName(rest_.front())) {
+      result.firstStep = number<uint64_t>("a step or a phase");
+      result.lastStep = accept("..") ? number<uint64_t>("a step") : result.firstStep;
+      if (result.lastStep < result.firstStep) throw origin_.error("this window ends before it starts");
+      return result;
+    }
+    result.phase = name("a phase");
+    if (!accept("[")) return result;
+    result.repeat =
+        accept("last") ? Claim::Window::kLastRepeat : number<uint32_t>("a repeat's number, or `last`");
+    if (result.repeat == 0) throw origin_.error("a phase's repeats count from 1");
+    expect("]");
     return result;
   }
 
@@ -95,91 +119,10 @@ class ClaimParser {
   const Origin& origin_;
 };
 
-/// A life with no scored step has no error, which must not pass for a perfect one.
-bool lacksScore(const Claim& claim, const Outcome& outcome) {
-  return outcome.scoredSteps == 0 && std::ranges::any_of(claim.sides, [](const Claim::Side& side) {
-           return side.measure == Measure::Fitness || side.measure == Measure::WorstError;
-         });
-}
-
-size_t findActuator(const std::string& name, const World& world, const Origin& origin) {
-  for (uint32_t index = 0; index < world.tissue.actuators; ++index) {
-    if (equalsIgnoringCase(name, world.actuatorNames[index]) ||
-        equalsIgnoringCase(name, spell(ir::Operand(ir::Kind::ActuatorType, index))))
-      return index;
-  }
-  throw origin.error(fmt::format("the world has no actuator {}", quote(name)),
-                     suggestion(name, world.actuatorNames));
-}
-
 }  // namespace
 
 Claim Claim::parse(std::string_view text, const Origin& origin) { return ClaimParser(text, origin).parse(); }
 
-ClaimJudge::ClaimJudge(const Claim& claim, const World& world) : claim_(claim) {
-  for (size_t i = 0; i < windows_.size(); ++i) {
-    const Claim::Side& side = claim.sides[i];
-    if (!side.hasWindow()) continue;
-    windows_[i].actuator = findActuator(side.output, world, claim.origin);
-    if (side.lastStep >= world.steps) {
-      throw claim.origin.error(
-          fmt::format("a life has {}, so there is no step {}", counted(world.steps, "step"), side.lastStep),
-          "steps count from 0");
-    }
-  }
-}
-
-void ClaimJudge::observe(const Step& step) {
-  for (size_t i = 0; i < windows_.size(); ++i) {
-    const Claim::Side& side = claim_.sides[i];
-    if (!side.hasWindow() || step.number < side.firstStep || step.number > side.lastStep) continue;
-    Window& window = windows_[i];
-    const double output = step.organism.outputs()[window.actuator];
-    window.sum += output;
-    window.peak = std::max(window.peak, output);
-    window.low = std::min(window.low, output);
-  }
-}
-
-double ClaimJudge::valueOf(size_t side, const Outcome& outcome) const {
-  const auto& [factor, measure, output, firstStep, lastStep] = claim_.sides[side];
-  switch (measure) {
-    case Measure::One: break;
-    case Measure::Fitness: return factor * outcome.fitness;
-    case Measure::WorstError: return factor * outcome.worstError;
-    case Measure::Neurons: return factor * outcome.neurons;
-    case Measure::Synapses: return factor * static_cast<double>(outcome.synapses);
-    case Measure::Mean: return factor * windows_[side].sum / static_cast<double>(lastStep - firstStep + 1);
-    case Measure::Peak: return factor * windows_[side].peak;
-    case Measure::Low: return factor * windows_[side].low;
-  }
-  return factor;
-}
-
-bool ClaimJudge::holds(const Outcome& outcome) const {
-  if (lacksScore(claim_, outcome)) return false;
-  // Outputs are float32, so `peak(...) == 0.1` has to be decided at that precision.
-  const auto round = [&](size_t side) {
-    const bool ofOutputs = claim_.sides[0].hasWindow() || claim_.sides[1].hasWindow();
-    return ofOutputs ? static_cast<float>(valueOf(side, outcome)) : valueOf(side, outcome);
-  };
-  const double left = round(0);
-  const double right = round(1);
-  switch (claim_.relation) {
-    case Claim::Relation::AtMost: return left <= right;
-    case Claim::Relation::AtLeast: return left >= right;
-    case Claim::Relation::Equal: return left == right;
-    case Claim::Relation::Unequal: return left != right;
-    case Claim::Relation::Below: return left < right;
-    case Claim::Relation::Above: return left > right;
-  }
-  return false;
-}
-
-std::string ClaimJudge::seen(const Outcome& outcome) const {
-  if (lacksScore(claim_, outcome)) return "nothing, since no step was scored";
-  return fmt::format("{:.7g} {} {:.7g}", valueOf(0, outcome),
-                     kRelations[static_cast<size_t>(claim_.relation)], valueOf(1, outcome));
-}
+std::string_view Claim::sign() const { return kRelations[static_cast<size_t>(relation)]; }
 
 }  // namespace neurula

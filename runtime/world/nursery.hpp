@@ -79,9 +79,11 @@ class Nursery {
   /// With an `engine`, batches go to its accelerator.
   explicit Nursery(const Venue& venue, const Engine* engine = nullptr);
 
-  /// Always on this thread.
-  Outcome live(const Executable& executable, uint64_t seed, const Attendance& attendance = {}) {
-    organism_.conceive(executable.program(), executable.kernel(), seed);
+  /// Always on this thread. With `from`, the life goes on from that anatomy.
+  Outcome live(const Executable& executable, uint64_t seed, const Attendance& attendance = {},
+               const Anatomy* from = nullptr) {
+    from == nullptr ? organism_.conceive(executable.program(), executable.kernel(), seed)
+                    : organism_.revive(executable.program(), executable.kernel(), seed, *from);
     return Life(organism_, *world_, attendance).run(seed);
   }
 

@@ -48,8 +48,8 @@ Schedule::Schedule(Rows rows) : rows_(std::move(rows)) {
 void Schedule::present(Subject& subject, uint64_t /*seed*/) const {
   uint32_t situation = 0;
   for (size_t row = 0; row < rows_.size(); ++row) {
-    Stimulus stimulus{rows_.inputs(row)};
-    if (rows_.isScored(row)) stimulus = {rows_.inputs(row), rows_.expected(row), situation++};
+    const Stimulus stimulus = rows_.stimulus(row, situation);
+    situation += stimulus.expected.empty() ? 0 : 1;
     if (!subject.hold(stimulus, rows_.steps[row])) return;
   }
 }

@@ -21,6 +21,9 @@ struct Rows {
     return std::span(values).subspan(row * (sensors + actuators) + sensors, actuators);
   }
   bool isScored(size_t row) const;
+  Stimulus stimulus(size_t row, uint32_t situation) const {
+    return isScored(row) ? Stimulus{inputs(row), expected(row), situation} : Stimulus{inputs(row)};
+  }
 };
 
 /// Holds each row in turn. Each scored row is a situation.

@@ -43,6 +43,32 @@ std::string portsToToml(const std::vector<std::string>& names, ir::Kind kind) {
 
 }  // namespace
 
+std::span<const PhasedTask::Span> World::phases() const {
+  const auto* phased = dynamic_cast<const PhasedTask*>(task.get());
+  return phased == nullptr ? std::span<const PhasedTask::Span>() : phased->spans();
+}
+
+ir::Operand World::port(std::string_view name, ir::KindSet kinds, const Origin& origin) const {
+  std::vector<std::string> known;
+  for (const ir::Kind kind : {ir::Kind::SensorType, ir::Kind::ActuatorType}) {
+    const std::vector<std::string>& names = kind == ir::Kind::SensorType ? sensorNames : actuatorNames;
+    for (uint32_t index = 0; kinds.contains(kind) && index < names.size(); ++index) {
+      const ir::Operand type(kind, index);
+      if (equalsIgnoringCase(name, names[index]) || equalsIgnoringCase(name, spell(type))) return type;
+      known.push_back(names[index]);
+    }
+  }
+  const char* sensor = kinds.contains(ir::Kind::ActuatorType) ? "sensor or actuator" : "sensor";
+  throw origin.error(fmt::format("the world has no {} {}",
+                                 kinds.contains(ir::Kind::SensorType) ? sensor : "actuator", quote(name)),
+                     suggestion(name, known));
+}
+
+std::string World::nameOf(ir::Operand substrate) const {
+  if (!substrate.is({ir::Kind::SensorType, ir::Kind::ActuatorType})) return spell(substrate);
+  return (substrate.is(ir::Kind::SensorType) ? sensorNames : actuatorNames).at(substrate.index());
+}
+
 Setup Setup::overriddenBy(const Setup& changes) const {
   Setup result = *this;
   if (changes.size) std::tie(result.size, result.sizeOrigin) = std::tie(changes.size, changes.sizeOrigin);
@@ -52,6 +78,7 @@ Setup Setup::overriddenBy(const Setup& changes) const {
   if (changes.task) result.task = changes.task;
   if (changes.timing) result.timing = changes.timing;
   if (changes.task || changes.steps) result.steps = changes.steps;
+  if (!changes.injuries.empty()) result.injuries = changes.injuries;
   return result;
 }
 
@@ -67,7 +94,9 @@ World resolve(const Setup& setup, ir::Periphery named) {
   world.tissue.chemistry.rewardSensor = named.rewardSensor;
   for (const Assignment& setting : setup.settings) Chemistry::table().assign(world.tissue.chemistry, setting);
 
-  if (setup.task) {
+  if (setup.task && !setup.task->hasOwnPorts()) {
+    includePorts(setup.task->phases, named);
+  } else if (setup.task) {
     world.task = makeTask(*setup.task, setup);
     if (setup.task->csv) world.taskFile = setup.task->csv->name();
     named = {world.task->sensors(), world.task->actuators()};
@@ -77,12 +106,25 @@ World resolve(const Setup& setup, ir::Periphery named) {
   world.tissue.sensors = world.sensorNames.size();
   world.tissue.actuators = world.actuatorNames.size();
   world.tissue.validate(setup.sizeOrigin);
+  if (setup.task && !world.task) world.task = std::make_shared<PhasedTask>(setup.task->phases, world);
+  world.tissue.injuries = setup.injuries;
+  std::ranges::stable_sort(world.tissue.injuries, {}, &Injury::step);
 
   world.steps = setup.steps.value_or(world.task ? world.task->length() : kStepsWithoutTask);
   if (world.steps > kMaxSteps)
     throw Error(fmt::format("a life of {} is over the limit of {}", counted(world.steps, "step"),
                             withCommas(kMaxSteps)));
   return world;
+}
+
+std::string toToml(std::span<const Injury> injuries) {
+  std::string toml;
+  for (const auto& [step, type, first, last, share] : injuries) {
+    toml += fmt::format("\n[[injury]]\nstep = {}\nx = [{}, {}]\ny = [{}, {}]\nshare = {}\n", step, first.x,
+                        last.x, first.y, last.y, share);
+    if (!type.is(ir::Kind::None)) toml += fmt::format("type = \"{}\"\n", spell(type));
+  }
+  return toml;
 }
 
 std::string toToml(const World& world) {
@@ -94,7 +136,7 @@ std::string toToml(const World& world) {
   for (const Assignment& setting : Chemistry::table().valuesOf(world.tissue.chemistry))
     toml += fmt::format("{} = {}\n", setting.name, setting.value);
 
-  toml += "\n[task]\n";
+  toml += toToml(world.tissue.injuries) + "\n[task]\n";
   if (!world.task || world.steps != world.task->length()) toml += fmt::format("steps = {}\n", world.steps);
   return world.task ? toml + world.task->toToml() : toml;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/lattice/tissue.hpp"
+#include "runtime/world/phases.hpp"
 #include "runtime/world/schedule_file.hpp"
 #include "support/files.hpp"
 
@@ -16,15 +17,25 @@ struct World {
   uint64_t steps = 0;
 
   bool outlastsTask() const { return !task || steps > task->length(); }
+  /// None unless the task is made of phases.
+  std::span<const PhasedTask::Span> phases() const;
+  /// The type of the sensor or actuator of one of these kinds that has the name, in any letter case. Throws
+  /// `Error` at `origin` where there is none.
+  ir::Operand port(std::string_view name, ir::KindSet kinds, const Origin& origin) const;
+  /// A sensor's or actuator's own name, and any other substrate's spelling.
+  std::string nameOf(ir::Operand substrate) const;
 };
 
 /// Where a task comes from.
 struct TaskSource {
-  std::optional<RowsKind> kind;  ///< Nothing for a built-in task.
+  std::optional<RowsKind> kind;  ///< Nothing for a built-in task, or one of phases.
   SourcePtr csv;
   std::string name;
   Origin origin;
+  std::vector<Phase> phases;
 
+  /// Whether it decides how many sensors and actuators there are.
+  bool hasOwnPorts() const { return phases.empty(); }
   static TaskSource fromFile(RowsKind kind, const Path& path) {
     return {kind, readSource(path, kScheduleLimitInMiB)};
   }
@@ -40,8 +51,10 @@ struct Setup {
   std::optional<TaskSource> task;
   std::optional<TableTiming> timing;
   std::optional<uint64_t> steps;
+  std::vector<Injury> injuries;
 
-  /// This setup, but for what `changes` says. A new task brings its own length.
+  /// This setup, but for what `changes` says. A new task brings its own length, and new injuries replace the
+  /// old.
   Setup overriddenBy(const Setup& changes) const;
 };
 
@@ -54,5 +67,6 @@ World resolve(const Setup& setup, ir::Periphery named);
 
 /// A world file that gives this world, and needs no other file.
 std::string toToml(const World& world);
+std::string toToml(std::span<const Injury> injuries);
 
 }  // namespace neurula

@@ -1,94 +1,30 @@
 #include "runtime/world/world_file.hpp"
 
-#include <toml++/toml.h>
-
 #include <set>
 
-#include "support/text.hpp"
+#include "runtime/world/task_reader.hpp"
 
 namespace neurula {
 namespace {
 
-class WorldReader {
+class WorldReader : TomlReader {
  public:
-  WorldReader(SourcePtr source, Path folder) : source_(std::move(source)), folder_(std::move(folder)) {}
+  WorldReader(SourcePtr source, Path folder) : TomlReader(std::move(source)), folder_(std::move(folder)) {}
 
   WorldFile read() {
-    const toml::table root = parseToml();
+    const toml::table root = parse();
     if (const toml::node* version = root.get("version");
         version != nullptr && version->value<int64_t>() != WorldFile::kVersion)
       fail(*version, fmt::format("this release reads worlds of version {} only", WorldFile::kVersion));
-    allowOnly(root, {"version", "tissue", "chemistry", "task", "scenario", "expect"});
-    file_.path = source_->name();
+    allowOnly(root, {"version", "tissue", "chemistry", "task", "injury", "scenario", "expect"});
+    file_.path = source()->name();
     file_.base = readSetup(root, {});
-    forEachTable(root, "scenario", [&](const toml::table& table) { readScenario(table); });
-    forEachTable(root, "expect", [&](const toml::table& table) { readExpectation(table); });
+    for (const toml::table* table : tables(root, "scenario")) readScenario(*table);
+    for (const toml::table* table : tables(root, "expect")) readExpectation(*table);
     return std::move(file_);
   }
 
  private:
-  Origin originOf(const toml::source_region& region) const {
-    return {source_,
-            {source_->offsetOf({region.begin.line, region.begin.column}),
-             source_->offsetOf({region.end.line, region.end.column})}};
-  }
-
-  [[noreturn]] void fail(const toml::node& node, std::string_view message, std::string_view hint = {}) const {
-    throw originOf(node.source()).error(message, hint);
-  }
-
-  toml::table parseToml() const {
-    try {
-      return toml::parse(source_->text());
-    } catch (const toml::parse_error& error) {
-      throw originOf(error.source())
-          .error(fmt::format("this is not valid TOML: {}", printable(error.description())));
-    }
-  }
-
-  void allowOnly(const toml::table& table, const std::vector<std::string>& keys) const {
-    for (const auto& [key, value] : table) {
-      if (std::ranges::find(keys, key.str()) != keys.end()) continue;
-      throw originOf(key.source())
-          .error(fmt::format("unknown key {}", quote(key.str())), suggestion(key.str(), keys));
-    }
-  }
-
-  const toml::table* section(const toml::table& parent, std::string_view key) const {
-    const toml::node* node = parent.get(key);
-    if (node != nullptr && !node->is_table())
-      fail(*node, fmt::format("`{0}` must be a table, such as `[{0}]`", key));
-    return node == nullptr ? nullptr : node->as_table();
-  }
-
-  template <class Visitor>
-  void forEachTable(const toml::table& parent, std::string_view key, Visitor visit) const {
-    const toml::node* node = parent.get(key);
-    if (node == nullptr) return;
-    if (!node->is_array_of_tables())
-      fail(*node, fmt::format("`{}` must be a list of tables", key),
-           fmt::format("start each with `[[{}]]`", key));
-    for (const toml::node& element : *node->as_array()) visit(*element.as_table());
-  }
-
-  std::string text(const toml::node& node) const {
-    if (!node.is_string()) fail(node, "expected text in quotes");
-    return node.as_string()->get();
-  }
-
-  template <class Number>
-  bool readCount(const toml::table& table, std::string_view key, Number& target, uint64_t low,
-                 uint64_t high) const {
-    const toml::node* node = table.get(key);
-    if (node == nullptr) return false;
-    const int64_t value = node->is_integer() ? node->as_integer()->get() : -1;
-    if (std::cmp_less(value, low) || std::cmp_greater(value, high))
-      fail(*node,
-           fmt::format("`{}` must be a whole number from {} to {}", key, withCommas(low), withCommas(high)));
-    target = static_cast<Number>(value);
-    return true;
-  }
-
   PortNames readPorts(const toml::table& tissue, std::string_view key, ir::Kind kind,
                       std::set<std::string>& taken) const {
     constexpr uint32_t kMostPorts = ir::kMaxSubstrateIndex + 1;
@@ -123,7 +59,7 @@ class WorldReader {
     setup.sizeOrigin = originOf(tissue.source());
     if (const toml::node* size = tissue.get("size")) {
       setup.sizeOrigin = originOf(size->source());
-      setup.size = Size::parse(size->value_or(source_->text(setup.sizeOrigin.span)), setup.sizeOrigin);
+      setup.size = Size::parse(size->value_or(source()->text(setup.sizeOrigin.span)), setup.sizeOrigin);
     }
     std::set<std::string> taken{"step", "steps", "reward", "neurons", "synapses"};
     setup.sensors = readPorts(tissue, "sensors", ir::Kind::SensorType, taken);
@@ -133,66 +69,50 @@ class WorldReader {
   void readChemistry(const toml::table& chemistry, Setup& setup) const {
     Chemistry trial;
     for (const auto& [key, value] : chemistry) {
-      // The digits as written: by way of a double, a number could be rounded twice.
-      const Span span = originOf(value.source()).span;
-      std::string written(source_->text(span));
-      if (value.is_number()) std::erase(written, '_');
-      if (written.starts_with('+')) written.erase(0, 1);
-      const Origin origin{source_, {originOf(key.source()).span.begin, span.end}};
+      const Origin origin{source(), {originOf(key.source()).span.begin, originOf(value.source()).span.end}};
       Chemistry::table().assign(
-          trial, setup.settings.emplace_back(Assignment{std::string(key.str()), written, origin}));
+          trial, setup.settings.emplace_back(Assignment{std::string(key.str()), asWritten(value), origin}));
     }
   }
 
-  /// A value of several lines is the CSV itself, and one of a single line is a path.
-  TaskSource readCsv(RowsKind kind, const toml::node& node) const {
-    const std::string value = text(node);
-    if (value.find('\n') == std::string::npos) {
-      if (!std::filesystem::exists(folder_ / value))
-        fail(node, fmt::format("there is no file {}", printable((folder_ / value).string())));
-      return TaskSource::fromFile(kind, folder_ / value);
+  /// `[first, last]`, or one number.
+  void readRange(const toml::table& table, std::string_view key, uint32_t& first, uint32_t& last) const {
+    const toml::array* range = table.get_as<toml::array>(key);
+    if (range == nullptr) {
+      if (readCount(table, key, first, 0, Size::kLongestSide - 1)) last = first;
+      return;
     }
-    const auto breaks = static_cast<uint32_t>(std::ranges::count(value, '\n'));
-    const uint32_t firstLine = std::max(node.source().end.line, node.source().begin.line + breaks) - breaks;
-    return {kind, std::make_shared<Source>(source_->name(), value, firstLine)};
+    if (range->size() != 2) fail(*range, fmt::format("`{0}` must be a range, such as `{0} = [0, 5]`", key));
+    first = count(range->front(), key, 0, Size::kLongestSide - 1);
+    last = count(range->back(), key, first, Size::kLongestSide - 1);
   }
 
-  void readTask(const toml::table& task, Setup& setup, TableTiming timing) const {
-    allowOnly(task, {"name", "schedule", "table", "steps", "warmup", "hold", "scored", "min_rows"});
-    for (const std::string_view key : {"name", "schedule", "table"}) {
-      const toml::node* node = task.get(key);
-      if (node == nullptr) continue;
-      if (setup.task) fail(*node, "a task has only one of `name`, `schedule` and `table`");
-      if (key == "name") {
-        setup.task = TaskSource{.name = text(*node), .origin = originOf(node->source())};
-      } else {
-        setup.task = readCsv(key == "table" ? RowsKind::TruthTable : RowsKind::Schedule, *node);
-      }
+  Injury readInjury(const toml::table& table) const {
+    allowOnly(table, {"step", "type", "x", "y", "share"});
+    Injury injury{.share = share(table)};
+    if (!readCount(table, "step", injury.step, 0, kMaxSteps)) fail(table, "an injury needs a `step`");
+    readRange(table, "x", injury.first.x, injury.last.x);
+    readRange(table, "y", injury.first.y, injury.last.y);
+    if (const toml::node* type = table.get("type")) {
+      const std::optional<ir::SubstrateName> name = ir::parseSubstrate(text(*type));
+      if (!name || name->overLimit || !name->substrate.is(ir::kNeuronTypes))
+        fail(*type, "an injury's `type` must be a neuron's", "write `cpt`, or one such as `acpt0`");
+      injury.type = name->substrate;
     }
-    if (uint64_t steps = 0; readCount(task, "steps", steps, 0, kMaxSteps)) setup.steps = steps;
-
-    constexpr uint32_t kLongest = 1'000'000;
-    const std::array given{readCount(task, "warmup", timing.warmup, 0, kLongest),
-                           readCount(task, "hold", timing.hold, 1, kLongest),
-                           readCount(task, "scored", timing.scored, 1, timing.hold),
-                           readCount(task, "min_rows", timing.minRows, 1, kLongest)};
-    if (std::ranges::none_of(given, std::identity())) return;
-    if (task.contains("schedule"))
-      fail(task, "`warmup`, `hold`, `scored` and `min_rows` apply to a table, not to a schedule");
-    timing.scored = std::min(timing.scored, timing.hold);
-    setup.timing = timing;
+    return injury;
   }
 
   Setup readSetup(const toml::table& table, TableTiming inherited) const {
     Setup setup;
     if (const toml::table* tissue = section(table, "tissue")) readTissue(*tissue, setup);
     if (const toml::table* chemistry = section(table, "chemistry")) readChemistry(*chemistry, setup);
-    if (const toml::table* task = section(table, "task")) readTask(*task, setup, inherited);
+    if (const toml::table* task = section(table, "task")) readTask(*this, *task, folder_, inherited, setup);
+    for (const toml::table* injury : tables(table, "injury")) setup.injuries.push_back(readInjury(*injury));
     return setup;
   }
 
   void readScenario(const toml::table& table) {
-    allowOnly(table, {"name", "tissue", "chemistry", "task"});
+    allowOnly(table, {"name", "tissue", "chemistry", "task", "injury"});
     const toml::node* node = table.get("name");
     const std::string name = node == nullptr ? "" : text(*node);
     if (name.empty()) fail(table, "a scenario needs a `name`");
@@ -202,16 +122,11 @@ class WorldReader {
   }
 
   void readExpectation(const toml::table& table) {
-    allowOnly(table, {"name", "scenario", "that", "seeds", "share"});
+    allowOnly(table, {"name", "scenario", "that", "needs", "seeds", "share"});
     Expectation& expectation = file_.expectations.emplace_back();
-    const auto addClaim = [&](const toml::node& node) {
-      expectation.claims.push_back(Claim::parse(text(node), originOf(node.source())));
-    };
-    if (const toml::array* list = table.get_as<toml::array>("that")) {
-      std::ranges::for_each(*list, addClaim);
-    } else if (const toml::node* single = table.get("that")) {
-      addClaim(*single);
-    }
+    expectation.needs = texts(table, "needs");
+    for (const auto& [claim, origin] : texts(table, "that"))
+      expectation.claims.push_back(Claim::parse(claim, origin));
     if (expectation.claims.empty())
       fail(table, "this expects nothing", "add a line such as `that = \"fitness >= 0.9\"`");
 
@@ -222,14 +137,9 @@ class WorldReader {
       file_.setupFor(expectation.scenario, originOf(scenario->source()));
     }
     readCount(table, "seeds", expectation.seeds, 1, Expectation::kMostSeeds);
-    if (const toml::node* share = table.get("share")) {
-      expectation.share = share->value_or(0.0);
-      if (!(expectation.share > 0) || expectation.share > 1)
-        fail(*share, "`share` must be a number above 0 and at most 1");
-    }
+    expectation.share = share(table);
   }
 
-  SourcePtr source_;
   Path folder_;
   WorldFile file_;
 };

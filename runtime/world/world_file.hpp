@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/world/claim.hpp"
+#include "runtime/world/world.hpp"
 
 namespace neurula {
 
@@ -17,6 +18,8 @@ struct Expectation {
   std::string name;
   std::string scenario;  ///< Empty for the world's default.
   std::vector<Claim> claims;
+  /// The labels of genes, without any one of which it must fail.
+  std::vector<std::pair<std::string, Origin>> needs;
   uint64_t seeds = 100;
   double share = 1;
 };

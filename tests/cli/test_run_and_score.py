@@ -130,6 +130,7 @@ def test_test_says_what_was_seen():
     lines = neurula("test", ".", status=1).stdout.splitlines()
     assert lines == [
         "ok    ./wire.genome: low(apt0, 40..49) == 0.1 (100 of 100 seeds)",
+        "      With 100 seeds, scoring began before wiring ended, which was as late as step 12.",
         "FAIL  ./wire.genome: an OR gate (0 of 10 seeds)",
         "      It needs 7. With seed 0, `fitness == 1` came to 0.75 == 1.",
         "1 passed, 1 failed",

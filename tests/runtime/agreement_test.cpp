@@ -80,6 +80,15 @@ TEST_P(RandomGenomes, AgreeWithThePlainEvaluator) {
   }
 }
 
+TEST_P(RandomGenomes, AgreeWithThePlainEvaluatorThroughInjuryDeathAndMovement) {
+  Random random = randomFor(100 + GetParam());
+  for (int trial = 0; trial < 40 && !HasFailure(); ++trial) {
+    const std::shared_ptr<const World> world = randomWorld(random, Mortality::Mortal);
+    expectAgreement(randomGenome(random, 30, random.chance(0.7) ? Mortality::Mortal : Mortality::Immortal),
+                    world, trial);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Agreement, RandomGenomes, ::testing::Range<uint64_t>(0, 6));
 
 std::shared_ptr<const World> steadyWorld(std::string_view size, int steps) {
@@ -122,6 +131,16 @@ TEST(Agreement, HoldsInATissueOfManyChunks) {
     ADD[NT0] MUL[acpt1] -> MOD+[NT0] RLX[NT0] PRD[ep0]
   )");
   expectAgreement(genome, steadyWorld("50x44", 70), 3);
+}
+
+TEST(Agreement, HoldsForMortalsInATissueOfManyChunks) {
+  const ir::Genome genome = genomeOf(R"(
+    SUB[acpt0] -> SPL[acpt0] SPL[acpt1] MOV[ep0]
+    SUP[acpt1] ADD[acpt0] -> GDR[acpt0] GRA[acpt1] DFN[NT0] EXT
+    ADD[NT0] MUL[acpt1] -> MOD+[NT0] PRD[ep0]
+    ADD[acpt1] MUL[0.05] -> DIE
+  )");
+  expectAgreement(genome, steadyWorld("36x34", 60), 3);
 }
 
 TEST(Score, IsTheSameOnAnyNumberOfThreads) {

@@ -96,7 +96,9 @@ TEST_P(Gpu, AgreesOnRandomGenomes) {
 TEST_P(Gpu, LivesEveryTaskThatIgnoresTheOutputs) {
   for (const char* world : {"task.name = 'xor'", "task.name = 'latch'", "task.name = 'conditioning'",
                             "task = {name = 'xor', steps = 90}", "task = {name = 'latch', steps = 400}",
-                            "tissue = {sensors = 2, actuators = 1}"})
+                            "tissue = {sensors = 2, actuators = 1}",
+                            "task.phase = [{steps = 30}, {rows = [{spt0 = 1, apt0 = 0}, {spt1 = 0.5, apt0 = "
+                            "1}], repeat = 9, shuffle = true}]"})
     EXPECT_EQ(agreedLivesOnDevice(kWire, world), 3) << world;
 }
 
@@ -117,6 +119,8 @@ TEST_P(Gpu, LeavesWhatItCannotHoldToTheCpu) {
   for (int i = 0; i < 16; ++i) manyCones += fmt::format("NOC -> PRD[ep{0}] GDR[ep{0}] GRA[ep{0}]\n", i);
   EXPECT_EQ(agreedLivesOnDevice(manyCones + "SUB[cpt] -> SPL[cpt]", "task.name = 'xor'"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'cart-pole'"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'xor'\ninjury = [{step = 90}]"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(std::string(kWire) + "ADD[0.01] -> DIE", "task.name = 'xor'"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kWire, "tissue.size = '65x64'\ntask.name = 'xor'"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kTumour, "tissue.size = '33x32'\ntask.name = 'xor'"), 0);
 }

@@ -30,6 +30,14 @@ TEST(World, SaysWhereItIsWrong) {
       {"tissue.sensors = 1\ntask.name = 'xor'", "needs 2 sensors, but the world has 1"},
       {"[task]\nschedule = 'nowhere.csv'", "test:2:12: error: there is no file nowhere.csv"},
       {"[task]\nschedule = '''\nspt0\n0\n7\n'''", "test:5:1: error: the column `spt0` has `7`"},
+      {"[[task.phase]]\nname = 'a'", "test:1:1: error: a phase has either a list of `rows`, or `steps`"},
+      {"task.phase = [{rows = [{bel = 1}]}]\ntissue.sensors = ['bell']", "did you mean `bell`?"},
+      {"task.phase = [{rows = [{spt0 = 2}]}]", "test:1:32: error: `spt0` must be a number from 0 to 1"},
+      {"task.phase = [{name = 'a', steps = 1}, {name = 'a', steps = 1}]", "there is already a phase `a`"},
+      {"task.phase = [{steps = 3_000_000_000, repeat = 2}]", "passes the limit of 4,000,000,000 steps"},
+      {"[[injury]]\nshare = 0.5", "an injury needs a `step`"},
+      {"[[injury]]\nstep = 1\ntype = 'spt0'", "test:3:8: error: an injury's `type` must be a neuron's"},
+      {"[[injury]]\nstep = 1\nx = [5, 2]", "`x` must be a whole number from 5"},
       {"[[scenario]]", "a scenario needs a `name`"},
       {"[expect]\nthat = 'fitness > 0'", "start each with `[[expect]]`"},
       {"[[expect]]\nname = 'x'", "this expects nothing"},
@@ -71,7 +79,7 @@ TEST(World, ReadsBackWhatItWrites) {
   std::vector<std::shared_ptr<const World>> worlds{worldOf("tissue.sensors = ['bell']\ntask.steps = 7")};
   for (const std::string& name : builtInTaskNames())
     worlds.push_back(worldOf(fmt::format("task.name = '{}'", name)));
-  while (worlds.size() < 50) worlds.push_back(randomWorld(random));
+  while (worlds.size() < 50) worlds.push_back(randomWorld(random, Mortality::Mortal));
   for (const auto& world : worlds) {
     const std::shared_ptr<const World> copy = worldOf(toToml(*world));
     EXPECT_EQ(copy->tissue, world->tissue);

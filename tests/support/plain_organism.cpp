@@ -1,6 +1,7 @@
 #include "tests/support/plain_organism.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace neurula::testing {
 namespace {
@@ -20,7 +21,11 @@ float amountOf(const std::map<ir::Operand, float>& amounts, ir::Operand substrat
 }  // namespace
 
 PlainOrganism::PlainOrganism(ir::Genome genome, const Tissue& tissue, uint64_t seed)
-    : genome_(std::move(genome)), size_(tissue.size), chemistry_(tissue.chemistry), seed_(seed) {
+    : genome_(std::move(genome)),
+      size_(tissue.size),
+      chemistry_(tissue.chemistry),
+      injuries_(tissue.injuries),
+      seed_(seed) {
   for (const Founder& founder : tissue.founders()) addCell(founder.position, founder.type);
 }
 
@@ -78,6 +83,7 @@ float PlainOrganism::condition(const Cell& cell, ir::Gene gene) const {
 }
 
 void PlainOrganism::step(std::span<const float> inputs, float reward) {
+  injure();
   std::vector<Signal> signals;
   for (Cell& cell : cells_) {
     if (cell.type.is(Kind::SensorType)) cell.activation = inputs[cell.type.index()];
@@ -86,8 +92,10 @@ void PlainOrganism::step(std::span<const float> inputs, float reward) {
   }
   for (Cell& cell : cells_) transmit(cell, signals);
   for (size_t id = 0; id < cells_.size(); ++id)
-    if (cells_[id].type.is(ir::kNeuronTypes)) express(id, signals);
-  for (const Cell& cell : cells_) deposit(cell.type, cell.position, chemistry_.emission);
+    if (cells_[id].type.is(ir::kNeuronTypes) && !cells_[id].removed) express(id, signals);
+  for (const Cell& cell : cells_)
+    if (!cell.removed) deposit(cell.type, cell.position, chemistry_.emission);
+  dieAndMove();
   divide();
   diffuse();
   for (size_t id = 0; id < cells_.size(); ++id) grow(id);
@@ -118,8 +126,7 @@ void PlainOrganism::express(size_t id, const std::vector<Signal>& signals) {
     for (const ir::Item command : genome_[index].commands) {
       sums[command] += c;
       if (command.op == Op::Dfn) cell.transmitter = command.operand;
-      if (command.op == Op::Spl || ir::growsCone(command.op))
-        takeChance(id, command, occurrences[command]++, c);
+      if (info(command.op).chanceNumber != 0) takeChance(id, command, occurrences[command]++, c);
     }
   }
 
@@ -141,12 +148,18 @@ void PlainOrganism::express(size_t id, const std::vector<Signal>& signals) {
 }
 
 void PlainOrganism::takeChance(size_t id, ir::Item command, uint32_t occurrence, float chance) {
-  const std::map<Op, uint32_t> numbers{{Op::Gdr, 1}, {Op::Gra, 2}, {Op::Spl, 3}};
-  const RandomWords words = randomBlock(
-      seed_, {step_, uint32_t(id), numbers.at(command.op) << 24 | command.operand.code(), occurrence});
+  const std::map<Op, uint32_t> numbers{
+      {Op::Gdr, 1}, {Op::Gra, 2}, {Op::Spl, 3}, {Op::Mov, 11}, {Op::Die, 12}};
+  const uint32_t code = command.op == Op::Die ? 0 : command.operand.code();
+  const RandomWords words =
+      randomBlock(seed_, {step_, uint32_t(id), numbers.at(command.op) << 24 | code, occurrence});
   if (toUnit(words[0]) >= chance) return;
   if (command.op == Op::Spl) {
     births_.insert({id, command.operand, occurrence, words[1]});
+  } else if (command.op == Op::Die) {
+    deaths_.insert(id);
+  } else if (command.op == Op::Mov) {
+    moves_.emplace(id, command.operand);
   } else {
     cells_[id].cones.try_emplace(command, cells_[id].position);
   }
@@ -166,8 +179,45 @@ void PlainOrganism::learn(Cell& cell, std::map<ir::Item, float>& sums,
   }
 }
 
+void PlainOrganism::injure() {
+  uint32_t number = 0;
+  for (const Injury& injury : injuries_) {
+    if (injury.step != step_) continue;
+    std::vector<size_t> covered;
+    for (size_t id = 0; id < cells_.size(); ++id) {
+      const Cell& cell = cells_[id];
+      if (cell.type.is(ir::kNeuronTypes) && !cell.removed && injury.covers(cell.type, cell.position))
+        covered.push_back(id);
+    }
+    Random(seed_, Random::Purpose::Injury, step_, number++).shuffle(covered);
+    for (size_t i = 0; double(i) + 0.5 <= injury.share * double(covered.size()); ++i) remove(covered[i]);
+  }
+}
+
+void PlainOrganism::remove(size_t id) {
+  occupants_.erase(cells_[id].position);
+  cells_[id] = {.type = cells_[id].type, .removed = true};
+  for (const auto& [position, other] : occupants_) cells_[other].inputs.erase(id);
+}
+
+void PlainOrganism::dieAndMove() {
+  for (const size_t id : std::exchange(deaths_, {})) remove(id);
+  for (const auto& [id, substrate] : std::exchange(moves_, {})) {
+    if (cells_[id].removed) continue;
+    Position best = cells_[id].position;
+    for (int direction = 0; direction < kDirections; ++direction)
+      if (const auto site = neighbour(cells_[id].position, direction);
+          site && !occupants_.contains(*site) &&
+          concentration(substrate, site) > concentration(substrate, best))
+        best = *site;
+    occupants_.erase(std::exchange(cells_[id].position, best));
+    occupants_[best] = id;
+  }
+}
+
 void PlainOrganism::divide() {
   for (const Birth& birth : births_) {
+    if (cells_[birth.mother].removed) continue;
     std::vector<Position> free;
     for (int direction = 0; direction < kDirections; ++direction)
       if (const auto site = neighbour(cells_[birth.mother].position, direction);
@@ -219,7 +269,8 @@ void PlainOrganism::grow(size_t owner) {
 Snapshot PlainOrganism::snapshot() const {
   Snapshot snapshot;
   for (size_t id = 0; id < cells_.size(); ++id) {
-    snapshot.cells.push_back({cells_[id].position, cells_[id].type, cells_[id].activation});
+    if (cells_[id].removed) continue;
+    snapshot.cells.push_back({CellId(id), cells_[id].position, cells_[id].type, cells_[id].activation});
     for (const auto& [source, weights] : cells_[id].inputs)
       snapshot.synapses.push_back(
           {CellId(source), CellId(id), amountOf(weights, cells_[source].transmitter, 1)});

@@ -25,6 +25,7 @@ class PlainOrganism {
     ir::Operand type;
     ir::Operand transmitter = ir::kDefaultTransmitter;
     float activation = 0;
+    bool removed = false;
     Amounts inside;
     std::map<size_t, Amounts> inputs;  ///< The weights from each source. One that is absent is 1.
     std::map<ir::Item, Position> cones;
@@ -56,6 +57,9 @@ class PlainOrganism {
   void express(size_t id, const std::vector<Signal>& signals);
   void takeChance(size_t id, ir::Item command, uint32_t occurrence, float chance);
   void learn(Cell& cell, std::map<ir::Item, float>& sums, const std::vector<Signal>& signals) const;
+  void injure();
+  void remove(size_t id);
+  void dieAndMove();
   void divide();
   void diffuse();
   void grow(size_t owner);
@@ -63,12 +67,15 @@ class PlainOrganism {
   ir::Genome genome_;
   Size size_;
   Chemistry chemistry_;
+  std::vector<Injury> injuries_;
   uint64_t seed_;
   uint32_t step_ = 0;
   std::vector<Cell> cells_;
   std::map<Position, size_t> occupants_;
   std::map<ir::Operand, std::vector<float>> fields_;
   std::set<Birth> births_;
+  std::set<size_t> deaths_;
+  std::multiset<std::pair<size_t, ir::Operand>> moves_;
   std::set<uint32_t> expressed_;
 };
 

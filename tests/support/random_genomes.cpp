@@ -26,11 +26,12 @@ Operand randomOperand(Random& random, ir::KindSet kinds) {
   }
 }
 
-std::vector<ir::Item> randomItems(Random& random, bool atoms, uint32_t count) {
+std::vector<ir::Item> randomItems(Random& random, bool atoms, uint32_t count, Mortality mortality) {
   std::vector<ir::Item> items;
   while (items.size() < count) {
     const ir::Operation& operation = random.pick(ir::kOperations);
-    if (operation.isAtom() == atoms)
+    if (operation.isAtom() == atoms &&
+        (operation.isInPaper || (mortality == Mortality::Mortal && random.chance(0.5))))
       items.push_back({operation.op, randomOperand(random, operation.operand.kinds)});
   }
   return items;
@@ -38,7 +39,7 @@ std::vector<ir::Item> randomItems(Random& random, bool atoms, uint32_t count) {
 
 }  // namespace
 
-ir::Genome randomGenome(Random& random, uint32_t mostGenes) {
+ir::Genome randomGenome(Random& random, uint32_t mostGenes, Mortality mortality) {
   static const ir::Genome idioms = genomeOf(R"(
     NOC -> PRD[ip0]
     ANY[ip1] -> PRD[ip1]
@@ -55,13 +56,18 @@ ir::Genome randomGenome(Random& random, uint32_t mostGenes) {
   for (const ir::Gene idiom : idioms.genes())
     if (random.chance(idiomChance)) genome.append(idiom);
   for (uint32_t genes = random.below(random.between(1, mostGenes)); genes > 0; --genes) {
-    const std::vector<ir::Item> atoms = randomItems(random, true, random.below(5));
-    genome.append({atoms, randomItems(random, false, random.between(1, 3))});
+    const std::vector<ir::Item> atoms = randomItems(random, true, random.below(5), mortality);
+    genome.append({atoms, randomItems(random, false, random.between(1, 3), mortality)});
   }
+  // A gene that is sure to kill leaves nothing to compare.
+  static const ir::Genome turnover =
+      genomeOf("ADD[0.03] -> DIE\nADD[0.2] -> SPL[acpt0] MOV[apt0] MOV[acpt1]");
+  if (mortality == Mortality::Mortal && random.chance(0.4))
+    for (const ir::Gene gene : turnover.genes()) genome.append(gene);
   return genome;
 }
 
-std::shared_ptr<const World> randomWorld(Random& random) {
+std::shared_ptr<const World> randomWorld(Random& random, Mortality mortality) {
   const uint32_t longest = random.pick(std::array{8U, 14U, 14U, 34U});
   const uint32_t width = random.between(4, longest);
   std::string toml = fmt::format("[tissue]\nsize = '{}x{}'\n[chemistry]\nreward_sensor = true\n", width,
@@ -75,6 +81,10 @@ std::shared_ptr<const World> randomWorld(Random& random) {
   for (const auto& [name, values] : settings)
     if (random.chance(0.2)) toml += fmt::format("{} = {}\n", name, random.pick(values));
 
+  while (mortality == Mortality::Mortal && random.chance(0.6)) {
+    toml += fmt::format("[[injury]]\nstep = {}\n{}\n", random.below(40),
+                        random.pick(std::array{"type = 'acpt0'", "share = 0.5", "x = [0, 3]\ny = [1, 3]"}));
+  }
   toml += "[task]\nschedule = '''\nsteps,spt0,spt1,apt0,apt1\n";
   const auto level = [&] { return fmt::to_string(random.pick(std::array{0.0F, 1.0F, random.unit()})); };
   for (uint32_t rows = random.between(1, 8); rows > 0; --rows) {

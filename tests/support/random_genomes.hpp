@@ -7,10 +7,13 @@ namespace neurula::testing {
 
 inline Random randomFor(uint64_t trial) { return {trial, Random::Purpose::Search}; }
 
+/// Whether there may be injury, `DIE` and `MOV`.
+enum class Mortality : uint8_t { Immortal, Mortal };
+
 /// Well typed, for a world from `randomWorld`. Most have some of the idioms that make a network do something.
-ir::Genome randomGenome(Random& random, uint32_t mostGenes = 30);
+ir::Genome randomGenome(Random& random, uint32_t mostGenes = 30, Mortality mortality = Mortality::Immortal);
 
 /// Two sensors, two actuators and a reward sensor, with a random size, chemistry and schedule.
-std::shared_ptr<const World> randomWorld(Random& random);
+std::shared_ptr<const World> randomWorld(Random& random, Mortality mortality = Mortality::Immortal);
 
 }  // namespace neurula::testing

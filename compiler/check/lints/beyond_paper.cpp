@@ -14,8 +14,11 @@ void beyondPaper(Context& context) {
     if (mention.value->is(ir::Kind::Activation))
       warn(mention.span, "`act`", "keep a copy in a protein, made by the genes that excite");
   }
-  for (const syntax::Item& item : file.items)
+  for (const syntax::Item& item : file.items) {
     if (item.count.isSound()) warn(item.span, "repeats", "write the command out each time");
+    if (const auto op = ir::parseOperation(file.text(item.operation)); op && !info(*op).isInPaper)
+      warn(item.span, fmt::format("`{}`", info(*op).spelling), "its cells neither die nor move");
+  }
   for (const syntax::Statement& statement : file.statements)
     if (const auto* use = std::get_if<syntax::Use>(&statement))
       warn(use->span, "`use`", "copy that file's genes here");

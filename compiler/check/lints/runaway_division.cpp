@@ -3,6 +3,8 @@
 namespace neurula::lints {
 
 void runawayDivision(Context& context) {
+  // Where cells die too, division may be there to replace them.
+  if (std::ranges::count(context.module.genome.items(), ir::Op::Die, &ir::Item::op) > 0) return;
   for (const uint32_t index : context.genes()) {
     if (!context.mayFire(index)) continue;
     for (const ir::Item& command : context.module.genome[index].commands) {

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
+import { showReport } from "./report";
 
 const PATH_SETTING = "neurula.path";
 
@@ -38,17 +39,29 @@ async function restartServer(): Promise<void> {
   await client.start();
 }
 
-/** Runs a command on the open genome, with no shell, so that a file's name is never taken for code. */
-async function runOnGenome(verb: "run" | "test"): Promise<void> {
+/** Saves everything, since the genome's world and the files that it uses count too. */
+async function prepareGenome(): Promise<{ command: string; path: string } | undefined> {
   const document = vscode.window.activeTextEditor?.document;
   if (document?.languageId !== "genome" || document.isUntitled) {
     void vscode.window.showInformationMessage("Open a saved .genome file first.");
-    return;
+    return undefined;
   }
   const command = await findExecutable();
-  if (command === undefined) return;
-  await vscode.workspace.saveAll(); // Its world and the files that it uses count too.
-  const path = document.uri.fsPath;
+  if (command === undefined) return undefined;
+  await vscode.workspace.saveAll();
+  return { command, path: document.uri.fsPath };
+}
+
+async function reportOnGenome(): Promise<void> {
+  const genome = await prepareGenome();
+  if (genome !== undefined) showReport(genome.command, genome.path);
+}
+
+/** Runs a command on the open genome, with no shell, so that a file's name is never taken for code. */
+async function runOnGenome(verb: "run" | "test" | "explain"): Promise<void> {
+  const genome = await prepareGenome();
+  if (genome === undefined) return;
+  const { command, path } = genome;
   const execution = new vscode.ProcessExecution(command, [verb, path], { cwd: dirname(path) });
   const task = new vscode.Task({ type: "process" }, vscode.TaskScope.Workspace, verb, "Neurula", execution);
   task.presentationOptions = { clear: true, echo: false, showReuseMessage: false };
@@ -59,6 +72,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   context.subscriptions.push(
     vscode.commands.registerCommand("neurula.run", () => runOnGenome("run")),
     vscode.commands.registerCommand("neurula.test", () => runOnGenome("test")),
+    vscode.commands.registerCommand("neurula.explain", () => runOnGenome("explain")),
+    vscode.commands.registerCommand("neurula.report", reportOnGenome),
     vscode.commands.registerCommand("neurula.restart", restartServer),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration(PATH_SETTING)) await restartServer();

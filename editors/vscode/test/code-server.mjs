@@ -91,6 +91,11 @@ async function exercise(page) {
   await page.locator(".xterm-rows").getByText(/expected/).waitFor();
   passed("run");
 
+  await command("Neurula: Show Report Beside");
+  const report = page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await report.getByText(/After step \d+: 3 neurons/).waitFor();
+  passed("report");
+
   writeSettings({ "neurula.path": "/nowhere/neurula" });
   await page.getByText(/Cannot run "\/nowhere\/neurula"/).first().waitFor();
   passed("a missing executable is explained");

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "report/page/frame.hpp"
+#include "report/page/series.hpp"
+#include "runtime/world/wiring_watch.hpp"
+#include "support/files.hpp"
+
+namespace neurula::page {
+
+/// Keeps as much of a life as a page can hold, however long or large the life is.
+class Recording final : public Observer {
+ public:
+  explicit Recording(Inspection& inspection);
+
+  void observe(const Step& step) override;
+
+  Inspection& inspection() const { return inspection_; }
+  const Sampling& sampling() const { return sampling_; }
+  const WiringWatch& wiring() const { return wiring_; }
+  /// The organism's age at the start of its task, which is above 0 for one that was loaded.
+  uint64_t taskStart() const { return taskStart_; }
+
+  /// Writes the members `series` and `frames` of a JSON object, once the life is over.
+  void write(OutputFile& file);
+
+ private:
+  struct Frame {
+    uint64_t number;
+    std::string json;
+  };
+
+  bool keeps(uint64_t number) const;
+  void addValues(const Step& step);
+
+  Inspection& inspection_;
+  Sampling sampling_;
+  size_t sensors_, actuators_;
+  WiringWatch wiring_;
+  Series series_;
+  std::vector<float> values_;
+
+  uint64_t steps_ = 0;
+  uint64_t taskStart_ = 0;
+  uint64_t widestGap_ = 1;
+  size_t bytes_ = 0;
+  std::vector<Frame> frames_;
+};
+
+}  // namespace neurula::page

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "runtime/lattice/cells.hpp"
+#include "runtime/lattice/dice.hpp"
+
+namespace neurula {
+
+/// The occurrences of some commands that have fired in one step, where each occurrence acts by itself.
+class Draws {
+ public:
+  struct Event {
+    CellId neuron;
+    uint32_t kind;  ///< An index into the commands.
+    uint32_t occurrence;
+
+    friend auto operator<=>(const Event&, const Event&) = default;
+  };
+
+  struct Commands {
+    const ir::Program* program = nullptr;
+    std::span<const ir::Program::Chance> chances;
+    bool needRoom = false;  ///< Whether they cannot matter in a neuron that has no free neighbour.
+  };
+
+  explicit Draws(const Habitat& habitat);
+  void reset(const Commands& commands) {
+    commands_ = commands;
+    events_.clear();
+  }
+
+  void draw(const Cells& cells, const KernelRows& rows, Interval chunk, const Dice& dice) {
+    draw_(commands_, cells, rows, chunk, dice, events_);
+  }
+
+  bool empty() const { return events_.empty(); }
+  /// By neuron, command and occurrence.
+  std::span<const Event> inOrder() {
+    std::ranges::sort(events_);
+    return events_;
+  }
+  void clear() { events_.clear(); }
+
+ private:
+  Commands commands_;
+  std::vector<Event> events_;
+  void (*draw_)(const Commands&, const Cells&, const KernelRows&, Interval, const Dice&, std::vector<Event>&);
+};
+
+}  // namespace neurula

@@ -1,0 +1,39 @@
+#include "runtime/world/inspection.hpp"
+
+#include <set>
+
+namespace neurula {
+namespace {
+
+std::vector<ir::Operand> substratesOf(const ir::Genome& genome, const Tissue& tissue) {
+  std::set<ir::Operand> substrates{ir::kDefaultTransmitter};
+  for (const Founder& founder : tissue.founders()) substrates.insert(founder.type);
+  for (const ir::Item item : genome.items())
+    if (item.operand.is(ir::kLevels) && item.operand != ir::kActivation) substrates.insert(item.operand);
+  return {substrates.begin(), substrates.end()};
+}
+
+/// A gene that only reads a level has that level for its value, and keeps its field simulated.
+ir::Genome withProbes(ir::Genome genome, std::span<const ir::Operand> substrates) {
+  for (const ir::Operand substrate : substrates)
+    genome.append({std::array{ir::Item{ir::Op::Add, substrate}}});
+  return genome;
+}
+
+}  // namespace
+
+Inspection::Inspection(const ir::Genome& genome, const Venue& venue, const Engine& engine)
+    : world_(venue.world),
+      substrates_(substratesOf(genome, world_->tissue)),
+      program_(lower(withProbes(genome, substrates_), ir::Exposure::Genes)),
+      kernel_(engine.kernelFor(program_, *world_, 1)),
+      activity_(program_, genome.size(), venue.habitat->grid()),
+      organism_(venue.habitat) {}
+
+Outcome Inspection::live(uint64_t seed, const Attendance& attendance, const Anatomy* from) {
+  from == nullptr ? organism_.conceive(program_, *kernel_, seed, &activity_)
+                  : organism_.revive(program_, *kernel_, seed, *from, &activity_);
+  return Life(organism_, *world_, attendance).run(seed);
+}
+
+}  // namespace neurula

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "runtime/world/nursery.hpp"
+
+namespace neurula {
+
+/// A genome as it is written, lived with no shortcut, so that every gene, level and cone can be looked at.
+class Inspection {
+ public:
+  Inspection(const ir::Genome& genome, const Venue& venue, const Engine& engine);
+
+  /// Call it once. With `from`, the life goes on from that anatomy.
+  Outcome live(uint64_t seed, const Attendance& attendance, const Anatomy* from = nullptr);
+
+  const World& world() const { return *world_; }
+  Organism& organism() { return organism_; }
+  const GeneActivity& activity() const { return activity_; }
+
+  /// Every substrate that the genome names or the world has, in order.
+  std::span<const ir::Operand> substrates() const { return substrates_; }
+  /// The level of one of those that a neuron's genes read in the latest step.
+  std::optional<float> level(size_t substrate, CellId cell) const {
+    return activity_.value(activity_.records().size() + substrate, cell);
+  }
+
+ private:
+  std::shared_ptr<const World> world_;
+  std::vector<ir::Operand> substrates_;
+  ir::Program program_;
+  std::unique_ptr<ir::Kernel> kernel_;
+  GeneActivity activity_;
+  Organism organism_;
+};
+
+}  // namespace neurula

@@ -1,0 +1,103 @@
+#include "runtime/world/task_reader.hpp"
+
+namespace neurula {
+namespace {
+
+/// A value of several lines is the CSV itself, and one of a single line is a path.
+TaskSource readCsv(const TomlReader& toml, const toml::node& node, RowsKind kind, const Path& folder) {
+  const std::string value = toml.text(node);
+  if (value.find('\n') == std::string::npos) {
+    if (!std::filesystem::exists(folder / value))
+      toml.fail(node, fmt::format("there is no file {}", printable((folder / value).string())));
+    return TaskSource::fromFile(kind, folder / value);
+  }
+  const auto breaks = static_cast<uint32_t>(std::ranges::count(value, '\n'));
+  const uint32_t firstLine = std::max(node.source().end.line, node.source().begin.line + breaks) - breaks;
+  return {kind, std::make_shared<Source>(toml.source()->name(), value, firstLine)};
+}
+
+Phase::Row readRow(const TomlReader& toml, const toml::node& node) {
+  if (!node.is_table()) toml.fail(node, "expected a row", "write one such as `{ steps = 5, spt0 = 1 }`");
+  Phase::Row row;
+  toml.readCount(*node.as_table(), "steps", row.steps, 1, kMaxSteps);
+  for (const auto& [key, value] : *node.as_table()) {
+    if (key == "steps") continue;
+    const std::optional<float> level = parseNumber<float>(toml.asWritten(value));
+    if (!level || !(*level >= 0) || *level > 1)
+      toml.fail(value, fmt::format("{} must be a number from 0 to 1", quote(key.str())));
+    row.levels.push_back(
+        {std::string(key.str()), *level + 0.0F, toml.originOf(key.source())});  // -0 becomes 0.
+  }
+  return row;
+}
+
+std::vector<Phase::Row> readTrial(const TomlReader& toml, const toml::node& node) {
+  if (!node.is_array() || node.as_array()->empty()) return {readRow(toml, node)};
+  std::vector<Phase::Row> trial;
+  for (const toml::node& row : *node.as_array()) trial.push_back(readRow(toml, row));
+  return trial;
+}
+
+Phase readPhase(const TomlReader& toml, const toml::table& table) {
+  toml.allowOnly(table, {"name", "steps", "rows", "repeat", "shuffle"});
+  Phase phase{.origin = toml.originOf(table.source())};
+  if (const toml::node* name = table.get("name")) {
+    phase.name = toml.text(*name);
+    if (!isName(phase.name))
+      toml.fail(*name, fmt::format("{} is not a name", quote(phase.name)), "use letters, digits and `_`");
+  }
+  toml.readCount(table, "repeat", phase.repeats, 1, kMaxSteps);
+  if (const toml::node* shuffle = table.get("shuffle")) {
+    if (!shuffle->is_boolean()) toml.fail(*shuffle, "`shuffle` must be `true` or `false`");
+    phase.isShuffled = shuffle->value_or(false);
+  }
+  if (Phase::Row rest; toml.readCount(table, "steps", rest.steps, 1, kMaxSteps)) phase.trials = {{rest}};
+  const toml::array* rows = table.get_as<toml::array>("rows");
+  if (table.contains("rows") == table.contains("steps") ||
+      (phase.trials.empty() && (rows == nullptr || rows->empty())))
+    toml.fail(table, "a phase has either a list of `rows`, or `steps` for a rest",
+              "write `rows = [{ steps = 5, spt0 = 1 }, { steps = 10 }]`, or `steps = 60`");
+  if (rows != nullptr)
+    for (const toml::node& trial : *rows) phase.trials.push_back(readTrial(toml, trial));
+  return phase;
+}
+
+TaskSource readSource(const TomlReader& toml, const toml::table& task, std::string_view key,
+                      const Path& folder) {
+  const toml::node& node = *task.get(key);
+  if (key == "name") return {.name = toml.text(node), .origin = toml.originOf(node.source())};
+  if (key != "phase")
+    return readCsv(toml, node, key == "table" ? RowsKind::TruthTable : RowsKind::Schedule, folder);
+  TaskSource source;
+  for (const toml::table* phase : toml.tables(task, key)) source.phases.push_back(readPhase(toml, *phase));
+  return source;
+}
+
+}  // namespace
+
+void readTask(const TomlReader& toml, const toml::table& task, const Path& folder, TableTiming inherited,
+              Setup& setup) {
+  toml.allowOnly(task,
+                 {"name", "schedule", "table", "phase", "steps", "warmup", "hold", "scored", "min_rows"});
+  for (const std::string_view key : {"name", "schedule", "table", "phase"}) {
+    if (!task.contains(key)) continue;
+    if (setup.task)
+      toml.fail(*task.get(key), "a task has only one of `name`, `schedule`, `table` and `phase`");
+    setup.task = readSource(toml, task, key, folder);
+  }
+  if (uint64_t steps = 0; toml.readCount(task, "steps", steps, 0, kMaxSteps)) setup.steps = steps;
+
+  constexpr uint32_t kLongest = 1'000'000;
+  TableTiming timing = inherited;
+  const std::array given{toml.readCount(task, "warmup", timing.warmup, 0, kLongest),
+                         toml.readCount(task, "hold", timing.hold, 1, kLongest),
+                         toml.readCount(task, "scored", timing.scored, 1, timing.hold),
+                         toml.readCount(task, "min_rows", timing.minRows, 1, kLongest)};
+  if (std::ranges::none_of(given, std::identity())) return;
+  if (task.contains("schedule") || task.contains("phase"))
+    toml.fail(task, "`warmup`, `hold`, `scored` and `min_rows` apply to a table, not to a schedule");
+  timing.scored = std::min(timing.scored, timing.hold);
+  setup.timing = timing;
+}
+
+}  // namespace neurula

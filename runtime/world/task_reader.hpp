@@ -1,0 +1,12 @@
+#pragma once
+
+#include "runtime/world/toml_reader.hpp"
+#include "runtime/world/world.hpp"
+
+namespace neurula {
+
+/// Reads a world file's `[task]` table into `setup`. Files that it names are looked for in `folder`.
+void readTask(const TomlReader& toml, const toml::table& task, const Path& folder, TableTiming inherited,
+              Setup& setup);
+
+}  // namespace neurula

@@ -1,0 +1,239 @@
+#include "toolchain/saved_life.hpp"
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "support/text.hpp"
+
+namespace neurula {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::string_view kFormat = "neurula organism";
+constexpr size_t kLimitInMiB = 2048;
+
+/// All of a tissue that an organism cannot go on without. Its injuries may change.
+std::map<std::string, std::string> describe(const Tissue& tissue) {
+  std::map<std::string, std::string> facts{
+      {"size", fmt::format("{}x{}", tissue.size.width, tissue.size.height)},
+      {"sensors", fmt::to_string(tissue.sensors)},
+      {"actuators", fmt::to_string(tissue.actuators)}};
+  for (const Assignment& setting : Chemistry::table().valuesOf(tissue.chemistry))
+    facts[setting.name] = setting.value;
+  return facts;
+}
+
+std::string taskText(const World& world) { return world.task ? world.task->toToml() : ""; }
+
+Json toJson(const std::vector<Anatomy::Levels>& lists) {
+  Json object = Json::object();
+  for (const auto& [substrate, values] : lists) object[spell(substrate)] = values;
+  return object;
+}
+
+Json toJson(const Anatomy& anatomy) {
+  Json json{{"steps", anatomy.steps},
+            {"next_id", anatomy.nextId},
+            {"cells", Json::array()},
+            {"synapses", Json::array()},
+            {"cones", Json::array()},
+            {"proteins", toJson(anatomy.proteins)},
+            {"weights", toJson(anatomy.weights)},
+            {"fields", toJson(anatomy.fields)}};
+  for (size_t index = 0; const auto& [id, position, type, activation] : anatomy.snapshot.cells)
+    json["cells"].push_back(
+        {id, position.x, position.y, spell(type), spell(anatomy.transmitters[index++]), activation});
+  for (const Synapses::Synapse& synapse : anatomy.snapshot.synapses)
+    json["synapses"].push_back({synapse.from, synapse.to});
+  for (const auto& [owner, command, position] : anatomy.cones)
+    json["cones"].push_back(
+        {owner, position.x, position.y, info(command.op).spelling, spell(command.operand)});
+  return json;
+}
+
+/// What makes a file unusable, in a few words.
+struct Damage : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+void require(bool isSound, const char* otherwise) {
+  if (!isSound) throw Damage(otherwise);
+}
+
+uint64_t whole(const Json& json, uint64_t end) {
+  require(json.is_number_unsigned() && json.get<uint64_t>() < end, "a whole number is out of its range");
+  return json.get<uint64_t>();
+}
+
+float level(const Json& json, float highest = 1) {
+  const auto value = json.get<double>();
+  require(value >= 0 && value <= highest, "a level or a weight is out of its range");
+  return static_cast<float>(value) + 0.0F;
+}
+
+/// Gives only an anatomy that an organism can safely be revived from.
+class AnatomyReader {
+ public:
+  explicit AnatomyReader(const Tissue& tissue) : tissue_(tissue), founders_(tissue.founders()) {
+    founders_.pop_back();
+  }
+
+  Anatomy read(const Json& json) && {
+    anatomy_.steps = whole(json.at("steps"), kMaxSteps + 1);
+    anatomy_.nextId = static_cast<CellId>(whole(json.at("next_id"), Cells::kMostBorn + 1));
+    for (const Json& cell : json.at("cells")) readCell(cell);
+    require(cells().size() >= founders_.size() && std::cmp_greater(anatomy_.nextId, founders_.size()),
+            "cells are missing");
+    for (const Json& synapse : json.at("synapses")) {
+      const Snapshot::Cell& from = cell(synapse.at(0));
+      const Snapshot::Cell& to = cell(synapse.at(1));
+      require(from.id != to.id && !from.type.is(ir::Kind::ActuatorType) &&
+                  !to.type.is({ir::Kind::SensorType, ir::Kind::RewardType}),
+              "it has a synapse that the model forbids");
+      anatomy_.snapshot.synapses.push_back({from.id, to.id, 1});
+    }
+    for (const Json& cone : json.at("cones")) {
+      const std::optional<ir::Op> op = ir::parseOperation(cone.at(3).get<std::string>());
+      require(op && growsCone(*op) && cell(cone.at(0)).type.is(ir::kNeuronTypes),
+              "it has a cone that cannot be");
+      anatomy_.cones.push_back(
+          {cell(cone.at(0)).id, {*op, substrate(cone.at(4), ir::kDiffusing)}, position(cone)});
+    }
+    anatomy_.proteins = levels(json.at("proteins"), {ir::Kind::InternalProtein}, cells().size(), 1);
+    anatomy_.fields = levels(json.at("fields"), ir::kDiffusing, tissue_.size.sites(), 1);
+    anatomy_.weights = levels(json.at("weights"), {ir::Kind::Transmitter}, anatomy_.snapshot.synapses.size(),
+                              tissue_.chemistry.maxWeight);
+    return std::move(anatomy_);
+  }
+
+ private:
+  std::vector<Snapshot::Cell>& cells() { return anatomy_.snapshot.cells; }
+
+  static ir::Operand substrate(const Json& json, ir::KindSet kinds) {
+    const std::optional<ir::SubstrateName> name = ir::parseSubstrate(json.get<std::string>());
+    require(name && !name->overLimit && name->substrate.is(kinds), "a substrate is of the wrong kind");
+    return name->substrate;
+  }
+
+  Position position(const Json& row) const {
+    return {static_cast<uint32_t>(whole(row.at(1), tissue_.size.width)),
+            static_cast<uint32_t>(whole(row.at(2), tissue_.size.height))};
+  }
+
+  const Snapshot::Cell& cell(const Json& id) {
+    const size_t index = anatomy_.snapshot.indexOf(static_cast<CellId>(whole(id, anatomy_.nextId)));
+    require(index < cells().size(), "it names a cell that is not there");
+    return cells()[index];
+  }
+
+  void readCell(const Json& row) {
+    const Snapshot::Cell cell{static_cast<CellId>(whole(row.at(0), anatomy_.nextId)), position(row),
+                              substrate(row.at(3), ir::kCellTypes), level(row.at(5))};
+    const size_t index = cells().size();
+    require(index < founders_.size()
+                ? std::cmp_equal(cell.id, index) && cell.type == founders_[index].type &&
+                      cell.position == founders_[index].position
+                : cell.type.is(ir::kNeuronTypes) && (index == 0 || cell.id > cells().back().id),
+            "a cell is out of place");
+    require(taken_.insert(cell.position).second, "two cells share a site");
+    cells().push_back(cell);
+    anatomy_.transmitters.push_back(substrate(row.at(4), {ir::Kind::Transmitter}));
+  }
+
+  static std::vector<Anatomy::Levels> levels(const Json& object, ir::KindSet kinds, size_t count,
+                                             float highest) {
+    std::vector<Anatomy::Levels> lists;
+    for (const auto& [name, values] : object.items()) {
+      require(values.is_array() && values.size() == count, "a list has the wrong length");
+      lists.push_back({substrate(name, kinds)});
+      for (const Json& value : values) lists.back().values.push_back(level(value, highest));
+    }
+    return lists;
+  }
+
+  const Tissue& tissue_;
+  std::vector<Founder> founders_;  ///< Without the stem cell, which can die or move.
+  std::set<Position> taken_;
+  Anatomy anatomy_;
+};
+
+Bookmark readBookmark(const Json& json, const World& world) {
+  Bookmark bookmark{.steps = whole(json.at("steps"), kMaxSteps + 1)};
+  const float lastReward = level(json.at("last_reward"));
+  if (json.at("toml") != taskText(world) || bookmark.steps >= world.steps)
+    return {.tally = {.lastReward = lastReward}};
+  bookmark.tally = {json.at("total_reward").get<double>(), whole(json.at("scored_steps"), kMaxSteps + 1),
+                    level(json.at("worst_error")), lastReward};
+  for (const Json& output : json.at("outputs")) bookmark.outputs.push_back(level(output));
+  return bookmark;
+}
+
+void requireSameKind(const Json& json, const std::string& name, const ir::Genome& genome,
+                     const World& world) {
+  if (!json.is_object() || json.value("format", "") != kFormat)
+    throw Error(fmt::format("{} is not a saved organism", name), "`run --save` writes one");
+  if (json.at("version") != SavedLife::kVersion)
+    throw Error(fmt::format("{} has format version {}, and this release reads version {}", name,
+                            quote(json.at("version").dump()), SavedLife::kVersion));
+  if (json.at("genome") != print(genome))
+    throw Error(fmt::format("{} grew from another genome", name),
+                "the file holds that genome's genes, under `genome`");
+  for (const auto& [key, value] : describe(world.tissue)) {
+    if (const auto saved = json.at("tissue").at(key).get<std::string>(); saved != value)
+      throw Error(fmt::format("{} grew with `{}` = {}, so it cannot go on with {}", name, key, quote(saved),
+                              quote(value)),
+                  "give the world and the flags that it was saved with");
+  }
+}
+
+}  // namespace
+
+void SavedLife::write(OutputFile& file, const ir::Genome& genome, const World& world) const {
+  const Tally& tally = bookmark.tally;
+  Json json{{"format", kFormat},
+            {"version", kVersion},
+            {"genome", print(genome)},
+            {"tissue", describe(world.tissue)},
+            {"seed", seed},
+            {"task",
+             {{"toml", taskText(world)},
+              {"steps", bookmark.steps},
+              {"total_reward", tally.totalReward},
+              {"scored_steps", tally.scoredSteps},
+              {"worst_error", tally.worstError},
+              {"last_reward", tally.lastReward},
+              {"outputs", bookmark.outputs}}}};
+  json["organism"] = toJson(anatomy);
+  file.print("{}\n", json.dump());
+}
+
+SavedLife SavedLife::read(const Path& path, const ir::Genome& genome, const World& world) {
+  const std::string name = printable(path.string());
+  const auto damaged = [&](std::string_view how) {
+    return Error(fmt::format("{} is damaged: {}", name, printable(how)));
+  };
+  try {
+    const auto limitDepth = [](int depth, Json::parse_event_t /*event*/, const Json& /*value*/) {
+      require(depth < 8, "it is nested too deeply");
+      return true;
+    };
+    const Json json = Json::parse(readBytes(path, kLimitInMiB), limitDepth);
+    requireSameKind(json, name, genome, world);
+    SavedLife life{json.at("seed").get<uint64_t>(), AnatomyReader(world.tissue).read(json.at("organism")),
+                   readBookmark(json.at("task"), world)};
+    if (life.anatomy.steps + (world.steps - life.bookmark.steps) > kMaxSteps)
+      throw Error(fmt::format("{} would pass the limit of {}", name, counted(kMaxSteps, "step")));
+    return life;
+  } catch (const Json::parse_error& error) {
+    throw Error(fmt::format("{} is damaged, or is not a saved organism: its JSON breaks off at byte {}", name,
+                            error.byte));
+  } catch (const Json::exception& error) {
+    const std::string_view what = error.what();
+    throw damaged(what.substr(what.find("] ") + 2));
+  } catch (const Damage& error) {
+    throw damaged(error.what());
+  }
+}
+
+}  // namespace neurula

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "runtime/world/life.hpp"
+#include "support/files.hpp"
+
+namespace neurula {
+
+/// An organism in mid-life, as docs/inspecting.md describes its file.
+struct SavedLife {
+  static constexpr int kVersion = 1;
+
+  uint64_t seed = 0;
+  Anatomy anatomy;
+  Bookmark bookmark;
+
+  void write(OutputFile& file, const ir::Genome& genome, const World& world) const;
+
+  /// Throws `Error` where the file is damaged, or is of another genome or tissue. Unless `world` has the task
+  /// that was under way, with steps still to go, the bookmark is at the start.
+  static SavedLife read(const Path& path, const ir::Genome& genome, const World& world);
+};
+
+}  // namespace neurula
