@@ -1,5 +1,5 @@
 neurula_library(ir FOLDER compiler/ir
-  SOURCES ir/facts.cpp ir/genome.cpp ir/hash.cpp ir/kernel_builder.cpp ir/lower.cpp ir/operand.cpp
+  SOURCES ir/embryo_program.cpp ir/facts.cpp ir/genome.cpp ir/hash.cpp ir/kernel_builder.cpp ir/lower.cpp ir/operand.cpp
           ir/operations.cpp ir/optimise.cpp ir/program.cpp ir/simd_level.cpp ir/usage.cpp
   USES support
   PRIVATE external::xxhash)

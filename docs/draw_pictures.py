@@ -15,7 +15,8 @@ from browser import start_chromium  # noqa: E402
 CROP = """
 const strip = document.createElement("div");
 strip.id = "strip";
-strip.style = "display:grid;grid-template-columns:300px 700px;gap:8px;width:fit-content;align-items:center;background:white";
+strip.style = "display:grid;grid-template-columns:300px 700px;gap:8px;width:fit-content";
+Object.assign(strip.style, {alignItems: "center", background: "white"});
 strip.append(document.querySelector("#tissue svg"), document.querySelector("#signals .tracks"));
 strip.querySelector(".cursor").remove();
 strip.querySelector(".ring")?.remove();
@@ -24,7 +25,7 @@ document.body.prepend(strip);
 
 
 def main() -> None:
-    genomes = re.findall(r"\(\.\./stdlib-genomes/(.*?)\.genome\)", (DOCS / "gallery.md").read_text())
+    genomes = re.findall(r"(?m)^\S+\(\.\./stdlib-genomes/(.*?)\.genome\)", (DOCS / "gallery.md").read_text())
     with tempfile.TemporaryDirectory() as folder, start_chromium(Path(folder)) as chromium:
         page = Path(folder, "page.html")
 
@@ -44,6 +45,8 @@ def main() -> None:
             for (const [id, value, event] of [["heat", 0, "change"], ["slider", 118, "input"]])
               Object.assign(document.getElementById(id), {value}).dispatchEvent(new Event(event));""")
         chromium.save_screenshot(str(DOCS / "pictures/report.png"))
+        open_report("embryo/layered")
+        chromium.find_element("tag name", "body").screenshot(str(DOCS / "pictures/embryo.png"))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 neurula_library(evolve
   SOURCES coordinator.cpp lineage.cpp store.cpp
+          embryo/direct_encoding.cpp embryo/embryo_search.cpp embryo/island.cpp embryo/operons.cpp embryo/settings.cpp
           lattice/assessor.cpp lattice/body_plan.cpp lattice/champion.cpp lattice/draft.cpp lattice/idioms.cpp
           lattice/lattice_search.cpp lattice/lexicase_island.cpp lattice/paper_island.cpp lattice/settings.cpp
           lattice/variation.cpp

@@ -32,6 +32,7 @@ struct RoundStatistics {
   double bestFitness = 0;
   double meanFitness = 0;
   double diversity = 0;
+  double bestMerit = 0;
 };
 
 }  // namespace neurula::evolve

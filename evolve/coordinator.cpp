@@ -11,25 +11,16 @@
 namespace neurula::evolve {
 namespace {
 
-constexpr uint64_t kShortestEpoch = 16;
-constexpr uint64_t kLongestEpoch = 2048;
 /// From this length on, an island may start its next epoch while others finish theirs.
 constexpr uint64_t kShortestOverlappingEpoch = 256;
 /// An island hears from this many of those before it in a ring.
 constexpr uint32_t kNeighbours = 3;
 
-/// Epochs start short, so that an easy task is not overshot, and grow so that a hard one spends its time
-/// living.
-uint64_t quotaOf(uint32_t epoch) {
-  uint64_t quota = kShortestEpoch;
-  for (; epoch > 0 && quota < kLongestEpoch; --epoch) quota += quota / 12;
-  return std::min(quota, kLongestEpoch);
-}
-
 class Coordinator {
  public:
   Coordinator(const Search& search, Checkpoint start, const Coordination& coordination)
       : search_(search),
+        pace_(search.pace()),
         coordination_(coordination),
         islands_(coordination.islands),
         state_(std::move(start)) {
@@ -53,6 +44,12 @@ class Coordinator {
   };
   using Round = std::vector<Slot>;
 
+  uint64_t quotaOf(uint32_t epoch) const {
+    uint64_t quota = pace_.shortestEpoch;
+    for (; epoch > 0 && quota < pace_.longestEpoch; --epoch) quota += quota / 12;
+    return std::min(quota, pace_.longestEpoch);
+  }
+
   uint64_t livesLeft() const {
     return coordination_.maxLives - std::min(coordination_.maxLives, state_.lives);
   }
@@ -60,15 +57,15 @@ class Coordinator {
   /// Whether so many rounds fit in the budget, however they turn out, with lives to spare for the end.
   bool fitsWholeRounds(uint32_t count) const {
     const uint64_t round =
-        islands_ * (quotaOf(state_.rounds + count - 1) + Search::kLongestTrial) + Search::kLongestExamination;
-    return count * round + Search::kLongestExamination <= livesLeft();
+        islands_ * (quotaOf(state_.rounds + count - 1) + pace_.longestTrial) + pace_.longestExamination;
+    return count * round + pace_.longestExamination <= livesLeft();
   }
 
   const std::atomic<bool>& stopFlag() const { return state_.best ? coordination_.stop : never_; }
 
   EpochJob jobFor(uint32_t island, uint32_t ahead) const {
     const uint32_t epoch = state_.rounds + ahead;
-    EpochJob job{island, epoch, quotaOf(epoch), quotaOf(epoch) + Search::kLongestTrial};
+    EpochJob job{island, epoch, quotaOf(epoch), quotaOf(epoch) + pace_.longestTrial};
     job.state = ahead == 0 ? state_.islands[island] : rounds_[0][island].result->state;
     const std::vector<Bytes>& emigrants = ahead == 0 ? state_.emigrantsDue : state_.emigrantsNext;
     for (uint32_t distance = 1; distance <= std::min(kNeighbours, islands_ - 1); ++distance)
@@ -162,7 +159,7 @@ class Coordinator {
       gained = true;
     }
     if (nominee != nullptr) {
-      const uint64_t affordable = std::min(Search::kLongestExamination, coordination_.maxLives - state.lives);
+      const uint64_t affordable = std::min(pace_.longestExamination, coordination_.maxLives - state.lives);
       const Champion champion =
           worker.examine(*nominee, Worker::Occasion::Nomination, state.rounds, affordable, stopFlag());
       state.lives += champion.lives;
@@ -172,6 +169,7 @@ class Coordinator {
     ++state.rounds;
     statistics.lives = state.lives;
     statistics.bestFitness = state.best ? state.best->fitness : 0;
+    statistics.bestMerit = state.best ? state.best->merit : 0;
     return statistics;
   }
 
@@ -184,8 +182,9 @@ class Coordinator {
 
   /// Spends the last of the budget in rounds that are cut to fit. A longer run would not have cut them, so
   /// they are no part of the checkpoint.
-  void spendRemainder(Threads& threads, std::vector<std::unique_ptr<Worker>>& workers) {
-    const uint64_t reserve = std::min(4 * Search::kLongestTrial, coordination_.maxLives / 4);
+  void spendRemainder(Threads& threads, std::vector<std::unique_ptr<Worker>>& workers,
+                      std::vector<RoundStatistics>& rounds) {
+    const uint64_t reserve = std::min({uint64_t{400}, pace_.longestExamination, coordination_.maxLives / 4});
     while (!state_.solved && livesLeft() > reserve && !stopFlag()) {
       const uint64_t spare = livesLeft() - reserve;
       threads.forEach(islands_, [&](size_t island, size_t thread) {
@@ -198,7 +197,7 @@ class Coordinator {
       if (stopFlag()) return;
       if (!workers[0]) workers[0] = search_.makeWorker();
       Checkpoint next = state_;
-      absorb(next, *workers[0]);
+      rounds.push_back(absorb(next, *workers[0]));
       state_ = std::move(next);
     }
   }
@@ -206,11 +205,11 @@ class Coordinator {
   Ending finish(Threads& threads) {
     Ending ending{state_};
     std::vector<std::unique_ptr<Worker>> workers(threads.count());
-    spendRemainder(threads, workers);
+    spendRemainder(threads, workers, ending.cutRounds);
     if (state_.solved) {
       ending.champion = {*state_.best, true, state_.passed, state_.trials};
     } else {
-      const uint64_t lives = coordination_.stop ? 0 : std::min(livesLeft(), Search::kLongestExamination);
+      const uint64_t lives = coordination_.stop ? 0 : std::min(livesLeft(), pace_.longestExamination);
       ending.champion = search_.makeWorker()->examine(state_.best.value(), Worker::Occasion::EndOfRun,
                                                       state_.rounds, lives, coordination_.stop);
     }
@@ -219,6 +218,7 @@ class Coordinator {
   }
 
   const Search& search_;
+  const Pace pace_;
   const Coordination& coordination_;
   const uint32_t islands_;
   const std::atomic<bool> never_ = false;

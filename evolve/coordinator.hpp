@@ -11,6 +11,7 @@ struct Ending {
   Checkpoint checkpoint;
   Champion champion;
   uint64_t lives = 0;
+  std::vector<RoundStatistics> cutRounds;  ///< Those after the checkpoint.
 };
 
 struct Coordination {

@@ -76,17 +76,26 @@ class Worker {
                            const std::atomic<bool>& stop) = 0;
 };
 
+/// How a search spends its lives.
+struct Pace {
+  /// Epochs' quotas grow from the one to the other.
+  uint64_t shortestEpoch, longestEpoch;
+  /// No epoch passes its quota by more than the one, and no examination takes more than the other.
+  uint64_t longestTrial, longestExamination;
+};
+
 class Search {
  public:
-  /// No epoch passes its quota by more than this, and no examination takes more than this.
-  static constexpr uint64_t kLongestTrial = 100;
-  static constexpr uint64_t kLongestExamination = 4000;
+  using Measures = std::vector<std::pair<std::string, double>>;
 
   virtual ~Search() = default;
 
+  virtual Pace pace() const = 0;
   virtual std::unique_ptr<Worker> makeWorker() const = 0;
   /// A genotype as the text of a genome file.
   virtual std::string print(const Bytes& genotype) const = 0;
+  /// What a run's summary says of its champion, besides its fitness.
+  virtual Measures measure(const Bytes& /*genotype*/) const { return {}; }
   /// The `changes` of a `Descent`, in words.
   virtual std::string describe(uint32_t changes) const = 0;
 };

@@ -20,7 +20,7 @@ constexpr const char* kSchema = R"(
   CREATE TABLE checkpoint (seconds REAL NOT NULL, max_lives INTEGER NOT NULL, state BLOB NOT NULL,
                            checksum INTEGER NOT NULL);
   CREATE TABLE statistics (round INTEGER PRIMARY KEY, lives INTEGER NOT NULL, best_fitness REAL NOT NULL,
-                           mean_fitness REAL NOT NULL, diversity REAL NOT NULL);
+                           mean_fitness REAL NOT NULL, diversity REAL NOT NULL, best_merit REAL NOT NULL);
   CREATE TABLE champions (id INTEGER PRIMARY KEY, lives INTEGER NOT NULL, fitness REAL NOT NULL, genome TEXT NOT NULL);
   CREATE TABLE lineage (champion INTEGER NOT NULL REFERENCES champions, step INTEGER NOT NULL, epoch INTEGER NOT NULL,
                         island INTEGER NOT NULL, fitness REAL NOT NULL, genes INTEGER NOT NULL, changes TEXT NOT NULL,
@@ -141,7 +141,7 @@ std::vector<RoundStatistics> Store::statistics() const {
          query.executeStep();) {
       rounds.push_back({query.getColumn(0).getUInt(), static_cast<uint64_t>(query.getColumn(1).getInt64()),
                         query.getColumn(2).getDouble(), query.getColumn(3).getDouble(),
-                        query.getColumn(4).getDouble()});
+                        query.getColumn(4).getDouble(), query.getColumn(5).getDouble()});
     }
     return rounds;
   });
@@ -151,9 +151,11 @@ void Store::save(const Progress& progress, std::span<const RoundStatistics> roun
   translatingErrors(path_, [&] {
     SQLite::Transaction transaction(*database_);
     writeProgress(*database_, settings(), progress);
-    for (const auto& [round, lives, best, mean, diversity] : rounds)
-      execute(*database_, "REPLACE INTO statistics VALUES (?, ?, ?, ?, ?)", round,
-              static_cast<int64_t>(lives), best, mean, diversity);
+    // Rounds that a smaller budget cut short give way to whole ones.
+    if (!rounds.empty()) execute(*database_, "DELETE FROM statistics WHERE round >= ?", rounds.front().round);
+    for (const auto& [round, lives, best, mean, diversity, merit] : rounds)
+      execute(*database_, "INSERT INTO statistics VALUES (?, ?, ?, ?, ?, ?)", round,
+              static_cast<int64_t>(lives), best, mean, diversity, merit);
     if (progress.result) {
       insertChampion(progress.result->champion.contender, progress.result->lives, search);
     } else if (progress.checkpoint.best) {

@@ -6,7 +6,8 @@
 namespace neurula::lsp {
 
 /// All that is known of one version of a document. It never changes, so threads can share it.
-struct Analysis {
+/// Both of its worlds are null where its world file has an error.
+struct Analysis : AnyWorld {
   Analysis(std::string itsUri, const SourcePtr& source, const FileProvider& files, Loader& loader);
 
   const syntax::Tree& file() const { return module.root(); }
@@ -23,8 +24,7 @@ struct Analysis {
   std::string uri;
   Module module;
   Positions positions;
-  std::shared_ptr<const World> world;  ///< Null where it has an error,
-  std::string worldError;              ///< which is this.
+  std::string worldError;
   bool worldIsGiven = false;  ///< Whether a file fixes its cells, so that a genome cannot name others.
 };
 

@@ -69,11 +69,16 @@ class Completer {
     const TokenType previous = place_.previous();
     if (query_.analysis.inComment(query_.offset())) return items_;
     if (previous == TokenType::Open) {
-      if (const std::optional<ir::Op> op = place_.openOperation()) addOperands(info(*op).operand.kinds, true);
+      if (const std::optional<ir::Op> op = place_.openOperation())
+        addOperands(info(*op, model()).operand.kinds, true);
     } else if (previous == TokenType::Equals) {
-      addOperands(ir::kLevels, false);
+      addOperands(model() == ir::Model::Lattice
+                      ? ir::kLevels
+                      : ir::kDiffusing | ir::kProteins | ir::KindSet{ir::Kind::Axis},
+                  false);
     } else if (previous == TokenType::Model) {
       add("lattice", kKeyword, "Astor and Adami's model");
+      add("embryo", kKeyword, "Bowers and Bullinaria's model");
     } else if (previous == TokenType::Use) {
       addFiles();
     } else if (previous != TokenType::Gene && previous != TokenType::Let && previous != TokenType::Star) {
@@ -83,6 +88,8 @@ class Completer {
   }
 
  private:
+  ir::Model model() const { return query_.analysis.module.genome.model(); }
+
   Json& add(const std::string& label, ItemKind kind, std::string_view detail) {
     return items_.emplace_back(Json{{"label", label},
                                     {"kind", kind},
@@ -93,8 +100,8 @@ class Completer {
 
   void addOperations(bool atoms) {
     constexpr int kSnippetFormat = 2;
-    for (const ir::Operation& operation : ir::kOperations) {
-      if (operation.isAtom() != atoms) continue;
+    for (const ir::Operation& operation : operationsOf(model())) {
+      if (!operation.isInModel || operation.isAtom() != atoms) continue;
       Json& item =
           add(std::string(operation.spelling), atoms ? kOperator : kFunction, operation.operand.description);
       item["documentation"] = operation.summary;
@@ -136,15 +143,18 @@ class Completer {
       while (index < ir::kMaxSubstrateIndex && substrates.contains(ir::Operand(kind, index))) ++index;
       substrates.emplace(kind, index);
     }
-    if (query_.analysis.worldIsGiven)
-      for (const Founder& founder : query_.analysis.world->tissue.founders()) substrates.insert(founder.type);
+    const ir::Periphery given = query_.analysis.worldIsGiven ? query_.analysis.periphery() : ir::Periphery();
+    for (const auto& [kind, count] : {std::pair(SensorType, given.sensors),
+                                      {ActuatorType, given.actuators},
+                                      {Axis, ir::kAxes},
+                                      {Exponent, 2}})
+      for (uint32_t index = 0; index < count; ++index) substrates.emplace(kind, index);
     return substrates;
   }
 
   void addOperands(ir::KindSet kinds, bool withNames) {
     const auto fits = [&](ir::Operand operand) {
-      return operand.is(kinds) &&
-             (!query_.analysis.worldIsGiven || query_.analysis.world->tissue.periphery().has(operand));
+      return operand.is(kinds) && (!query_.analysis.worldIsGiven || query_.analysis.periphery().has(operand));
     };
     for (const Module::Name& name : query_.analysis.module.names)
       if (withNames && name.value && fits(*name.value))
@@ -176,8 +186,9 @@ Json completion(const Query& query) { return Completer(query).run(); }
 
 Json signatureHelp(const Query& query) {
   const std::optional<ir::Op> op = Place(query.analysis.file(), query.offset()).openOperation();
-  if (!op || !info(*op).takesOperand() || query.analysis.inComment(query.offset())) return nullptr;
-  const ir::Operation& operation = info(*op);
+  if (!op || query.analysis.inComment(query.offset())) return nullptr;
+  const ir::Operation& operation = info(*op, query.analysis.module.genome.model());
+  if (!operation.isInModel || !operation.takesOperand()) return nullptr;
   const Json signature{{"label", fmt::format("{}[{}]", operation.spelling, operation.operand.description)},
                        {"documentation", operation.summary},
                        {"parameters", Json::array({{{"label", operation.operand.description}}})}};

@@ -62,7 +62,7 @@ void describeMention(const Query& query, const Module::Mention& mention, ir::Ope
     if (port != spell(value)) inWorld = fmt::format(", `{}` in the world", port);
   }
   note.add(fmt::format("`{}{}`: {}{}", name, spell(value), describe(value.kind()), inWorld));
-  if (value.is(ir::Kind::Number)) return;
+  if (!value.is(ir::kLevels)) return;
 
   const auto list = [&](std::string_view verb, const std::string& genes, std::string_view otherwise = {}) {
     if (!genes.empty() || !otherwise.empty())
@@ -75,12 +75,15 @@ void describeMention(const Query& query, const Module::Mention& mention, ir::Ope
        genesWith(module, value, [](Op op) { return op == Op::Prd || op == Op::Spl || op == Op::Dfn; }),
        needsMaker ? "no gene" : "");
   list("Read", genesWith(module, value, [](Op op) { return info(op).isAtom(); }), "no gene");
+  list("Absorbed", genesWith(module, value, [](Op op) { return op == Op::Abs; }));
   list("Followed", genesWith(module, value, ir::followsGradient));
   list("Its weights are changed",
        genesWith(module, value, [](Op op) { return op == Op::ModUp || op == Op::ModDown || op == Op::Rlx; }));
 }
 
 void describeOperation(const ir::Operation& operation, Note& note) {
+  if (!operation.isInModel)
+    return note.add(fmt::format("`{}` belongs to the other model.", operation.spelling));
   note.add(fmt::format("`{}`: {} that takes {}", operation.spelling,
                        operation.isAtom() ? "an atom" : "a command", operation.operand.description));
   note.add(operation.summary);
@@ -104,7 +107,7 @@ Json hover(const Query& query) {
   Span span = analysis.module.genes[*gene].syntax->span;
   if (const syntax::Item* item = analysis.itemAt(offset)) {
     if (const std::optional<Op> op = Analysis::operationOf(analysis.file(), item->operation))
-      describeOperation(info(*op), note);
+      describeOperation(info(*op, analysis.module.genome.model()), note);
     span = item->span;
   }
   note.add(fmt::format("This gene's value: `{}`{}", formulaOf(analysis.module, *gene),

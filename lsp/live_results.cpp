@@ -1,6 +1,8 @@
 #include "lsp/live_results.hpp"
 
+#include "report/embryo_report.hpp"
 #include "toolchain/census.hpp"
+#include "toolchain/engines.hpp"
 
 namespace neurula::lsp {
 namespace {
@@ -10,33 +12,64 @@ constexpr auto kMostTime = std::chrono::seconds(1);
 /// Items times sites, which bounds the time and the memory of one step.
 constexpr uint64_t kMostWorkInStep = 50'000'000;
 
-/// A life's results, or else why there are none.
-using Findings = std::variant<Census, std::string>;
+/// Patterns times epochs times the cells that can learn.
+constexpr uint64_t kMostTraining = 5'000'000;
+constexpr const char* kTooLarge = "no life: too large to try while you type";
+
+struct Findings {
+  std::string summary;  ///< Or why there was no life.
+  std::vector<GeneActivity::Record> genes;
+};
+
+std::string summarise(const Census& census) {
+  const Outcome& outcome = census.outcome;
+  return fmt::format("{}, {} and {} after {}{}",
+                     outcome.scoredSteps == 0 ? "no fitness (no step is scored)"
+                                              : fmt::format("fitness {:.4f}", outcome.fitness),
+                     counted(outcome.neurons, "neuron"), counted(outcome.synapses, "synapse"),
+                     counted(outcome.steps, "step"), census.cutShort ? " of a longer life" : "");
+}
+
+Findings growEmbryo(const Analysis& analysis) {
+  const embryo::World& world = *analysis.embryo;
+  const uint64_t cells = world.inputs() + world.outputs() + embryo::Embryo::kMostHidden;
+  if (world.patterns.size() * world.settings.epochs * cells > kMostTraining ||
+      analysis.module.genome.items().size() * cells * world.settings.growthSteps > kMostWorkInStep)
+    return {kTooLarge};
+  const embryo::Inspection life(analysis.module.genome, analysis.embryo, 0,
+                                *makeEngine(EngineKind::Interpreter));
+  Findings findings{
+      fmt::format("{}; {}", neurula::summarise(life.outcome, world), describe(life.outcome.modularity))};
+  for (const embryo::Inspection::Gene& gene : life.genes)
+    findings.genes.push_back({.cells = gene.cells(), .firstStep = gene.firstStep});
+  return findings;
+}
 
 Findings liveBriefly(const Analysis& analysis, const std::atomic<bool>& interrupted) {
-  if (!analysis.world) return "no life: the world has an error";
+  if (analysis.embryo) return growEmbryo(analysis);
+  if (!analysis.world) return {"no life: the world has an error"};
   const Size size = analysis.world->tissue.size;
   if (uint64_t{size.width} * size.height * (analysis.module.genome.items().size() + 100) > kMostWorkInStep)
-    return "no life: too large to try while you type";
+    return {kTooLarge};
   const auto deadline = std::chrono::steady_clock::now() + kMostTime;
   const auto goesOn = [&](uint64_t steps) {
     return steps < kMostSteps && !interrupted && std::chrono::steady_clock::now() < deadline;
   };
   try {
-    return takeCensus(analysis.module.genome, analysis.world, 0, goesOn);
+    Census census = takeCensus(analysis.module.genome, analysis.world, 0, goesOn);
+    return {summarise(census), std::move(census.genes)};
   } catch (const std::exception&) {
-    return "no life: the organism grows too large";
+    return {"no life: the organism grows too large"};
   }
 }
 
 Json hintsFrom(const Analysis& analysis, const Findings& findings, Span range) {
   Json hints = Json::array();
-  const auto* census = std::get_if<Census>(&findings);
-  for (size_t index = 0; census != nullptr && index < census->genes.size(); ++index) {
+  for (size_t index = 0; index < findings.genes.size(); ++index) {
     const auto& [file, syntax, damaged] = analysis.module.genes[index];
     if (file != &analysis.file() || damaged || syntax->span.end < range.begin || syntax->span.end > range.end)
       continue;
-    const GeneActivity::Record& record = census->genes[index];
+    const GeneActivity::Record& record = findings.genes[index];
     hints.push_back(
         {{"position", analysis.positions.position(syntax->span.end)},
          {"paddingLeft", true},
@@ -47,20 +80,9 @@ Json hintsFrom(const Analysis& analysis, const Findings& findings, Span range) {
   return hints;
 }
 
-std::string summarise(const Analysis& analysis, const Census& census) {
-  const Outcome& outcome = census.outcome;
-  return fmt::format("{}, {} and {} after {}{}{}",
-                     outcome.scoredSteps == 0 ? "no fitness (no step is scored)"
-                                              : fmt::format("fitness {:.4f}", outcome.fitness),
-                     counted(outcome.neurons, "neuron"), counted(outcome.synapses, "synapse"),
-                     counted(outcome.steps, "step"), census.cutShort ? " of a longer life" : "",
-                     hasErrors(analysis.module.diagnostics) ? ", without what has errors" : "");
-}
-
 Json lensesFrom(const Analysis& analysis, const Findings& findings) {
-  const auto* census = std::get_if<Census>(&findings);
-  const std::string title =
-      census != nullptr ? summarise(analysis, *census) : std::get<std::string>(findings);
+  const bool isPartial = hasErrors(analysis.module.diagnostics) && !findings.genes.empty();
+  const std::string title = findings.summary + (isPartial ? ", without what has errors" : "");
   return Json::array(
       {{{"range", analysis.positions.range({})}, {"command", {{"title", title}, {"command", ""}}}}});
 }

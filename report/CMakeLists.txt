@@ -1,9 +1,10 @@
 neurula_library(report
-  SOURCES life_files.cpp run.cpp terminal.cpp timeline.cpp tissue_picture.cpp
-          page/frame.cpp page/page.cpp page/recording.cpp page/series.cpp
+  SOURCES embryo_report.cpp life_files.cpp run.cpp terminal.cpp timeline.cpp tissue_picture.cpp
+          page/embryo_page.cpp page/frame.cpp page/lattice_page.cpp page/recording.cpp page/series.cpp page/shell.cpp
   USES runtime
   PRIVATE nlohmann_json::nlohmann_json)
 
-foreach(name head.html style.css common.js tissue.js network.js cell.js tracks.js search.js player.js)
+foreach(name head.html style.css common.js widgets.js search.js embryo.js
+             lattice.js tissue.js network.js cell.js tracks.js player.js)
   neurula_embed(neurula_report ${CMAKE_CURRENT_SOURCE_DIR}/page/web/${name})
 endforeach()

@@ -64,6 +64,8 @@ void RunReport::finish(std::string_view title, uint64_t seed, const Outcome& out
                   size.width, size.height, seed);
   if (!remark.empty()) text += fmt::format("{}\n", remark);
   text += summarise(outcome, organism) + '\n';
+  if (!organism.habitat().tissue().injuries.empty())
+    text += fmt::format("Injuries removed {}.\n", counted(organism.neuronsInjured(), "neuron"));
   if (const auto overlap = wiring_.overlap())
     text += terminal_.paint(describe(*overlap), Terminal::Style::Caution) + '\n';
   text += '\n' + drawTissue(snapshot, size, terminal_);

@@ -1,5 +1,8 @@
 neurula_library(runtime
-  SOURCES interpreter/interpreter.cpp
+  SOURCES embryo/chemical.cpp embryo/dense_learner.cpp embryo/embryo.cpp embryo/embryo_fates.cpp embryo/inspection.cpp
+          embryo/network.cpp
+          embryo/nursery.cpp embryo/trainer.cpp embryo/world.cpp
+          interpreter/interpreter.cpp
           lattice/activity.cpp lattice/cells.cpp lattice/chemistry.cpp lattice/cones.cpp lattice/diffusion.cpp
           lattice/division.cpp lattice/draws.cpp lattice/fates.cpp lattice/fields.cpp lattice/gene_activity.cpp
           lattice/habitat.cpp lattice/organism.cpp lattice/organism_anatomy.cpp lattice/synapses.cpp
@@ -12,6 +15,6 @@ neurula_library(runtime
           world/world.cpp world/world_file.cpp
   USES ir
   PUBLIC external::random123
-  PRIVATE external::highway external::csv external::toml)
+  PRIVATE external::highway external::csv external::toml external::xxhash)
 
 add_subdirectory(gpu)

@@ -31,7 +31,7 @@ constexpr uint32_t toIndex(uint32_t word, size_t count) {
 class Random {
  public:
   /// Takes the place of a command's number in the counter, so that no stream meets an organism's own draws.
-  enum class Purpose : uint32_t { Task = 0x80, Search, Examination, Injury };
+  enum class Purpose : uint32_t { Task = 0x80, Search, Examination, Injury, Weights, Growth };
 
   /// Streams that differ in any argument are independent.
   Random(uint64_t seed, Purpose purpose, uint32_t stream = 0, uint32_t substream = 0)
@@ -50,6 +50,11 @@ class Random {
   /// Both ends are included.
   uint32_t between(uint32_t low, uint32_t high) { return low + below(high - low + 1); }
   float unit() { return toUnit(word()); }
+  /// A seed with its top bit set. People try small ones, so those are always fresh.
+  uint64_t freshSeed() {
+    const uint64_t high = word() | 1U << 31;
+    return high << 32 | word();
+  }
   bool chance(double probability) { return unit() < probability; }
 
   template <class Range>

@@ -39,4 +39,12 @@ void parseValue(const Assignment& assignment, Bounds /*bounds*/, bool& target) {
   if (!target && !equalsIgnoringCase(assignment.value, "false")) refuse(assignment, "give `true` or `false`");
 }
 
+uint32_t parseChoice(const Assignment& assignment, std::span<const std::string_view> choices) {
+  for (uint32_t index = 0; index < choices.size(); ++index)
+    if (equalsIgnoringCase(assignment.value, choices[index])) return index;
+  throw assignment.origin.error(
+      fmt::format("{} cannot be {}", quote(assignment.name), quote(assignment.value)),
+      fmt::format("choose from {}", fmt::join(choices, ", ")));
+}
+
 }  // namespace neurula

@@ -32,12 +32,14 @@ struct Bounds {
 void parseValue(const Assignment& assignment, Bounds bounds, float& target);
 void parseValue(const Assignment& assignment, Bounds bounds, uint32_t& target);
 void parseValue(const Assignment& assignment, Bounds bounds, bool& target);
+uint32_t parseChoice(const Assignment& assignment, std::span<const std::string_view> choices);
 
 template <class Owner>
 struct Setting {
   std::string_view name;
   std::variant<float Owner::*, uint32_t Owner::*, bool Owner::*> member;
   Bounds bounds;
+  std::span<const std::string_view> choices;  ///< For a whole number that is written as one of these names.
 };
 
 template <class Owner>
@@ -52,16 +54,23 @@ class SettingsTable {
   void assign(Owner& owner, const Assignment& assignment) const {
     const auto setting = find(assignment.name);
     if (setting == settings_.end()) throw unknown(assignment, names());
+    if (!setting->choices.empty()) {
+      owner.*std::get<uint32_t Owner::*>(setting->member) = parseChoice(assignment, setting->choices);
+      return;
+    }
     std::visit([&](auto member) { parseValue(assignment, setting->bounds, owner.*member); }, setting->member);
   }
 
   /// Every setting, with a value that reads back to the same bits.
   std::vector<Assignment> valuesOf(const Owner& owner) const {
     std::vector<Assignment> values;
-    for (const Setting<Owner>& setting : settings_)
-      values.push_back(
-          {std::string(setting.name),
-           std::visit([&](auto member) { return fmt::format("{}", owner.*member); }, setting.member)});
+    for (const Setting<Owner>& setting : settings_) {
+      Assignment& value = values.emplace_back(Assignment{std::string(setting.name)});
+      value.value =
+          setting.choices.empty()
+              ? std::visit([&](auto member) { return fmt::to_string(owner.*member); }, setting.member)
+              : std::string(setting.choices[owner.*std::get<uint32_t Owner::*>(setting.member)]);
+    }
     return values;
   }
 

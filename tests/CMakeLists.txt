@@ -6,9 +6,10 @@ add_executable(neurula_tests
   compiler/diagnostics_test.cpp compiler/formatter_test.cpp compiler/genome_test.cpp compiler/lint_test.cpp
   compiler/optimise_test.cpp
   runtime/agreement_test.cpp runtime/anatomy_test.cpp runtime/claim_test.cpp
-  runtime/gpu_test.cpp runtime/paper_test.cpp runtime/schedule_test.cpp runtime/tasks_test.cpp
+  runtime/embryo_test.cpp runtime/gpu_test.cpp runtime/paper_test.cpp runtime/schedule_test.cpp runtime/tasks_test.cpp
   runtime/world_test.cpp evolve/variation_test.cpp
-  support/emulated_device.cpp support/helpers.cpp support/plain_organism.cpp support/random_genomes.cpp)
+  support/emulated_device.cpp support/helpers.cpp support/plain_learner.cpp support/plain_organism.cpp
+  support/random_genomes.cpp)
 target_link_libraries(neurula_tests PRIVATE neurula_toolchain GTest::gmock GTest::gtest_main)
 target_compile_definitions(neurula_tests PRIVATE NEURULA_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(neurula_tests PRIVATE $<$<CONFIG:Release>:-O1>)

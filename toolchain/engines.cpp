@@ -60,7 +60,6 @@ class ChosenEngine final : public Engine {
                                         uint64_t lives) const override {
     constexpr size_t kManyLanes = 128;
     const ir::KernelCode& code = program.kernel;
-    if (kind_ == EngineKind::Jit) return jit::compile(code, level_);
     if (kind_ == EngineKind::Auto && jit::isAvailable() && !code.instructions.empty()) {
       const double cost = kCompileBase / static_cast<double>(code.instructions.size()) + kCompileInstruction;
       const double steps = static_cast<double>(world.steps) * static_cast<double>(lives);
@@ -69,7 +68,12 @@ class ChosenEngine final : public Engine {
       if (steps * savedOnRun(Grid(world.tissue.size).interior().size()) > cost)
         return std::make_unique<TieredKernel>(code, level_, cost, paysIfSmall ? 0 : kManyLanes);
     }
-    return std::make_unique<Interpreter>(code, level_);
+    return kernelForFewSteps(code);
+  }
+
+  std::unique_ptr<ir::Kernel> kernelForFewSteps(const ir::KernelCode& code) const override {
+    return kind_ == EngineKind::Jit ? jit::compile(code, level_)
+                                    : std::make_unique<Interpreter>(code, level_);
   }
 
  private:

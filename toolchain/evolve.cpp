@@ -17,7 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-constexpr uint64_t kDefaultMaxLives = 5'000'000;
 constexpr auto kBetweenCheckpoints = std::chrono::seconds(1);
 
 constexpr const char* kStoreName = "run.sqlite";
@@ -25,14 +24,6 @@ constexpr const char* kGenomeName = "best.genome";
 constexpr const char* kWorldName = "best.toml";
 constexpr const char* kPageName = "report.html";
 constexpr const char* kSummaryName = "summary.json";
-
-constexpr std::string_view kExpectation = R"(
-[[expect]]
-name = "the task is solved"
-that = "worst_error < 0.5"
-seeds = 100
-share = 0.95
-)";
 
 /// Keeps other runs out of a folder. The system lets go of it however the process ends.
 class FolderLock {
@@ -69,7 +60,7 @@ class Run {
       : request_(request),
         settings_(settings),
         engine_(engine),
-        search_(makeLatticeSearch(settings.problem, engine)),
+        search_(settings.makeSearch(engine)),
         store_(store),
         progress_(std::move(progress)),
         secondsBefore_(progress_.seconds),
@@ -79,7 +70,7 @@ class Run {
                        const std::function<void(const EvolveProgress&)>& onProgress) {
     const uint64_t budget = request_.maxLives.value_or(progress_.maxLives);
     if (!fs::exists(request_.folder / kWorldName))
-      writeFile(request_.folder / kWorldName, toToml(*settings_.problem.world).append(kExpectation));
+      writeFile(request_.folder / kWorldName, settings_.worldFile());
     if (const auto& last = progress_.result; last && (last->champion.solved || budget == progress_.maxLives))
       return recall(*last);
     if (const uint64_t spent = progress_.result ? progress_.maxLives : livesBefore_; budget < spent) {
@@ -101,7 +92,7 @@ class Run {
       if (Clock::now() >= nextCheckpoint_) save(checkpoint);
     };
     const evolve::Ending ending =
-        coordinate(*search_, progress_.checkpoint, {settings_.islands, budget, threads(), stop, onRound});
+        coordinate(*search_, progress_.checkpoint, {settings_.islands(), budget, threads(), stop, onRound});
 
     const evolve::Champion& champion = ending.champion;
     EvolveResult result{search_->print(champion.contender.genotype),
@@ -114,6 +105,7 @@ class Run {
     writeGenome(champion.contender);
     writeSummary(result);
     if (!result.interrupted) progress_.result = {champion, ending.lives};
+    unsaved_.insert(unsaved_.end(), ending.cutRounds.begin(), ending.cutRounds.end());
     save(ending.checkpoint);
     writePage(result);
     return result;
@@ -128,7 +120,7 @@ class Run {
   uint32_t threads() const {
     constexpr uint32_t kIslandsForCore = 4;
     if (request_.threads != 0 || !engine_.acceleratorUse()) return request_.threads;
-    return std::min(settings_.islands, kIslandsForCore * Threads::cores());
+    return std::min(settings_.islands(), kIslandsForCore * Threads::cores());
   }
 
   /// A run with nothing left to do keeps its files, which the user may have edited since.
@@ -159,17 +151,20 @@ class Run {
   }
 
   void writePage(const EvolveResult& result) const {
-    writeSearchPage(request_.folder / kPageName, result, store_, *search_, settings_.problem.world);
+    writeSearchPage(request_.folder / kPageName, result, store_, *search_, settings_);
   }
 
   void writeSummary(const EvolveResult& result) const {
+    std::string measures;
+    for (const auto& [name, value] : search_->measure(result.champion.contender.genotype))
+      measures += fmt::format(R"(, "{}": {})", name, value);
     writeFile(
         request_.folder / kSummaryName,
         fmt::format(R"({{"version": 1, "solved": {}, "lives": {}, "seconds": {:.3f}, "fitness": {}, )"
-                    R"("fresh_seeds": {}, "fresh_seeds_passed": {}, "interrupted": {}}})"
+                    R"("fresh_seeds": {}, "fresh_seeds_passed": {}, "interrupted": {}{}}})"
                     "\n",
                     result.champion.solved, result.lives, result.seconds, result.champion.contender.fitness,
-                    result.champion.trials, result.champion.passed, result.interrupted));
+                    result.champion.trials, result.champion.passed, result.interrupted, measures));
   }
 
   const EvolveRequest& request_;
@@ -193,7 +188,7 @@ EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>&
                           const std::function<void(const EvolveProgress&)>& onProgress) {
   const std::unique_ptr<Engine> engine = makeEngine(request.engine);
   const Path storePath = request.folder / kStoreName;
-  std::optional<RunSettings> settings;
+  std::unique_ptr<RunSettings> settings;
   if (request.resume) {
     if (!fs::exists(storePath))
       throw Error(fmt::format("{} holds no run to resume", printable(request.folder.string())),
@@ -208,7 +203,8 @@ EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>&
   const FolderLock lock(request.folder);
   if (settings) {
     refuseToOverwrite(request.folder);
-    evolve::Store::create(storePath, settings->toStore(), request.maxLives.value_or(kDefaultMaxLives));
+    evolve::Store::create(storePath, settings->toStore(),
+                          request.maxLives.value_or(settings->defaultBudget()));
   }
   evolve::Store store(storePath);
   evolve::Store::Progress progress = store.progress();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "runtime/lattice/wiring.hpp"
-#include "runtime/world/wiring_watch.hpp"
 #include "toolchain/loader.hpp"
 #include "toolchain/score.hpp"
 
@@ -15,6 +14,7 @@ struct Explanation {
   /// Means over the seeds.
   struct Performance {
     double fitness = 0, neurons = 0, synapses = 0;
+    double epochs = 0;        ///< For an embryo.
     std::vector<bool> meets;  ///< For each of the world's expectations.
   };
 
@@ -29,15 +29,14 @@ struct Explanation {
     std::optional<uint32_t> steps;
   };
 
-  Outcome outcome;
   std::string summary;
+  bool isScored = true;
   Performance whole;
   std::vector<Gene> genes;
   std::map<ir::Operand, uint32_t> neuronsByType;
   std::map<std::pair<ir::Operand, ir::Operand>, Projection> wiring;
   std::vector<Delay> delays;
-  std::optional<uint32_t> lastWired;
-  std::optional<WiringWatch::Overlap> overlap;
+  std::string remark;  ///< When wiring ended, or how modular an embryo is.
 };
 
 /// The specimen must have no errors, and must have come from `loader`. `expectations` are some of its

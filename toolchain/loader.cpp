@@ -23,7 +23,7 @@ std::string DiskFiles::identify(const std::string& name) const {
 SourcePtr DiskFiles::read(const std::string& name) const { return readSource(name, kGenomeLimitInMiB); }
 
 void Specimen::protectFrom(const Path& output) const {
-  std::vector<Path> inputs{worldFile->path, world->taskFile};
+  std::vector<Path> inputs{worldFile->path, embryo ? embryo->taskFile : world->taskFile};
   for (const syntax::Tree& file : module.files) inputs.emplace_back(file.source->name());
   for (const Path& input : inputs) {
     if (std::error_code absent; fs::equivalent(input, output, absent))
@@ -36,10 +36,10 @@ Specimen Loader::load(const Path& path) { return load(readSource(path, kGenomeLi
 
 Specimen Loader::load(SourcePtr source, const FileProvider& files) {
   const std::shared_ptr<const WorldFile> file = worldFileFor(source->name());
-  Specimen specimen{check(std::move(source), &files), file};
-  specimen.world = worldFor(file, choice_.scenario, namedPeriphery(specimen.module.genome));
-  checkAgainstWorld(specimen.module, specimen.world->tissue.periphery());
-  return specimen;
+  Module module = check(std::move(source), &files);
+  AnyWorld world = worldFor(file, choice_.scenario, module.genome);
+  checkAgainstWorld(module, world.periphery());
+  return {std::move(world), std::move(module), file};
 }
 
 std::shared_ptr<const WorldFile> Loader::worldFileFor(const Path& genome) {
@@ -52,8 +52,10 @@ std::shared_ptr<const WorldFile> Loader::worldFileFor(const Path& genome) {
   return file;
 }
 
-std::shared_ptr<const World> Loader::worldFor(const std::shared_ptr<const WorldFile>& file,
-                                              const std::string& scenario, ir::Periphery named) {
+AnyWorld Loader::worldFor(const std::shared_ptr<const WorldFile>& file, const std::string& scenario,
+                          const ir::Genome& genome) {
+  const bool isEmbryo = genome.model() == ir::Model::Embryo;
+  ir::Periphery named = isEmbryo ? ir::Periphery() : namedPeriphery(genome);
   const Setup setup = file->setupFor(scenario).overriddenBy(choice_.changes);
   // What the world says for itself does not depend on the genome, so more genomes can share it.
   const bool taskHasPorts = setup.task && setup.task->hasOwnPorts();
@@ -61,9 +63,10 @@ std::shared_ptr<const World> Loader::worldFor(const std::shared_ptr<const WorldF
   if (taskHasPorts || setup.actuators) named.actuators = 0;
 
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<const World>& world = worlds_[{file.get(), scenario, named}];
-  if (!world) world = std::make_shared<World>(resolve(setup, named));
-  return world;
+  AnyWorld& any = worlds_[{file.get(), scenario, genome.model(), named}];
+  if (isEmbryo && !any.embryo) any.embryo = std::make_shared<embryo::World>(embryo::resolve(setup));
+  if (!isEmbryo && !any.world) any.world = std::make_shared<World>(resolve(setup, named));
+  return any;
 }
 
 size_t Loader::worldCount() {

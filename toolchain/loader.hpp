@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "compiler/check/checker.hpp"
+#include "runtime/embryo/world.hpp"
 #include "runtime/world/world_file.hpp"
 
 namespace neurula {
@@ -23,11 +24,18 @@ struct WorldChoice {
   Setup changes;
 };
 
+/// A world of one model or the other.
+struct AnyWorld {
+  std::shared_ptr<const World> world;
+  std::shared_ptr<const embryo::World> embryo;
+
+  ir::Periphery periphery() const { return embryo ? embryo->periphery() : world->tissue.periphery(); }
+};
+
 /// A genome, checked against its world.
-struct Specimen {
+struct Specimen : AnyWorld {
   Module module;
   std::shared_ptr<const WorldFile> worldFile;
-  std::shared_ptr<const World> world;
 
   /// Throws `Error` where writing `output` would destroy a file that this was read from.
   void protectFrom(const Path& output) const;
@@ -45,8 +53,8 @@ class Loader {
 
   /// The chosen file, or else the one of the same name beside the genome. Without either, an empty one.
   std::shared_ptr<const WorldFile> worldFileFor(const Path& genome);
-  std::shared_ptr<const World> worldFor(const std::shared_ptr<const WorldFile>& file,
-                                        const std::string& scenario, ir::Periphery named);
+  AnyWorld worldFor(const std::shared_ptr<const WorldFile>& file, const std::string& scenario,
+                    const ir::Genome& genome);
   /// How many different worlds it holds.
   size_t worldCount();
 
@@ -54,7 +62,7 @@ class Loader {
   WorldChoice choice_;
   std::mutex mutex_;
   std::map<Path, std::shared_ptr<const WorldFile>> files_;
-  std::map<std::tuple<const WorldFile*, std::string, ir::Periphery>, std::shared_ptr<const World>> worlds_;
+  std::map<std::tuple<const WorldFile*, std::string, ir::Model, ir::Periphery>, AnyWorld> worlds_;
 };
 
 /// Each path itself or, for a folder, the genomes anywhere under it in order of name. Throws `Error` for a

@@ -2,6 +2,7 @@
 
 #include "compiler/ir/optimise.hpp"
 #include "support/text.hpp"
+#include "toolchain/embryo/run.hpp"
 #include "toolchain/genome_text.hpp"
 #include "toolchain/saved_life.hpp"
 #include "toolchain/watch.hpp"
@@ -61,7 +62,7 @@ class Run {
       saveFile->commit();
     }
     if (pageFile) {
-      writePage(*pageFile, {Path(title()).filename(), life_.seed, outcome, textOf(module_)}, *recording);
+      writePage(*pageFile, {Path(title()).filename(), life_.seed, textOf(module_)}, outcome, *recording);
       pageFile->commit();
     }
     report.finish(title(), life_.seed, outcome, inspection.organism(), remark_);
@@ -88,10 +89,13 @@ void runLife(const Specimen& specimen, RunRequest request) {
   requireDistinct({options.trace, options.state, request.page, request.save});
   for (const std::optional<Path>& output : {options.trace, options.state, request.page, request.save})
     if (output) specimen.protectFrom(*output);
-  if (request.load != "-")
-    for (const std::optional<Path>& output : {options.trace, options.state, request.page})
-      requireDistinct({output, request.load});
+  for (const std::optional<Path>& output : {options.trace, options.state, request.page})
+    if (std::error_code absent;
+        output && request.load && std::filesystem::equivalent(*output, *request.load, absent))
+      throw Error(fmt::format("writing {} would destroy the saved organism", printable(output->string())),
+                  "choose another path");
 
+  if (specimen.embryo) return runEmbryo(specimen, request);
   Run run(specimen, request);
   request.page || request.save || !request.watched.empty() ? run.liveUnderInspection() : run.liveQuickly();
 }

@@ -161,8 +161,13 @@ class AnatomyReader {
 Bookmark readBookmark(const Json& json, const World& world) {
   Bookmark bookmark{.steps = whole(json.at("steps"), kMaxSteps + 1)};
   const float lastReward = level(json.at("last_reward"));
-  if (json.at("toml") != taskText(world) || bookmark.steps >= world.steps)
+  const bool isOver = bookmark.steps >= world.steps;
+  if (json.at("toml") != taskText(world) || (isOver && (world.hasOwnLength() || bookmark.steps == kMaxSteps)))
     return {.tally = {.lastReward = lastReward}};
+  if (isOver)
+    throw Error(
+        fmt::format("the saved organism has taken {} of this task already", counted(bookmark.steps, "step")),
+        "`--steps` counts from the start of the task");
   bookmark.tally = {json.at("total_reward").get<double>(), whole(json.at("scored_steps"), kMaxSteps + 1),
                     level(json.at("worst_error")), lastReward};
   for (const Json& output : json.at("outputs")) bookmark.outputs.push_back(level(output));

@@ -5,6 +5,7 @@
 #include "compiler/ir/optimise.hpp"
 #include "runtime/world/claim_judge.hpp"
 #include "runtime/world/wiring_watch.hpp"
+#include "toolchain/embryo/score.hpp"
 
 namespace neurula {
 namespace {
@@ -31,10 +32,21 @@ Finding judgeLife(Nursery& nursery, const Executable& executable, const Expectat
   return {std::nullopt, watch.overlap()};
 }
 
-}  // namespace
+std::vector<Finding> judgeEmbryos(const EmbryoCandidate& candidate, const Expectation& expectation,
+                                  uint64_t firstSeed, const Engine& engine, Threads& threads) {
+  std::vector<Finding> findings;
+  score({&candidate, 1}, {firstSeed, expectation.seeds}, engine, threads,
+        [&](size_t /*candidate*/, uint64_t seed, const embryo::Outcome& outcome) {
+          Finding& finding = findings.emplace_back();
+          for (const Claim& claim : expectation.claims)
+            if (std::optional<std::string> seen = failureOf(claim, outcome); seen && !finding.failure)
+              finding.failure = {seed, &claim, std::move(*seen)};
+        });
+  return findings;
+}
 
-Verdict test(const ir::Genome& genome, const Venue& venue, const Expectation& expectation, uint64_t firstSeed,
-             const Engine& engine, Threads& threads) {
+std::vector<Finding> judgeLives(const ir::Genome& genome, const Venue& venue, const Expectation& expectation,
+                                uint64_t firstSeed, const Engine& engine, Threads& threads) {
   const Executable executable(optimise(genome, ir::Observed::Behaviour), engine, *venue.world,
                               expectation.seeds);
   std::vector<std::unique_ptr<Nursery>> nurseries(threads.count());
@@ -43,7 +55,16 @@ Verdict test(const ir::Genome& genome, const Venue& venue, const Expectation& ex
     if (!nurseries[thread]) nurseries[thread] = std::make_unique<Nursery>(venue);
     findings[life] = judgeLife(*nurseries[thread], executable, expectation, firstSeed + life);
   });
+  return findings;
+}
 
+}  // namespace
+
+Verdict test(const ir::Genome& genome, const AnyWorld& world, const Expectation& expectation,
+             uint64_t firstSeed, const Engine& engine, Threads& threads) {
+  const std::vector<Finding> findings =
+      world.embryo ? judgeEmbryos({genome, world.embryo}, expectation, firstSeed, engine, threads)
+                   : judgeLives(genome, Venue(world.world), expectation, firstSeed, engine, threads);
   constexpr double kRoundingSlack = 1e-9;  // 0.07 * 100 is a hair over 7.
   Verdict verdict{.needed = static_cast<uint64_t>(std::ceil(
                       expectation.share * static_cast<double>(expectation.seeds) - kRoundingSlack))};

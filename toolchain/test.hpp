@@ -1,8 +1,8 @@
 #pragma once
 
 #include "runtime/world/nursery.hpp"
-#include "runtime/world/world_file.hpp"
 #include "support/parallel.hpp"
+#include "toolchain/loader.hpp"
 
 namespace neurula {
 
@@ -24,7 +24,7 @@ struct Verdict {
 };
 
 /// Lives the genome with each of the expectation's seeds, from `firstSeed` on.
-Verdict test(const ir::Genome& genome, const Venue& venue, const Expectation& expectation, uint64_t firstSeed,
-             const Engine& engine, Threads& threads);
+Verdict test(const ir::Genome& genome, const AnyWorld& world, const Expectation& expectation,
+             uint64_t firstSeed, const Engine& engine, Threads& threads);
 
 }  // namespace neurula

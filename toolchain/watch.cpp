@@ -101,6 +101,10 @@ class WatchReader {
   Cohort cohort(std::string_view name) const {
     if (name == "neurons") return {.isOfNeurons = true};
     if (const auto id = parseNumber<CellId>(name); id >= 0) return {.id = id};
+    if (name.empty()) throw Error("`--watch` needs a cell's id or type after `@` or `weight:`");
+    for (const ir::Operand each : inspection_.substrates())
+      if (each.is(ir::kCellTypes) && equalsIgnoringCase(name, inspection_.world().nameOf(each)))
+        return {.type = each};
     const ir::Operand type = inspection_.substrates()[substrate(name)];
     if (!type.is(ir::kCellTypes))
       throw Error(fmt::format("`--watch` needs a cell's id or type in place of {}", quote(name)));

@@ -18,6 +18,9 @@ class Build {
   Exit perform() const {
     const Specimen specimen = Loader(world_).load(path_);
     if (printErrors(specimen.module.diagnostics)) return Exit::Findings;
+    if (specimen.embryo)
+      throw Error("`build` is for the lattice model",
+                  "`run --state` writes the network that an embryo grows");
     specimen.protectFrom(output_);
     const Setup setup = specimen.worldFile->setupFor(world_.scenario);
     build(specimen.module.genome, *specimen.world,

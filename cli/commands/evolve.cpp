@@ -64,19 +64,22 @@ class Evolve {
   void declare(Flags flags) {
     constexpr uint32_t kMostIslands = 4096;
     constexpr uint64_t kMostLives = 1'000'000'000'000;
-    flags.option("TASK", "", "A built-in task, as for --task, or a world file",
+    flags.option("TASK", "", "A built-in task, as for --task, or what-where, or a world file",
                  [this](const std::string& task) { task_ = task; });
     flags.option("--out", "DIR", "The folder for a new run",
                  [this](const std::string& path) { out_ = path; });
     flags.option("--resume", "DIR", "Go on with the run in this folder",
                  [this](const std::string& path) { resumed_ = path; });
-    flags.choice("--method", {"lexicase", "paper"}, "Default: lexicase", request_.method);
+    flags.choice("--method", {evolve::kMethodNames.begin(), evolve::kMethodNames.end()},
+                 "Default: lexicase, or paper for an embryo", request_.method);
     flags.option("--from", "GENOME", "Start from this genome",
                  [this](const std::string& path) { from_ = path; });
-    flags.number("--max-lives", "The budget (default 5,000,000); a resumed run may be given more",
+    flags.number("--max-lives",
+                 "The budget (default 5,000,000, or 50,000 for an embryo); a resumed run may be given more",
                  request_.maxLives, 1, kMostLives);
-    flags.number("--islands", "Default: 8. A run can use as many threads as it has islands", request_.islands,
-                 1, kMostIslands);
+    flags.number("--islands",
+                 "Default: 8, or 4 for an embryo. A run can use as many threads as it has islands",
+                 request_.islands, 1, kMostIslands);
     flags.number("--seed", "Default: 0", request_.seed);
     declareThreads(flags, request_.threads);
     declareWorld(flags, world_);
@@ -128,12 +131,9 @@ class Evolve {
 
   std::string describe(const EvolveResult& result) const {
     const evolve::Champion& champion = result.champion;
-    std::string text = fmt::format("{}\n{} ", result.genome, describeEnding(result));
-    text += fmt::format("{} has fitness {:.4f}", printable((request_.folder / "best.genome").string()),
-                        champion.contender.fitness);
-    text += champion.trials == 0 ? ".\n"
-                                 : fmt::format(", and passed on {} of {}.\n", champion.passed,
-                                               counted(champion.trials, "fresh seed"));
+    std::string text =
+        fmt::format("{}\n{} {} {}\n", result.genome, describeEnding(result),
+                    printable((request_.folder / "best.genome").string()), describeChampion(champion));
     if (!champion.solved)
       text += result.interrupted ? "`--resume` goes on from here.\n"
                                  : "`--resume` with a larger `--max-lives` goes on from here.\n";

@@ -15,16 +15,15 @@ class Narrator {
   Narrator(const Specimen& specimen, std::span<const Expectation> expectations,
            const Explanation& explanation)
       : module_(specimen.module),
-        world_(*specimen.world),
+        world_(specimen.world.get()),
         expectations_(expectations),
         explanation_(explanation) {}
 
   std::string tell(Seeds seeds) const {
-    const Size size = world_.tissue.size;
-    std::string text = fmt::format("{}, {}x{}, seed {}\n{}\n", strong(module_.root().source->name()),
-                                   size.width, size.height, seeds.first, explanation_.summary);
+    std::string text = fmt::format("{}, seed {}\n{}\n", strong(module_.root().source->name()), seeds.first,
+                                   explanation_.summary);
     text += fmt::format("Each gene is knocked out in {}.", counted(seeds.count, "life", "lives"));
-    if (isScored())
+    if (explanation_.isScored)
       text += fmt::format(" With all of them, the mean fitness is {:.4f}.", explanation_.whole.fitness);
     text += '\n';
     for (uint32_t gene = 0; gene < module_.genome.size(); ++gene) text += tellGene(gene);
@@ -35,7 +34,9 @@ class Narrator {
   std::string strong(std::string_view text) const {
     return terminal_.paint(printable(text), Terminal::Style::Strong);
   }
-  bool isScored() const { return explanation_.outcome.scoredSteps > 0; }
+  std::string nameOf(ir::Operand type) const {
+    return world_ == nullptr ? spell(type) : world_->nameOf(type);
+  }
 
   static std::string byType(const std::map<ir::Operand, uint32_t>& counts) {
     std::vector<std::string> parts;
@@ -71,6 +72,7 @@ class Narrator {
       if (before != after)
         changes.push_back(fmt::format("{:.4g} {} in place of {:.4g}", after, noun, before));
     };
+    compare(whole.epochs, without.epochs, "epochs");
     compare(whole.neurons, without.neurons, without.neurons == 1 ? "neuron" : "neurons");
     compare(whole.synapses, without.synapses, without.synapses == 1 ? "synapse" : "synapses");
     std::string text = fmt::to_string(fmt::join(changes, "; "));
@@ -92,27 +94,33 @@ class Narrator {
     std::vector<std::string> wiring, delays;
     for (const auto& [ends, projection] : explanation_.wiring) {
       const double weight = projection.totalWeight / static_cast<double>(projection.synapses);
-      wiring.push_back(fmt::format("{} -> {}: {}{}", world_.nameOf(ends.first), world_.nameOf(ends.second),
+      wiring.push_back(fmt::format("{} -> {}: {}{}", nameOf(ends.first), nameOf(ends.second),
                                    counted(projection.synapses, "synapse"),
                                    weight == 1 ? "" : fmt::format(", mean weight {:.4g}", weight)));
     }
     for (const auto& [sensor, actuator, steps] : explanation_.delays)
-      delays.push_back(fmt::format("{} -> {}: {}", world_.nameOf(sensor), world_.nameOf(actuator),
+      delays.push_back(fmt::format("{} -> {}: {}", nameOf(sensor), nameOf(actuator),
                                    steps ? counted(*steps, "step") : "no path"));
     addLines("wiring", wiring);
     addLines("delay", delays);
-    if (explanation_.overlap) return text + fmt::format("  {}\n", neurula::describe(*explanation_.overlap));
-    return text + (explanation_.lastWired
-                       ? fmt::format("  Wiring ended at step {}.\n", *explanation_.lastWired)
-                       : "  No synapse was made.\n");
+    return text + fmt::format("  {}\n", explanation_.remark);
   }
 
   const Module& module_;
-  const World& world_;
+  const World* world_;  ///< Null for an embryo.
   std::span<const Expectation> expectations_;
   const Explanation& explanation_;
   Terminal terminal_ = Terminal::of(stdout);
 };
+
+uint64_t affordableSeeds(const AnyWorld& any) {
+  constexpr uint64_t kWorkForGene = 5'000'000;
+  constexpr uint64_t kWorkForPattern = 60;
+  const uint64_t work = any.embryo
+                            ? kWorkForPattern * any.embryo->patterns.size() * any.embryo->settings.epochs
+                            : any.world->steps * any.world->tissue.size.sites();
+  return std::clamp<uint64_t>(kWorkForGene / std::max<uint64_t>(1, work), 1, 20);
+}
 
 class Explain {
  public:
@@ -138,10 +146,10 @@ class Explain {
           (world_.scenario.empty() || expectation.scenario == world_.scenario))
         expectations.push_back(expectation);
 
-    constexpr uint64_t kSiteStepsForGene = 5'000'000;
-    const uint64_t siteSteps =
-        std::max<uint64_t>(1, specimen.world->steps * specimen.world->tissue.size.sites());
-    seeds_.count = seedCount_.value_or(std::clamp<uint64_t>(kSiteStepsForGene / siteSteps, 1, 20));
+    if (expectations.empty() && !specimen.worldFile->expectations.empty())
+      std::fputs("The world's expectations are for other tasks or lengths, so they are not tried.\n", stderr);
+
+    seeds_.count = seedCount_.value_or(affordableSeeds(specimen));
     Threads threads(threadCount_);
     const Explanation explanation =
         explain(specimen, expectations, loader, seeds_, *makeEngine(engine_), threads);

@@ -38,20 +38,20 @@ class Test {
 
     for (Expectation expectation : file->expectations) {
       if (!world_.scenario.empty() && expectation.scenario != world_.scenario) continue;
-      const Venue venue(loader.worldFor(file, expectation.scenario, namedPeriphery(module.genome)));
-      checkAgainstWorld(module, venue.world->tissue.periphery());
+      const AnyWorld world = loader.worldFor(file, expectation.scenario, module.genome);
+      checkAgainstWorld(module, world.periphery());
       if (printErrors(module.diagnostics))
         return tally(false, fmt::format("{}: it has errors\n", printable(path.string())));
 
       expectation.seeds = seeds_.value_or(expectation.seeds);
-      testExpectation(module, venue, expectation, threads);
+      testExpectation(module, world, expectation, threads);
     }
   }
 
-  void testExpectation(const Module& module, const Venue& venue, const Expectation& expectation,
+  void testExpectation(const Module& module, const AnyWorld& world, const Expectation& expectation,
                        Threads& threads) {
     const auto verdictOn = [&](const ir::Genome& genome) {
-      return test(genome, venue, expectation, firstSeed_, *makeEngine(engine_), threads);
+      return test(genome, world, expectation, firstSeed_, *makeEngine(engine_), threads);
     };
     const Verdict verdict = verdictOn(module.genome);
     std::string text = fmt::format("{}: {} ({} of {})\n", printable(module.root().source->name()),

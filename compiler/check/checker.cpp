@@ -102,16 +102,29 @@ class Checker {
            "give this gene another label, or none");
   }
 
-  void checkModel(const Tree& file, const syntax::Model& model, bool isFirst) {
+  void checkModel(const Tree& file, const syntax::Model& statement, bool isFirst) {
     if (!isFirst) {
-      report(file, Code::BadModel, model.span, "`model` is not the first statement",
+      report(file, Code::BadModel, statement.span, "`model` is not the first statement",
              "move it to the top of the file");
-    } else if (model.name.isSound() && !equalsIgnoringCase(file.text(model.name), "lattice")) {
-      report(file, Code::BadModel, model.name.span,
-             fmt::format("this release has no model {}", quote(file.text(model.name))),
-             "it has `model lattice`");
+      return;
+    }
+    if (!statement.name.isSound()) return;
+    const std::string_view name = file.text(statement.name);
+    const ir::Model named = equalsIgnoringCase(name, "embryo") ? ir::Model::Embryo : ir::Model::Lattice;
+    if (!equalsIgnoringCase(name, nameOf(named))) {
+      report(file, Code::BadModel, statement.name.span, fmt::format("there is no model {}", quote(name)),
+             "write `model lattice` or `model embryo`");
+    } else if (&file == &module_.root()) {
+      module_.genome = ir::Genome(named);
+    } else if (named != model()) {
+      report(
+          file, Code::BadModel, statement.name.span,
+          fmt::format("this file is for the {} model, and is used by a genome of the other", nameOf(named)),
+          {});
     }
   }
+
+  ir::Model model() const { return module_.genome.model(); }
 
   void follow(const Tree& file, const Token& token) {
     const bool wasComplete = std::exchange(namesComplete_, false);
@@ -219,15 +232,32 @@ class Checker {
     return mention.value;
   }
 
+  ir::Model otherModel() const {
+    return model() == ir::Model::Lattice ? ir::Model::Embryo : ir::Model::Lattice;
+  }
+
+  void reportOtherModel(const Tree& file, Span span, std::string_view what) {
+    report(file, Code::WrongModel, span,
+           fmt::format("{} belongs to the {} model, and this genome is for the {} model", what,
+                       nameOf(otherModel()), nameOf(model())),
+           model() == ir::Model::Lattice ? "an embryo's genome starts with `model embryo`"
+                                         : "`model embryo` at its top chooses that");
+  }
+
   std::optional<ir::Op> resolveOperation(const Tree& file, const syntax::Item& item, bool amongAtoms) {
     if (!item.operation.isSound()) return std::nullopt;
     const std::string_view word = file.text(item.operation);
     const std::optional<ir::Op> op = ir::parseOperation(syntax::plainSpelling(word));
-    if (op) return op;
+    if (op && info(*op, model()).isInModel) return op;
+    if (op) {
+      reportOtherModel(file, item.operation.span, quote(word));
+      return std::nullopt;
+    }
     reportUnknown(file, Code::UnknownOperation, item.operation,
-                  fmt::format("there is no operation {}", quote(word)), similarOperation(word, amongAtoms),
+                  fmt::format("there is no operation {}", quote(word)),
+                  similarOperation(word, amongAtoms, model()),
                   fmt::format("write {}, such as `{}`", amongAtoms ? "an atom" : "a command",
-                              exampleOf(amongAtoms ? ir::Op::Add : ir::Op::Prd)));
+                              exampleOf(amongAtoms ? ir::Op::Add : ir::Op::Prd, model())));
     return std::nullopt;
   }
 
@@ -248,12 +278,20 @@ class Checker {
 
   bool checkOperand(const Tree& file, const syntax::Item& item, ir::Op op,
                     std::optional<ir::Operand> operand) {
-    const ir::Operation& operation = info(op);
+    const ir::Operation& operation = info(op, model());
     if (!operand) return false;
     if (operand->is(operation.operand.kinds)) return true;
+    const ir::KindSet foreign =
+        model() == ir::Model::Lattice
+            ? ir::KindSet{ir::Kind::Axis, ir::Kind::Exponent}
+            : ir::KindSet{ir::Kind::Transmitter, ir::Kind::Activation, ir::Kind::RewardType};
+    if (operand->is(foreign)) {
+      reportOtherModel(file, item.operand.span, quote(file.text(item.operand)));
+      return false;
+    }
     const std::string takes =
         fmt::format("{} takes {}", quote(file.text(item.operation)), operation.operand.description);
-    const std::string hint = fmt::format("write it as `{}`", exampleOf(op));
+    const std::string hint = fmt::format("write it as `{}`", exampleOf(op, model()));
     if (item.bracketed) {
       report(
           file, Code::WrongOperand, item.operand.span,
@@ -292,7 +330,7 @@ class Checker {
       const std::optional<ir::Op> op = resolveOperation(file, item, amongAtoms);
       const std::optional<ir::Operand> operand = item.bracketed ? resolve(file, item.operand) : ir::Operand();
       if (!op) continue;
-      if (info(*op).takesOperand() && !item.bracketed && i + 1 < items.size() &&
+      if (info(*op, model()).takesOperand() && !item.bracketed && i + 1 < items.size() &&
           isLooseOperand(file, items[i + 1]))
         ++i;
       const bool placed = checkPlace(file, gene, item, *op, amongAtoms);
@@ -365,7 +403,9 @@ void checkAgainstWorld(Module& module, ir::Periphery periphery) {
         "there is no {}: the world has {}", quote(mention.file->source->text(mention.span)),
         isReward
             ? "no reward sensor"
-            : counted(isSensor ? periphery.sensors : periphery.actuators, isSensor ? "sensor" : "actuator"));
+            : counted(isSensor ? periphery.sensors : periphery.actuators,
+                      module.genome.model() == ir::Model::Embryo ? (isSensor ? "input array" : "output array")
+                                                                 : (isSensor ? "sensor" : "actuator")));
     diagnostic.hint = isReward
                           ? "set `reward_sensor` to true"
                           : "they are numbered from 0, and the world or its schedule says how many there are";
@@ -374,10 +414,7 @@ void checkAgainstWorld(Module& module, ir::Periphery periphery) {
 }
 
 bool isReservedName(std::string_view name) {
-  const bool isAxis =
-      name.size() == 3 && equalsIgnoringCase(name.substr(0, 2), "ax") && name[2] >= '0' && name[2] <= '5';
-  return isAxis || equalsIgnoringCase(name, "eta") || equalsIgnoringCase(name, "rng") ||
-         syntax::keywordOf(name) || ir::parseOperation(name) || ir::parseSubstrate(name);
+  return syntax::keywordOf(name) || ir::parseOperation(name) || ir::parseSubstrate(name);
 }
 
 }  // namespace neurula

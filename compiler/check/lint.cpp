@@ -28,12 +28,15 @@ std::vector<Edit> safeEdits(const Module& module) {
 
 void lint(Module& module, LintOptions options) {
   lints::Context context(module);
-  for (const auto check : {lints::neverExpressed, lints::alreadyOne, lints::weightCanVanish, lints::twoNames})
-    check(context);
+  for (const auto check : {lints::neverExpressed, lints::alreadyOne, lints::twoNames}) check(context);
   if (context.isWhole())
-    for (const auto check : {lints::noEffect, lints::runawayDivision, lints::noSignal, lints::unusedName})
-      check(context);
-  if (options.paperOnly) lints::beyondPaper(context);
+    for (const auto check : {lints::noEffect, lints::unusedName}) check(context);
+  if (module.genome.model() == ir::Model::Lattice) {
+    lints::weightCanVanish(context);
+    if (context.isWhole())
+      for (const auto check : {lints::runawayDivision, lints::noSignal}) check(context);
+    if (options.paperOnly) lints::beyondPaper(context);
+  }
 
   std::vector<Diagnostic> warnings = std::move(context).warnings();
   lints::applyAllowances(module.root(), warnings);

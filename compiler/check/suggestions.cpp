@@ -6,11 +6,11 @@
 
 namespace neurula {
 
-std::optional<std::string> similarOperation(std::string_view word, bool wantAtom) {
+std::optional<std::string> similarOperation(std::string_view word, bool wantAtom, ir::Model model) {
   std::vector<std::string> spellings;
   for (const bool atoms : {wantAtom, !wantAtom})
-    for (const ir::Operation& operation : ir::kOperations)
-      if (operation.isAtom() == atoms) spellings.emplace_back(operation.spelling);
+    for (const ir::Operation& operation : operationsOf(model))
+      if (operation.isInModel && operation.isAtom() == atoms) spellings.emplace_back(operation.spelling);
   return closest(word, spellings);
 }
 
@@ -28,12 +28,12 @@ std::optional<std::string> similarOperand(std::string_view word, std::span<const
   return closest(word, spellings);
 }
 
-std::string exampleOf(ir::Op op) {
+std::string exampleOf(ir::Op op, ir::Model model) {
   using enum ir::Kind;
-  const ir::KindSet kinds = info(op).operand.kinds;
+  const ir::KindSet kinds = info(op, model).operand.kinds;
   if (ir::followsGradient(op))
     return spell(ir::Item{op, ir::Operand(op == ir::Op::Gdr ? SensorType : ActuatorType)});
-  for (const ir::Kind kind : {Transmitter, InternalProtein, NeuronType})
+  for (const ir::Kind kind : {Transmitter, InternalProtein, NeuronType, Exponent})
     if (kinds.contains(kind)) return spell(ir::Item{op, ir::Operand(kind)});
   return spell(ir::Item{op});
 }

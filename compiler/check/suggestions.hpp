@@ -5,12 +5,12 @@
 namespace neurula {
 
 /// The atom or command that `word` is most likely a misspelling of. It prefers those of the wanted sort.
-std::optional<std::string> similarOperation(std::string_view word, bool wantAtom);
+std::optional<std::string> similarOperation(std::string_view word, bool wantAtom, ir::Model model);
 
 /// The substrate or name that `word` is most likely a misspelling of.
 std::optional<std::string> similarOperand(std::string_view word, std::span<const Module::Name> names);
 
 /// An item to copy, such as `GDR[spt0]`.
-std::string exampleOf(ir::Op op);
+std::string exampleOf(ir::Op op, ir::Model model);
 
 }  // namespace neurula

@@ -48,7 +48,7 @@ bool requiresAbsence(Gene gene, Operand substrate) {
   return std::ranges::find(gene.atoms, Item{Op::Nny, substrate}) != gene.atoms.end();
 }
 
-Facts::Facts(const Genome& genome) : entries_(genome.size()) {
+Facts::Facts(const Genome& genome) : model_(genome.model()), entries_(genome.size()) {
   survey(genome);
   Topics stale = kAllTopics;
   for (int pass = 0; pass < kMaxPasses; ++pass) {
@@ -70,15 +70,22 @@ void Facts::survey(const Genome& genome) {
   };
   assignContexts(kStem);
   living_ = contextsOf(kStem);
+  if (model_ == Model::Embryo) {  // Its inputs and outputs read the genome too.
+    for (uint32_t array = 0; array <= kMostOutputArrays; ++array) {
+      const Operand type = array == 0 ? Operand(Kind::SensorType) : Operand(Kind::ActuatorType, array - 1);
+      assignContexts(type);
+      living_ |= contextsOf(type);
+    }
+  }
   for (uint32_t index = 0; index < genome.size(); ++index) {
     Entry& entry = entries_[index];
     for (const auto& [op, operand] : genome[index].atoms)
       if (info(op).role != Role::TypeGuard && operand.is(kLevels)) entry.reads |= topicOf(operand);
     for (const auto& [op, operand] : genome[index].commands) {
       if (op == Op::Spl) assignContexts(operand);
-      hasMoves_ |= op == Op::Mov;
+      hasMoves_ |= op == Op::Mov && model_ == Model::Lattice;
       if (growsCone(op)) entry.reads |= topicOf(operand);
-      if (!operand.is(Kind::InternalProtein)) continue;
+      if (!operand.is(Kind::InternalProtein) || model_ == Model::Embryo) continue;
       entry.makesProtein = true;
       saturated_[operand] = kAdult;
     }
@@ -91,6 +98,7 @@ Range Facts::membership(Operand type) const {
 }
 
 bool Facts::exists(Operand substrate) const {
+  if (substrate.is({Kind::Axis, Kind::Exponent})) return true;
   const bool made = state_.get(substrate).madeIn != 0;
   switch (substrate.kind()) {
     case Kind::NeuronType:
@@ -105,7 +113,10 @@ bool Facts::exists(Operand substrate) const {
 Range Facts::level(Operand operand) const {
   switch (operand.kind()) {
     case Kind::Number: return Range::exactly(operand.value());
-    case Kind::InternalProtein: return {asAdults(state_.get(operand).madeIn), ~saturated_.get(operand)};
+    case Kind::InternalProtein:
+      // An embryo's daughter has her mother's proteins.
+      if (model_ == Model::Embryo) return zeroUnless(exists(operand) ? kEverywhere : 0);
+      return {asAdults(state_.get(operand).madeIn), ~saturated_.get(operand)};
     case Kind::Activation: return zeroUnless(asAdults(excitable_));
     default: return zeroUnless(exists(operand) ? kEverywhere : 0);
   }
@@ -145,6 +156,7 @@ void Facts::record(Gene gene, Contexts expressed) {
       if (grow(madeIn, expressed) && isNews) changed_ |= topicOf(operand);
     }
     if (op == Op::Spl) living_ |= contextsOf(operand);
+    canDivide_ |= op == Op::Spl;
     if (op == Op::Ext && grow(excitable_, expressed))
       changed_ |= excitable_ == expressed ? kSignalTopics : topicOf(kActivation);
     if (growsCone(op) && canWire(operand) && !std::exchange(wired_, true)) changed_ |= kSignalTopics;
@@ -186,11 +198,11 @@ void Facts::narrowSaturation(const Genome& genome) {
 
 void Facts::assumeAnything(const Genome& genome) {
   living_ = excitable_ = kEverywhere;
-  wired_ = true;
+  wired_ = canDivide_ = true;
   saturated_ = {};
   for (Entry& entry : entries_) entry.value = kUnknown;
   for (const Item item : genome.items())
-    if (!item.operand.is(Kind::Number)) state_[item.operand].madeIn = kEverywhere;
+    if (item.operand.is(kLevels)) state_[item.operand].madeIn = kEverywhere;
 }
 
 }  // namespace neurula::ir

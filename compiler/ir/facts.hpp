@@ -44,6 +44,7 @@ class Facts {
  public:
   explicit Facts(const Genome& genome);
 
+  Model model() const { return model_; }
   /// The contexts that can arise.
   Contexts living() const { return living_; }
   /// None for a type that no neuron can have.
@@ -62,6 +63,7 @@ class Facts {
   /// Whether a cone for the substrate can make a synapse. One that has nothing to follow ends where it
   /// started, and another cell can be there if its own has moved.
   bool canWire(Operand substrate) const { return hasMoves_ || exists(substrate); }
+  bool canDivide() const { return canDivide_; }
   /// Whether any neuron's activation can rise above 0.
   bool excitable() const { return excitable_ != 0; }
 
@@ -89,6 +91,7 @@ class Facts {
   void narrowSaturation(const Genome& genome);
   void assumeAnything(const Genome& genome);
 
+  Model model_;
   SubstrateMap<Substrate> state_;
   /// For an internal protein, the adult contexts in which its level is sure to be 1.
   SubstrateMap<Contexts> saturated_;
@@ -99,6 +102,7 @@ class Facts {
   Contexts excitable_ = 0;
   bool wired_ = false;
   bool hasMoves_ = false;
+  bool canDivide_ = false;
 };
 
 }  // namespace neurula::ir

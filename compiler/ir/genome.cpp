@@ -7,10 +7,18 @@
 namespace neurula::ir {
 namespace {
 
-bool isWellTyped(Item item) {
+/// Starts the words of an embryo's genome, and is no gene's length.
+constexpr uint32_t kEmbryoMark = ~uint32_t{0};
+
+bool isWellTyped(Item item, Model model) {
   const Operand operand = item.operand;
-  if (operand.is(Kind::Number)) return info(item.op).role == Role::Arithmetic && operand.value() <= 1;
-  if (operand.code() > Operand().code() || !operand.is(info(item.op).operand.kinds)) return false;
+  if (operand == Operand::number(operand.value()))
+    return info(item.op).role == Role::Arithmetic && operand.value() <= 1;
+  const Operation& operation = info(item.op, model);
+  if (operand.code() > kRangeExponent.code() || !operation.isInModel || !operand.is(operation.operand.kinds))
+    return false;
+  if (operand.is(Kind::Number)) return false;  // Its kind's bits, with no value.
+  if (operand.is(Kind::Axis)) return operand.index() < kAxes;
   if (operand.is({Kind::StemType, Kind::RewardType, Kind::Activation, Kind::None}))
     return operand.index() == 0;
   return operand.index() <= kMaxSubstrateIndex + (operand.is(Kind::Transmitter) ? 1 : 0);
@@ -53,7 +61,7 @@ Periphery namedPeriphery(const Genome& genome) {
 }
 
 Genome without(const Genome& genome, uint32_t gene) {
-  Genome rest;
+  Genome rest(genome.model());
   rest.reserve(genome.size(), genome.items().size());
   for (uint32_t index = 0; index < genome.size(); ++index)
     if (index != gene) rest.append(genome[index]);
@@ -66,7 +74,8 @@ std::string spell(Item item) {
 }
 
 std::string print(const Genome& genome) {
-  std::string text;
+  std::string text = genome.model() == Model::Embryo ? "model embryo\n\n" : "";
+  if (genome.empty() && !text.empty()) text.pop_back();
   const size_t labelWidth = fmt::formatted_size("Gene {}", genome.size());
   const auto printRow = [&](std::string_view label, std::string_view marker, std::span<const Item> items) {
     text += fmt::format("{:{}}  {}", label, labelWidth, marker);
@@ -84,6 +93,7 @@ std::string print(const Genome& genome) {
 std::vector<uint32_t> encode(const Genome& genome) {
   std::vector<uint32_t> words;
   words.reserve(genome.size() + 2 * genome.items().size());
+  if (genome.model() == Model::Embryo) words.push_back(kEmbryoMark);
   for (const Gene gene : genome.genes()) {
     words.push_back(gene.atoms.size() + gene.commands.size());
     for (const auto items : {gene.atoms, gene.commands})
@@ -94,7 +104,9 @@ std::vector<uint32_t> encode(const Genome& genome) {
 }
 
 std::optional<Genome> decode(std::span<const uint32_t> words) {
-  Genome genome;
+  const bool isEmbryo = !words.empty() && words.front() == kEmbryoMark;
+  words = words.subspan(isEmbryo ? 1 : 0);
+  Genome genome(isEmbryo ? Model::Embryo : Model::Lattice);
   std::vector<Item> atoms;
   std::vector<Item> commands;
   while (!words.empty()) {
@@ -106,7 +118,7 @@ std::optional<Genome> decode(std::span<const uint32_t> words) {
     for (size_t i = 1; i < 2 * count; i += 2) {
       if (words[i] >= kOperations.size()) return std::nullopt;
       const Item item{static_cast<Op>(words[i]), Operand::fromCode(words[i + 1])};
-      if (!isWellTyped(item)) return std::nullopt;
+      if (!isWellTyped(item, genome.model())) return std::nullopt;
       (info(item.op).isAtom() ? atoms : commands).push_back(item);
     }
     genome.append({atoms, commands});

@@ -37,6 +37,10 @@ struct Gene {
 
 class Genome {
  public:
+  Genome() = default;
+  explicit Genome(Model model) : model_(model) {}
+
+  Model model() const { return model_; }
   uint32_t size() const { return static_cast<uint32_t>(extents_.size()); }
   bool empty() const { return extents_.empty(); }
 
@@ -68,9 +72,13 @@ class Genome {
     friend bool operator==(const Extent&, const Extent&) = default;
   };
 
+  Model model_ = Model::Lattice;
   std::vector<Item> items_;
   std::vector<Extent> extents_;
 };
+
+/// The most arrays of outputs that an embryo can have.
+inline constexpr uint32_t kMostOutputArrays = 4;
 
 /// The cells that a genome can name besides its own neurons.
 struct Periphery {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "compiler/ir/kernel_builder.hpp"
+#include "compiler/ir/lower_condition.hpp"
 #include "compiler/ir/program.hpp"
 
 namespace neurula::ir {
@@ -21,7 +21,6 @@ class Lowering {
         restingKept_(builder_.input(false)),
         stimulatedKept_(builder_.input(false)),
         zero_(builder_.constant(0)),
-        one_(builder_.constant(1)),
         nextTransmitter_(transmitter_) {}
 
   Program run(Exposure exposure) && {
@@ -120,21 +119,14 @@ class Lowering {
   }
 
   Value condition(Gene gene) {
-    Value value = gene.start() == 0 ? zero_ : one_;
-    for (const auto& [op, operand] : gene.atoms) {
-      if (info(op).role != Role::Arithmetic) continue;
-      value = builder_.apply(info(op).primitive, value, level(operand));
-      if (operand.is(kDiffusing)) program_.fields[slot(operand).field].presenceOnly = false;
-      if (info(op).complements) value = builder_.apply(Primitive::Complement, value);
-    }
-    value = builder_.apply(Primitive::Flush, value);
-    for (const auto& [op, operand] : gene.atoms) {
-      const Role role = info(op).role;
-      if (role != Role::TypeGuard && role != Role::LevelGuard) continue;
-      const Value tested = role == Role::TypeGuard ? membership(operand) : level(operand);
-      value = op == Op::Sup && value == one_ ? tested : builder_.apply(info(op).primitive, value, tested);
-    }
-    return builder_.snapshot(value);
+    const auto read = [&](Item atom) {
+      if (info(atom.op).role == Role::TypeGuard) return membership(atom.operand);
+      const Value value = level(atom.operand);
+      if (info(atom.op).role == Role::Arithmetic && atom.operand.is(kDiffusing))
+        program_.fields[slot(atom.operand).field].presenceOnly = false;
+      return value;
+    };
+    return lowerCondition(gene, builder_, read);
   }
 
   void accumulate(Value& sum, Value term) {
@@ -237,7 +229,7 @@ class Lowering {
   KernelBuilder builder_;
   // In the order of the program's fixed rows.
   Value activation_, transmitter_, isNeuron_, proteinKept_, restingKept_, stimulatedKept_;
-  Value zero_, one_, nextTransmitter_;
+  Value zero_, nextTransmitter_;
   Value excite_{}, inhibit_{};
   SubstrateMap<uint16_t> slotNumbers_;
   std::vector<Slot> slots_;

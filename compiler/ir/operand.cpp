@@ -40,6 +40,8 @@ std::string spell(Operand operand) {
   if (operand.is(Kind::None)) return {};
   if (operand.is(Kind::Number)) return fmt::to_string(operand.value());
   if (operand == kDefaultTransmitter) return "eNT";
+  if (operand.is(Kind::Exponent)) return operand == kRateExponent ? "eta" : "rng";
+  if (operand.is(Kind::Axis)) return fmt::format("ax{}", operand.index());
   const Spelling& spelling = *std::ranges::find(kSpellings, operand.kind(), &Spelling::kind);
   if (!spelling.indexed) return std::string(spelling.stem);
   return fmt::format("{}{}", spelling.stem, operand.index() - firstIndex(spelling.kind));
@@ -57,6 +59,8 @@ std::string_view describe(Kind kind) {
     case Kind::Transmitter: return "a neurotransmitter";
     case Kind::Activation: return "the neuron's activation";
     case Kind::Number: return "a number";
+    case Kind::Axis: return "an axis";
+    case Kind::Exponent: return "an exponent of learning";
     case Kind::None: break;
   }
   return "nothing";
@@ -74,6 +78,11 @@ std::optional<SubstrateName> parseSubstrate(std::string_view name) {
     if (!index || *index > kMaxSubstrateIndex) return SubstrateName{Operand(spelling.kind), true};
     return SubstrateName{Operand(spelling.kind, *index + firstIndex(spelling.kind))};
   }
+  if (equalsIgnoringCase(name, "eta")) return SubstrateName{kRateExponent};
+  if (equalsIgnoringCase(name, "rng")) return SubstrateName{kRangeExponent};
+  if (const auto axis = parseNumber<uint32_t>(digits);
+      name.size() == 3 && axis && *axis < kAxes && equalsIgnoringCase(name.substr(0, 2), "ax"))
+    return SubstrateName{Operand(Kind::Axis, *axis)};
   return std::nullopt;
 }
 

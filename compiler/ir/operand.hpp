@@ -22,6 +22,8 @@ enum class Kind : uint8_t {
   Activation,
   None,
   Number,
+  Axis,      ///< A direction of the embryo model's box.
+  Exponent,  ///< Of a cell's learning rate, or of the range of its first weights.
 };
 
 class KindSet {
@@ -84,6 +86,9 @@ class Operand {
 inline constexpr Operand kStem{Kind::StemType};
 inline constexpr Operand kDefaultTransmitter{Kind::Transmitter};
 inline constexpr Operand kActivation{Kind::Activation};
+inline constexpr Operand kRateExponent{Kind::Exponent, 0};
+inline constexpr Operand kRangeExponent{Kind::Exponent, 1};
+inline constexpr uint32_t kAxes = 6;
 
 /// The canonical spelling: `acpt0`, `eNT`, `0.25`.
 std::string spell(Operand operand);
@@ -96,7 +101,7 @@ struct SubstrateName {
   bool overLimit = false;  ///< The name has a substrate's form, but its index is past `kMaxSubstrateIndex`.
 };
 
-/// Reads any accepted spelling of a substrate, or of `act`, in any letter case.
+/// Reads any accepted spelling of a substrate, or of `act`, an axis or an exponent, in any letter case.
 std::optional<SubstrateName> parseSubstrate(std::string_view name);
 
 }  // namespace neurula::ir

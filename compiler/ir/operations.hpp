@@ -10,10 +10,15 @@
 
 namespace neurula::ir {
 
+enum class Model : uint8_t { Lattice, Embryo };
+
+constexpr std::string_view nameOf(Model model) { return model == Model::Lattice ? "lattice" : "embryo"; }
+
 // clang-format off
 enum class Op : uint8_t {
   Sup, Nsup, Any, Nny, Add, Sub, Mul, And, Nand, Or, Nor, Noc,
   Prd, Ext, Inh, ModUp, ModDown, Rlx, Dfn, Spl, Gdr, Gra, Nop, Die, Mov,
+  Abs, Aim, AimAway, MovAway, GraAway,
 };
 // clang-format on
 
@@ -43,7 +48,8 @@ struct Operation {
   std::optional<float> start;
   /// For a command that acts by chance, its number in the draw's counter. Otherwise 0.
   uint8_t chanceNumber = 0;
-  bool isInPaper = true;
+  bool isInPaper = true;  ///< Whether Astor and Adami's has it.
+  bool isInModel = true;
 
   constexpr bool isAtom() const { return role != Role::Command; }
   constexpr bool takesOperand() const { return !operand.kinds.contains(Kind::None); }
@@ -59,6 +65,15 @@ constexpr OperandType kProtein{kProteins, "an internal or external protein"};
 constexpr OperandType kTransmitter{{Kind::Transmitter}, "a neurotransmitter"};
 constexpr OperandType kDaughter{kNeuronTypes, "`cpt` or a neuron type"};
 constexpr OperandType kGradient{kDiffusing, "a substrate that diffuses"};
+
+constexpr Operation embryoOnly(Op op, std::string_view spelling) {
+  return {.op = op,
+          .spelling = spelling,
+          .role = Role::Command,
+          .operand = kNothing,
+          .isInPaper = false,
+          .isInModel = false};
+}
 
 constexpr auto makeOperations() {
   using enum Role;
@@ -96,18 +111,63 @@ constexpr auto makeOperations() {
     {.op = Op::Mov, .spelling = "MOV", .role = Command, .operand = kGradient,
      .summary = "With chance c, moves the neuron one site up the substrate's gradient.", .chanceNumber = 11,
      .isInPaper = false},
+    embryoOnly(Op::Abs, "ABS"), embryoOnly(Op::Aim, "AIM"), embryoOnly(Op::AimAway, "AIM-"),
+    embryoOnly(Op::MovAway, "MOV-"), embryoOnly(Op::GraAway, "GRA-"),
   });
   // clang-format on
+}
+
+/// The same operations as the embryo model has them. Atoms keep their meaning, and read other things.
+constexpr auto makeEmbryoOperations() {
+  constexpr KindSet kArrays{Kind::SensorType, Kind::ActuatorType};
+  constexpr OperandType kDirection{kArrays | KindSet{Kind::ExternalProtein, Kind::Axis},
+                                   "an axis, an `ep`, or an array's type"};
+  constexpr OperandType kExponent{{Kind::Exponent}, "`eta` or `rng`"};
+  auto operations = makeOperations();
+  for (Operation& each : operations) {
+    each.isInModel = each.isAtom() || each.op == Op::Nop;
+    if (each.role == Role::TypeGuard) each.operand = {kNeuronTypes | kArrays, "a cell type"};
+    if (each.role == Role::LevelGuard) each.operand = {kProteins | kArrays, "a protein or an array's type"};
+    if (each.role == Role::Arithmetic)
+      each.operand = {kProteins | kArrays | KindSet{Kind::Number}, "a protein, an array's type or a number"};
+  }
+  const auto add = [&](Op op, OperandType operand, std::string_view summary) {
+    const std::string_view spelling = operations[static_cast<size_t>(op)].spelling;
+    operations[static_cast<size_t>(op)] = {op, spelling, Role::Command, operand, summary};
+  };
+  add(Op::Prd, kProtein, "Makes c of the protein.");
+  add(Op::Abs, kProtein, "Absorbs c of the protein.");
+  add(Op::Aim, kDirection, "Aims this step's division that way.");
+  add(Op::AimAway, kDirection, "Aims this step's division the opposite way.");
+  add(Op::Mov, kDirection, "Moves the cell by c that way.");
+  add(Op::MovAway, kDirection, "Moves the cell by c the opposite way.");
+  add(Op::Gra, kDirection, "Moves the axon's head by c that way.");
+  add(Op::GraAway, kDirection, "Moves the axon's head by c the opposite way.");
+  add(Op::ModUp, kExponent, "Raises the exponent of the learning rate, or of the first weights, by c / 10.");
+  add(Op::ModDown, kExponent,
+      "Lowers the exponent of the learning rate, or of the first weights, by c / 10.");
+  add(Op::Spl, {{Kind::NeuronType}, "a hidden cell's type"},
+      "With chance c, divides, and gives the daughter this type.");
+  add(Op::Die, kNothing, "With chance c, removes the cell.");
+  return operations;
 }
 
 }  // namespace detail
 
 inline constexpr auto kOperations = detail::makeOperations();
+inline constexpr auto kEmbryoOperations = detail::makeEmbryoOperations();
 
-constexpr const Operation& info(Op op) { return kOperations[static_cast<size_t>(op)]; }
+constexpr const auto& operationsOf(Model model) {
+  return model == Model::Lattice ? kOperations : kEmbryoOperations;
+}
+
+/// An operation's spelling, role and arithmetic are the same in both models.
+constexpr const Operation& info(Op op, Model model = Model::Lattice) {
+  return operationsOf(model)[static_cast<size_t>(op)];
+}
 
 constexpr bool growsCone(Op op) { return op == Op::Gdr || op == Op::Gra; }
-constexpr bool followsGradient(Op op) { return growsCone(op) || op == Op::Mov; }
+constexpr bool followsGradient(Op op) { return growsCone(op) || op == Op::Mov || op >= Op::Aim; }
 
 /// Ignores letter case.
 std::optional<Op> parseOperation(std::string_view spelling);

@@ -98,7 +98,7 @@ void appendGuards(Gene gene, const Facts& facts, Contexts scope, std::vector<Ite
 
 /// Keeps every gene in its place, so that `facts` still apply. A dead one is left empty.
 Genome simplifyConditions(const Genome& genome, const Facts& facts) {
-  Genome result;
+  Genome result(genome.model());
   result.reserve(genome.size(), genome.items().size());
   std::vector<Item> atoms;
   for (uint32_t index = 0; index < genome.size(); ++index) {
@@ -117,7 +117,7 @@ Genome simplifyConditions(const Genome& genome, const Facts& facts) {
 }
 
 Genome removeUnused(const Genome& genome, const Usage& usage) {
-  Genome result;
+  Genome result(genome.model());
   result.reserve(genome.size(), genome.items().size());
   std::vector<Item> commands;
   for (const Gene gene : genome.genes()) {

@@ -20,6 +20,7 @@ Usage::Usage(const Genome& genome, const Facts& facts, Observed observed)
   for (uint32_t index = genome.size(); index-- > 0;) {
     if (facts.expressedIn(index) == 0) continue;
     undecided.push_back(index);
+    if (genome.model() == Model::Embryo) continue;
     for (const auto& [op, operand] : genome[index].commands) {
       if (op == Op::ModUp || op == Op::ModDown) flags_[operand].modulated = true;
       if (op == Op::Dfn && operand != kDefaultTransmitter) switchesTransmitter_ = true;
@@ -49,7 +50,7 @@ bool Usage::note(Gene gene) {
     activationRead_ |= operand.is(Kind::Transmitter) || operand == kActivation;
   }
   for (const auto& [op, operand] : gene.commands) {
-    if (!followsGradient(op) || !matters({op, operand})) continue;
+    if (!followsGradient(op) || operand.is(Kind::Axis) || !matters({op, operand})) continue;
     changed |= raise(flags_[operand].read);
     if (op == Op::Gra) changed |= raise(activationRead_);  // Only an axon can reach an actuator.
   }
@@ -65,7 +66,12 @@ bool Usage::matters(Item command) const {
   switch (command.op) {
     case Op::Spl:
     case Op::Die: return true;
-    case Op::Mov: return facts_.exists(command.operand);
+    case Op::Mov:
+    case Op::MovAway:
+    case Op::GraAway: return facts_.exists(command.operand);
+    case Op::Aim:
+    case Op::AimAway: return facts_.canDivide() && facts_.exists(command.operand);
+    case Op::Abs: return facts_.exists(command.operand) && isRead(command.operand);
     case Op::Gdr:
     case Op::Gra: return facts_.canWire(command.operand);
     case Op::Prd: return isRead(command.operand);
@@ -73,7 +79,7 @@ bool Usage::matters(Item command) const {
     case Op::Inh: return facts_.excitable() && (activationRead_ || stateObserved_);
     case Op::ModUp:
     case Op::ModDown:
-    case Op::Rlx: return isPlastic(command.operand);
+    case Op::Rlx: return command.operand.is(Kind::Exponent) || isPlastic(command.operand);
     case Op::Dfn: return facts_.excitable() && switchesTransmitter_ && transmitterRead_;
     default: return false;
   }

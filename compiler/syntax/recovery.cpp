@@ -111,7 +111,9 @@ antlr4::Token* Recovery::recoverInline(antlr4::Parser* parser) {
     case Genome::RuleGene:
       reportMissing("a label", "write a number or a name after `Gene`, or leave `Gene` out");
       break;
-    case Genome::RuleModelChoice: reportMissing("a model's name", "write `model lattice`"); break;
+    case Genome::RuleModelChoice:
+      reportMissing("a model's name", "write `model lattice` or `model embryo`");
+      break;
     case Genome::RuleInclusion:
       reportMissing("a file's name in quotes", "write it as `use \"latch.genome\"`");
       break;

@@ -44,10 +44,4 @@ class Assessor {
   uint64_t lives_ = 0;
 };
 
-/// A seed with its top bit set. People try small ones, so those are always fresh.
-inline uint64_t drawSeed(Random& random) {
-  const uint64_t high = random.word() | 1U << 31;
-  return high << 32 | random.word();
-}
-
 }  // namespace neurula::evolve

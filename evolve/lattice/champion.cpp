@@ -53,7 +53,7 @@ class Examiner {
   /// original passes, that seed joins the witnesses and stripping starts again.
   Examination run(const ir::Genome& original, uint32_t failuresAllowed, bool givesUpEarly) {
     while (witnesses_.size() < kFirstWitnesses && livesLeft() > kTrials)
-      addWitness(original, drawSeed(random_));
+      addWitness(original, random_.freshSeed());
     Examination result;
     for (int attempt = 1; attempt <= kMostStrippings; ++attempt) {
       const bool isLast = attempt == kMostStrippings || livesLeft() < uint64_t{3} * kTrials;
@@ -164,7 +164,7 @@ class Examiner {
     double total = 0;
     for (; champion.trials < kTrials && failures.size() <= failuresAllowed && livesLeft() > 0;
          ++champion.trials) {
-      const uint64_t seed = drawSeed(random_);
+      const uint64_t seed = random_.freshSeed();
       const Assessment life = assessor_.live(*executable, seed);
       total += life.fitness;
       if (!life.passes) failures.push_back(seed);

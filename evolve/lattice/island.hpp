@@ -25,6 +25,11 @@ void load(Archive& archive, Genome& genome) {
 
 namespace neurula::evolve {
 
+/// Epochs start short, so that an easy task is not overshot, and grow so that a hard one spends its time
+/// living.
+inline constexpr Pace kLatticePace{
+    .shortestEpoch = 16, .longestEpoch = 2048, .longestTrial = 100, .longestExamination = 4000};
+
 /// Everything that one epoch works with.
 class Epoch {
  public:
@@ -72,7 +77,7 @@ class Epoch {
 struct Bar {
   uint32_t streak = 6;
 
-  void raise() { streak = std::min<uint32_t>(2 * streak, Search::kLongestTrial); }
+  void raise() { streak = std::min<uint32_t>(2 * streak, kLatticePace.longestTrial); }
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -87,7 +92,7 @@ void liveBrood(std::vector<Trial>& brood, Epoch& epoch, Verdict goesOn) {
   std::vector<LifeOrder> batch;
   batch.reserve(brood.size());
   for (const Trial& trial : brood)
-    batch.push_back({trial.executable.get(), drawSeed(epoch.random), trial.neuronCap});
+    batch.push_back({trial.executable.get(), epoch.random.freshSeed(), trial.neuronCap});
   const std::span<Assessment> lives = epoch.assessor.liveAll(batch);
   size_t waiting = 0;
   for (size_t index = 0; index < brood.size(); ++index)

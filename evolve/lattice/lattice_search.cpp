@@ -37,6 +37,7 @@ class LatticeSearch final : public Search {
   LatticeSearch(LatticeProblem problem, const Engine& engine)
       : problem_(std::move(problem)), venue_(problem_.world), engine_(engine) {}
 
+  Pace pace() const override { return kLatticePace; }
   std::unique_ptr<Worker> makeWorker() const override {
     return std::make_unique<LatticeWorker>(problem_, venue_, engine_);
   }

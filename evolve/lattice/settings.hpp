@@ -1,10 +1,9 @@
 #pragma once
 
+#include "evolve/method.hpp"
 #include "support/settings.hpp"
 
 namespace neurula::evolve {
-
-enum class Method : uint8_t { Lexicase, Paper };
 
 /// docs/evolution.md explains each.
 struct LatticeSettings {

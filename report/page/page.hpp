@@ -4,6 +4,7 @@
 #include <map>
 
 #include "report/page/recording.hpp"
+#include "runtime/embryo/inspection.hpp"
 
 namespace neurula::page {
 
@@ -37,12 +38,13 @@ struct SearchStory {
 struct Contents {
   std::string title;
   uint64_t seed;
-  Outcome outcome;
   GenomeText genome;
   std::optional<SearchStory> search;
 };
 
-/// It stays under 20 MB. No text in `contents` is ever taken for markup or code.
-void writePage(OutputFile& file, const Contents& contents, Recording& recording);
+/// Each stays under 20 MB. No text in `contents` is ever taken for markup or code.
+void writePage(OutputFile& file, const Contents& contents, const Outcome& outcome, Recording& recording);
+void writePage(OutputFile& file, const Contents& contents, const embryo::Inspection& life);
+void writeSearchAlone(OutputFile& file, const Contents& contents);
 
 }  // namespace neurula::page

@@ -72,12 +72,12 @@ class BlueprintWriter {
   }
 
   void writeContacts() {
-    for (uint16_t index = 0; index < program_.fields.size(); ++index)
+    for (uint32_t index = 0; index < program_.fields.size(); ++index)
       if (const Program::Field& field = program_.fields[index]; field.level != ir::kNoRow)
-        add(shape_.readings, Contact{index, narrow(field.level), field.presenceOnly});
-    for (uint16_t index = 0; index < program_.fields.size(); ++index)
+        add(shape_.readings, Contact{narrow(index), narrow(field.level), field.presenceOnly});
+    for (uint32_t index = 0; index < program_.fields.size(); ++index)
       if (const Program::Field& field = program_.fields[index]; field.made != ir::kNoRow)
-        add(shape_.products, Contact{index, narrow(field.made)});
+        add(shape_.products, Contact{narrow(index), narrow(field.made)});
   }
 
   void writeTypes() {

@@ -14,6 +14,7 @@ Fates::Fates(const Habitat& habitat, Cells& cells, Fields& fields, Synapses& syn
 
 void Fates::reset(const ir::Program& program) {
   program_ = &program;
+  injured_ = 0;
   draws_.reset({&program, program.fates});
   departures_.clear();
   movers_.clear();
@@ -30,6 +31,7 @@ bool Fates::injure(const Dice& dice) {
     Random(dice.seed, Random::Purpose::Injury, dice.step, number++).shuffle(victims);
     victims.resize(std::lround(injury.share * static_cast<double>(victims.size())));
     for (const CellId id : victims) remove(id);
+    injured_ += victims.size();
   }
   if (departures_.empty()) return false;
   synapses_.dropThoseOfTheDead();

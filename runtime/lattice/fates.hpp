@@ -20,6 +20,9 @@ class Fates {
   /// Removes the neurons that are injured at the start of this step, and returns whether there were any.
   bool injure(const Dice& dice);
 
+  /// How many neurons injuries have removed in this life.
+  uint64_t injured() const { return injured_; }
+
   void draw(const KernelRows& rows, Interval chunk, const Dice& dice) {
     draws_.draw(cells_, rows, chunk, dice);
   }
@@ -44,6 +47,7 @@ class Fates {
   Synapses& synapses_;
   Cones& cones_;
   const ir::Program* program_ = nullptr;
+  uint64_t injured_ = 0;
   Draws draws_;
   std::vector<Departure> departures_;
   std::vector<CellId> movers_;

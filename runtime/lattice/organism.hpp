@@ -34,6 +34,7 @@ class Organism {
   /// How many sensors and actuators have no synapse, leaving out the reward sensor.
   uint32_t unwiredPeriphery() const { return synapses_.unwiredPeriphery(); }
   const Habitat& habitat() const { return *habitat_; }
+  uint64_t neuronsInjured() const { return fates_.injured(); }
   /// How many steps it has taken.
   uint32_t age() const { return dice_.step; }
   /// The latest step in which a synapse was made.

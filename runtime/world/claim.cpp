@@ -13,9 +13,9 @@ using Measure = Claim::Measure;
 
 // Both in the order of their enums. The measures leave out `One`.
 constexpr std::array<std::string_view, 6> kRelations{"<=", ">=", "==", "!=", "<", ">"};
-constexpr auto kMeasures =
-    std::to_array<std::string_view>({"fitness", "worst_error", "wiring_end", "neurons", "synapses", "delay",
-                                     "mean", "peak", "low", "pulses", "period"});
+constexpr auto kMeasures = std::to_array<std::string_view>(
+    {"epochs", "pHid1", "pHid2", "pHid12", "fitness", "worst_error", "wiring_end", "neurons", "synapses",
+     "delay", "mean", "peak", "low", "pulses", "period"});
 
 class ClaimParser {
  public:
@@ -123,6 +123,11 @@ class ClaimParser {
 
 Claim Claim::parse(std::string_view text, const Origin& origin) { return ClaimParser(text, origin).parse(); }
 
-std::string_view Claim::sign() const { return kRelations[static_cast<size_t>(relation)]; }
+std::optional<std::string> Claim::failure(double left, double right) const {
+  const std::array holds{left <= right, left >= right, left == right, left != right, left<right, left> right};
+  const auto index = static_cast<size_t>(relation);
+  return holds[index] ? std::nullopt
+                      : std::optional(fmt::format("{:.7g} {} {:.7g}", left, kRelations[index], right));
+}
 
 }  // namespace neurula

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "support/error.hpp"
@@ -11,7 +12,7 @@ namespace neurula {
 struct Claim {
   // clang-format off
   enum class Measure : uint8_t {
-    One, Fitness, WorstError, WiringEnd, Neurons, Synapses, Delay, Mean, Peak, Low, Pulses, Period,
+    One, Epochs, Hid1, Hid2, Hid12, Fitness, WorstError, WiringEnd, Neurons, Synapses, Delay, Mean, Peak, Low, Pulses, Period,
   };
   // clang-format on
   enum class Relation : uint8_t { AtMost, AtLeast, Equal, Unequal, Below, Above };
@@ -44,7 +45,8 @@ struct Claim {
 
   /// Throws `Error` at `origin`.
   static Claim parse(std::string_view text, const Origin& origin);
-  std::string_view sign() const;
+  /// Nothing where the sides' values are in its relation. Otherwise the claim with those values: "0.3 > 0.5".
+  std::optional<std::string> failure(double left, double right) const;
 };
 
 }  // namespace neurula

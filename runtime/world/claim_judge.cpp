@@ -23,21 +23,11 @@ ir::Operand cellType(const std::string& name, ir::KindSet kinds, const World& wo
                      "write `cpt`, or one such as `acpt0`");
 }
 
-bool compare(Claim::Relation relation, double left, double right) {
-  switch (relation) {
-    case Claim::Relation::AtMost: return left <= right;
-    case Claim::Relation::AtLeast: return left >= right;
-    case Claim::Relation::Equal: return left == right;
-    case Claim::Relation::Unequal: return left != right;
-    case Claim::Relation::Below: return left < right;
-    case Claim::Relation::Above: return left > right;
-  }
-  return false;
-}
-
 }  // namespace
 
 Gauge::Gauge(const Claim::Side& side, const World& world, const Origin& origin) : side_(side) {
+  if (side.measure > Measure::One && side.measure < Measure::Fitness)
+    throw origin.error("only an embryo has this measure");
   for (const std::string& name : side.names) {
     if (side.measure == Measure::Neurons || side.measure == Measure::Synapses) {
       cells_.push_back(cellType(name, side.measure == Measure::Neurons ? ir::kNeuronTypes : ir::kCellTypes,
@@ -153,8 +143,7 @@ std::optional<std::string> ClaimJudge::failure(const Outcome& outcome, const Org
     if (std::ranges::any_of(claim_.sides, &Claim::Side::hasWindow))
       values[side] = static_cast<float>(values[side]);
   }
-  if (compare(claim_.relation, values[0], values[1])) return std::nullopt;
-  return fmt::format("{:.7g} {} {:.7g}", values[0], claim_.sign(), values[1]);
+  return claim_.failure(values[0], values[1]);
 }
 
 }  // namespace neurula

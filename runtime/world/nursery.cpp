@@ -1,6 +1,12 @@
 #include "runtime/world/nursery.hpp"
 
+#include "runtime/interpreter/interpreter.hpp"
+
 namespace neurula {
+
+std::unique_ptr<ir::Kernel> Engine::kernelForFewSteps(const ir::KernelCode& code) const {
+  return std::make_unique<Interpreter>(code, ir::hostSimdLevel());
+}
 
 Nursery::Nursery(const Venue& venue, const Engine* engine)
     : world_(venue.world),

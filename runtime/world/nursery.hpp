@@ -41,6 +41,9 @@ class Engine {
   virtual std::unique_ptr<ir::Kernel> kernelFor(const ir::Program& program, const World& world,
                                                 uint64_t lives) const = 0;
 
+  /// For lives so short that compiling does not pay unless it is asked for. `code` outlives the kernel.
+  virtual std::unique_ptr<ir::Kernel> kernelForFewSteps(const ir::KernelCode& code) const;
+
   /// Nothing for an engine without accelerators. Those need thousands of lives at a time to be kept busy.
   virtual std::optional<AcceleratorUse> acceleratorUse() const { return std::nullopt; }
   /// Null where every life in the venue has to be lived on the CPU.

@@ -41,7 +41,7 @@ const toml::table* TomlReader::section(const toml::table& parent, std::string_vi
 std::vector<const toml::table*> TomlReader::tables(const toml::table& parent, std::string_view key) const {
   std::vector<const toml::table*> list;
   const toml::node* node = parent.get(key);
-  if (node == nullptr) return list;
+  if (node == nullptr || (node->is_array() && node->as_array()->empty())) return list;
   if (!node->is_array_of_tables())
     fail(*node, fmt::format("`{}` must be a list of tables", key),
          fmt::format("start each with `[[{}]]`", key));

@@ -1,5 +1,6 @@
 #include "runtime/world/world.hpp"
 
+#include "runtime/embryo/world.hpp"
 #include "runtime/world/built_in_tasks.hpp"
 #include "runtime/world/world_file.hpp"
 #include "support/text.hpp"
@@ -43,6 +44,8 @@ std::string portsToToml(const std::vector<std::string>& names, ir::Kind kind) {
 
 }  // namespace
 
+bool World::hasOwnLength() const { return steps == (task ? task->length() : kStepsWithoutTask); }
+
 std::span<const PhasedTask::Span> World::phases() const {
   const auto* phased = dynamic_cast<const PhasedTask*>(task.get());
   return phased == nullptr ? std::span<const PhasedTask::Span>() : phased->spans();
@@ -78,7 +81,13 @@ Setup Setup::overriddenBy(const Setup& changes) const {
   if (changes.task) result.task = changes.task;
   if (changes.timing) result.timing = changes.timing;
   if (changes.task || changes.steps) result.steps = changes.steps;
-  if (!changes.injuries.empty()) result.injuries = changes.injuries;
+  if (changes.injuries) result.injuries = changes.injuries;
+  if (changes.embryo) {
+    const EmbryoArrays before = embryo.value_or(EmbryoArrays());
+    result.embryo = changes.embryo;
+    if (!changes.embryo->inputs) result.embryo->inputs = before.inputs;
+    if (!changes.embryo->outputs) result.embryo->outputs = before.outputs;
+  }
   return result;
 }
 
@@ -89,6 +98,9 @@ std::vector<std::string> defaultNames(ir::Kind kind, uint32_t count) {
 }
 
 World resolve(const Setup& setup, ir::Periphery named) {
+  if (embryo::isFor(setup))
+    throw Error("this world is for the embryo model, and the genome for the lattice",
+                "an embryo's genome starts with `model embryo`");
   World world;
   world.tissue.size = setup.size.value_or(Size{});
   world.tissue.chemistry.rewardSensor = named.rewardSensor;
@@ -107,7 +119,12 @@ World resolve(const Setup& setup, ir::Periphery named) {
   world.tissue.actuators = world.actuatorNames.size();
   world.tissue.validate(setup.sizeOrigin);
   if (setup.task && !world.task) world.task = std::make_shared<PhasedTask>(setup.task->phases, world);
-  world.tissue.injuries = setup.injuries;
+  world.tissue.injuries = setup.injuries.value_or(std::vector<Injury>());
+  for (const Injury& injury : world.tissue.injuries) {
+    if (const Size size = world.tissue.size; injury.first.x >= size.width || injury.first.y >= size.height)
+      throw Error(fmt::format("the injury at step {} lies outside the tissue of {}x{}", injury.step,
+                              size.width, size.height));
+  }
   std::ranges::stable_sort(world.tissue.injuries, {}, &Injury::step);
 
   world.steps = setup.steps.value_or(world.task ? world.task->length() : kStepsWithoutTask);

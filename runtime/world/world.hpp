@@ -17,6 +17,8 @@ struct World {
   uint64_t steps = 0;
 
   bool outlastsTask() const { return !task || steps > task->length(); }
+  /// Whether nothing cuts the task short or draws it out.
+  bool hasOwnLength() const;
   /// None unless the task is made of phases.
   std::span<const PhasedTask::Span> phases() const;
   /// The type of the sensor or actuator of one of these kinds that has the name, in any letter case. Throws
@@ -41,6 +43,13 @@ struct TaskSource {
   }
 };
 
+/// What an `[embryo]` table says, apart from its settings.
+struct EmbryoArrays {
+  std::optional<Size> inputs;
+  std::optional<std::vector<Size>> outputs;
+  Origin origin;
+};
+
 /// What a world file, one of its scenarios or the command line says of a world. Any part may be left unsaid.
 struct Setup {
   std::optional<Size> size;
@@ -51,7 +60,8 @@ struct Setup {
   std::optional<TaskSource> task;
   std::optional<TableTiming> timing;
   std::optional<uint64_t> steps;
-  std::vector<Injury> injuries;
+  std::optional<std::vector<Injury>> injuries;
+  std::optional<EmbryoArrays> embryo;
 
   /// This setup, but for what `changes` says. A new task brings its own length, and new injuries replace the
   /// old.

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "runtime/embryo/world.hpp"
 #include "runtime/world/task_reader.hpp"
 
 namespace neurula {
@@ -16,7 +17,7 @@ class WorldReader : TomlReader {
     if (const toml::node* version = root.get("version");
         version != nullptr && version->value<int64_t>() != WorldFile::kVersion)
       fail(*version, fmt::format("this release reads worlds of version {} only", WorldFile::kVersion));
-    allowOnly(root, {"version", "tissue", "chemistry", "task", "injury", "scenario", "expect"});
+    allowOnly(root, {"version", "tissue", "chemistry", "embryo", "task", "injury", "scenario", "expect"});
     file_.path = source()->name();
     file_.base = readSetup(root, {});
     for (const toml::table* table : tables(root, "scenario")) readScenario(*table);
@@ -66,12 +67,35 @@ class WorldReader : TomlReader {
     setup.actuators = readPorts(tissue, "actuators", ir::Kind::ActuatorType, taken);
   }
 
+  template <class Settings>
+  void readSetting(const toml::key& key, const toml::node& value, Setup& setup) const {
+    const Origin origin{source(), {originOf(key.source()).span.begin, originOf(value.source()).span.end}};
+    const bool isChoice = value.is_string() && key == "cost";
+    Settings trial;
+    Settings::table().assign(
+        trial, setup.settings.emplace_back(
+                   Assignment{std::string(key.str()), isChoice ? text(value) : asWritten(value), origin}));
+  }
+
   void readChemistry(const toml::table& chemistry, Setup& setup) const {
-    Chemistry trial;
-    for (const auto& [key, value] : chemistry) {
-      const Origin origin{source(), {originOf(key.source()).span.begin, originOf(value.source()).span.end}};
-      Chemistry::table().assign(
-          trial, setup.settings.emplace_back(Assignment{std::string(key.str()), asWritten(value), origin}));
+    for (const auto& [key, value] : chemistry) readSetting<Chemistry>(key, value, setup);
+  }
+
+  void readEmbryo(const toml::table& table, Setup& setup) const {
+    std::vector<std::string> keys = embryo::Settings::table().names();
+    keys.insert(keys.end(), {"inputs", "outputs"});
+    allowOnly(table, keys);
+    EmbryoArrays& arrays = setup.embryo.emplace(EmbryoArrays{.origin = originOf(table.source())});
+    for (const auto& [key, value] : table) {
+      if (key == "inputs") {
+        arrays.inputs = Size::parse(text(value), originOf(value.source()));
+      } else if (key == "outputs") {
+        arrays.outputs.emplace();
+        for (const auto& [shape, origin] : texts(table, "outputs"))
+          arrays.outputs->push_back(Size::parse(shape, origin));
+      } else {
+        readSetting<embryo::Settings>(key, value, setup);
+      }
     }
   }
 
@@ -84,7 +108,8 @@ class WorldReader : TomlReader {
     }
     if (range->size() != 2) fail(*range, fmt::format("`{0}` must be a range, such as `{0} = [0, 5]`", key));
     first = count(range->front(), key, 0, Size::kLongestSide - 1);
-    last = count(range->back(), key, first, Size::kLongestSide - 1);
+    last = count(range->back(), key, 0, Size::kLongestSide - 1);
+    if (last < first) fail(*range, "this range ends before it starts");
   }
 
   Injury readInjury(const toml::table& table) const {
@@ -107,12 +132,14 @@ class WorldReader : TomlReader {
     if (const toml::table* tissue = section(table, "tissue")) readTissue(*tissue, setup);
     if (const toml::table* chemistry = section(table, "chemistry")) readChemistry(*chemistry, setup);
     if (const toml::table* task = section(table, "task")) readTask(*this, *task, folder_, inherited, setup);
-    for (const toml::table* injury : tables(table, "injury")) setup.injuries.push_back(readInjury(*injury));
+    if (const toml::table* embryo = section(table, "embryo")) readEmbryo(*embryo, setup);
+    if (table.contains("injury")) setup.injuries.emplace();
+    for (const toml::table* injury : tables(table, "injury")) setup.injuries->push_back(readInjury(*injury));
     return setup;
   }
 
   void readScenario(const toml::table& table) {
-    allowOnly(table, {"name", "tissue", "chemistry", "task", "injury"});
+    allowOnly(table, {"name", "tissue", "chemistry", "embryo", "task", "injury"});
     const toml::node* node = table.get("name");
     const std::string name = node == nullptr ? "" : text(*node);
     if (name.empty()) fail(table, "a scenario needs a `name`");

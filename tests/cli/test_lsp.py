@@ -336,3 +336,12 @@ def test_a_long_life_delays_nothing_and_every_request_is_answered(plain):
     assert plain.wait_for(id=cancelled)["error"]["code"] == -32800
     assert plain.wait_for(id=outdated)["error"]["code"] == -32801
     assert "of a longer life" in document.ask("codeLens")[0]["command"]["title"]
+
+
+def test_an_embryo_is_offered_only_its_own_operations(plain):
+    commands = Document(plain, "model embryo\nC: NOC\nE: |").completions()
+    assert {"AIM", "ABS", "SPL"} <= set(commands)
+    assert not {"EXT", "GDR"} & set(commands)
+    assert "ax4" in Document(plain, "model embryo\nC: NOC\nE: GRA[|]", "b.genome").completions()
+    [error] = Document(plain, "model embryo\nC: NOC\nE: EXT", "c.genome").diagnostics
+    assert error["code"] == "wrong-model"

@@ -154,3 +154,14 @@ def test_a_search_has_its_course_lineage_and_champion(page):
     assert page.count("#genes canvas") == Path("run/best.genome").read_text().count("C:")
     page.go_to_frame(0)
     assert page.text("#moment").startswith("After step 0:")
+
+
+def test_an_embryo_grows_in_a_box_that_turns(page):
+    page.report(ROOT / "stdlib-genomes/embryo/layered.genome")
+    assert page.text("#moment") == "After 28 steps: 48 hidden cells"
+    page.go_to_frame(0)
+    assert page.count("#growth circle") == 44
+    before = page.find("#growth svg").get_attribute("innerHTML")
+    ActionChains(page.chromium).drag_and_drop_by_offset(page.find("#growth svg"), 60, 10).perform()
+    assert page.find("#growth svg").get_attribute("innerHTML") != before
+    assert "apt1" in page.text("#learning")

@@ -94,11 +94,12 @@ TEST_P(Gpu, AgreesOnRandomGenomes) {
 }
 
 TEST_P(Gpu, LivesEveryTaskThatIgnoresTheOutputs) {
+  const char* phases =
+      "task.phase = [{steps = 30}, "
+      "{rows = [{spt0 = 1, apt0 = 0}, {spt1 = 0.5, apt0 = 1}], repeat = 9, shuffle = true}]";
   for (const char* world : {"task.name = 'xor'", "task.name = 'latch'", "task.name = 'conditioning'",
                             "task = {name = 'xor', steps = 90}", "task = {name = 'latch', steps = 400}",
-                            "tissue = {sensors = 2, actuators = 1}",
-                            "task.phase = [{steps = 30}, {rows = [{spt0 = 1, apt0 = 0}, {spt1 = 0.5, apt0 = "
-                            "1}], repeat = 9, shuffle = true}]"})
+                            "tissue = {sensors = 2, actuators = 1}", phases})
     EXPECT_EQ(agreedLivesOnDevice(kWire, world), 3) << world;
 }
 

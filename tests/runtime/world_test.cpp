@@ -37,7 +37,7 @@ TEST(World, SaysWhereItIsWrong) {
       {"task.phase = [{steps = 3_000_000_000, repeat = 2}]", "passes the limit of 4,000,000,000 steps"},
       {"[[injury]]\nshare = 0.5", "an injury needs a `step`"},
       {"[[injury]]\nstep = 1\ntype = 'spt0'", "test:3:8: error: an injury's `type` must be a neuron's"},
-      {"[[injury]]\nstep = 1\nx = [5, 2]", "`x` must be a whole number from 5"},
+      {"[[injury]]\nstep = 1\nx = [5, 2]", "this range ends before it starts"},
       {"[[scenario]]", "a scenario needs a `name`"},
       {"[expect]\nthat = 'fitness > 0'", "start each with `[[expect]]`"},
       {"[[expect]]\nname = 'x'", "this expects nothing"},

@@ -30,7 +30,7 @@ std::vector<ir::Item> randomItems(Random& random, bool atoms, uint32_t count, Mo
   std::vector<ir::Item> items;
   while (items.size() < count) {
     const ir::Operation& operation = random.pick(ir::kOperations);
-    if (operation.isAtom() == atoms &&
+    if (operation.isInModel && operation.isAtom() == atoms &&
         (operation.isInPaper || (mortality == Mortality::Mortal && random.chance(0.5))))
       items.push_back({operation.op, randomOperand(random, operation.operand.kinds)});
   }
@@ -64,6 +64,32 @@ ir::Genome randomGenome(Random& random, uint32_t mostGenes, Mortality mortality)
       genomeOf("ADD[0.03] -> DIE\nADD[0.2] -> SPL[acpt0] MOV[apt0] MOV[acpt1]");
   if (mortality == Mortality::Mortal && random.chance(0.4))
     for (const ir::Gene gene : turnover.genes()) genome.append(gene);
+  return genome;
+}
+
+ir::Genome randomEmbryoGenome(Random& random) {
+  const auto items = [&](bool atoms, uint32_t count) {
+    std::vector<ir::Item> list;
+    while (list.size() < count) {
+      const ir::Operation& operation = random.pick(ir::kEmbryoOperations);
+      if (!operation.isInModel || operation.isAtom() != atoms ||
+          (operation.op == ir::Op::Die && random.chance(0.7)))
+        continue;
+      const auto kind = static_cast<Kind>(random.below(static_cast<size_t>(Kind::Exponent) + 1));
+      Operand operand = kind == Kind::Axis ? Operand(kind, random.below(ir::kAxes))
+                                           : Operand(Kind::Exponent, random.below(2));
+      if (operation.operand.kinds.contains(Kind::Exponent))
+        operand = Operand(Kind::Exponent, random.below(2));
+      if (!operand.is(operation.operand.kinds)) operand = randomOperand(random, operation.operand.kinds);
+      list.push_back({operation.op, operand.is(Kind::SensorType) ? Operand(Kind::SensorType) : operand});
+    }
+    return list;
+  };
+  ir::Genome genome(ir::Model::Embryo);
+  for (uint32_t genes = random.between(1, 30); genes > 0; --genes) {
+    const std::vector<ir::Item> atoms = items(true, random.below(4));
+    genome.append({atoms, items(false, random.between(1, 3))});
+  }
   return genome;
 }
 

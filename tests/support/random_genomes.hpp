@@ -13,6 +13,9 @@ enum class Mortality : uint8_t { Immortal, Mortal };
 /// Well typed, for a world from `randomWorld`. Most have some of the idioms that make a network do something.
 ir::Genome randomGenome(Random& random, uint32_t mostGenes = 30, Mortality mortality = Mortality::Immortal);
 
+/// Well typed, for the built-in arrays.
+ir::Genome randomEmbryoGenome(Random& random);
+
 /// Two sensors, two actuators and a reward sensor, with a random size, chemistry and schedule.
 std::shared_ptr<const World> randomWorld(Random& random, Mortality mortality = Mortality::Immortal);
 

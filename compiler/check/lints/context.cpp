@@ -82,7 +82,8 @@ Fix Context::geneRemoval(uint32_t gene) const {
 }
 
 bool Context::namesNoCellOfItsOwn(std::span<const ir::Item> items) const {
-  return std::ranges::all_of(items, [&](ir::Item item) { return namedByLiveGenes_.has(item.operand); });
+  return facts.model() == ir::Model::Embryo ||
+         std::ranges::all_of(items, [&](ir::Item item) { return namedByLiveGenes_.has(item.operand); });
 }
 
 }  // namespace neurula::lints

@@ -15,7 +15,8 @@ bool contradict(ir::Item a, ir::Item b) {
 /// A reason that needs nothing but the gene itself.
 std::optional<std::string> ownReason(const Context& context, ir::Gene gene) {
   for (const ir::Item& atom : gene.atoms) {
-    if (atom.op == Op::Sup && !atom.operand.is(ir::kNeuronTypes))
+    if (atom.op == Op::Sup && !atom.operand.is(ir::kNeuronTypes) &&
+        context.facts.model() == ir::Model::Lattice)
       return fmt::format("{} is {}, and only neurons carry the genome", context.quotedOperand(atom),
                          describe(atom.operand.kind()));
     for (const ir::Item& earlier : std::span(gene.atoms.data(), &atom))

@@ -7,7 +7,9 @@ using ir::Op;
 
 std::string reasonFor(const Context& context, const ir::Item& command) {
   if (command.op == Op::Inh) return "no `EXT` ever raises an activation";
-  if (command.op == Op::Prd)
+  if ((command.op == Op::Aim || command.op == Op::AimAway) && !context.facts.canDivide())
+    return "no cell divides";
+  if (command.op == Op::Prd || (command.op == Op::Abs && context.facts.exists(command.operand)))
     return fmt::format("nothing that matters reads or follows {}", context.quotedOperand(command));
   if (command.op == Op::Dfn)
     return context.facts.excitable() ? "nothing tells this transmitter from another" : "no neuron ever fires";

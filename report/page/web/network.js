@@ -12,7 +12,7 @@ function graphOf(frame, mostCells) {
     frame.cells.length <= mostCells || wired.has(cell.id) || about.substrates[cell.type].role !== "neuron";
   const cells = frame.cells.filter(isShown);
   const ids = new Set(cells.map((cell) => cell.id));
-  if (cells.length > 0 && cells.length <= mostCells && frame.links.length === frame.synapses && [...wired].every((id) => ids.has(id))) {
+  if (cells.length > 0 && cells.length <= mostCells && !isSampled(frame) && frame.links.length === frame.synapses && [...wired].every((id) => ids.has(id))) {
     const vertices = cells.map(({ id, type, activation }) => {
       const { name, role } = about.substrates[type];
       return { id, type, activation, label: role === "neuron" ? `${name} #${id}` : name };
@@ -43,13 +43,14 @@ function layersOf({ vertices, edges }) {
 }
 
 /** @param {Graph} graph */
-function toDot({ vertices, edges }) {
+function toDot({ vertices, edges, isOfCells }) {
   const nodes = vertices.map(({ id, type, label }) => {
     const shape = about.substrates[type].role === "neuron" ? "ellipse" : "box";
     return `  ${id} [label=${JSON.stringify(label)}, shape=${shape}, color="${colourOf(type)}"];\n`;
   });
   const arrows = edges.map(({ from, to, label }) => `  ${from} -> ${to}${label && ` [label="${label}"]`};\n`);
-  return `digraph network {\n  rankdir=LR;\n${nodes.join("")}${arrows.join("")}}\n`;
+  const note = isOfCells ? "" : "// The cells are many, so these are their types. A label counts synapses.\n";
+  return `${note}digraph network {\n  rankdir=LR;\n${nodes.join("")}${arrows.join("")}}\n`;
 }
 
 /** @param {Vertex} vertex @param {number[]} place @param {boolean} isSelected */

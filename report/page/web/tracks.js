@@ -18,7 +18,7 @@ function timeAxis(marks) {
  * @param {HTMLElement[]} rows @param {string} style @param {Controls} controls
  */
 function trackGroup(rows, style, controls) {
-  const steps = ticks(series.firstStep, series.firstStep + series.steps, 8).map((step) => ({ step, name: step.toLocaleString("en") }));
+  const steps = ticks(series.firstStep, series.firstStep + 0.93 * series.steps, 8).map((step) => ({ step, name: step.toLocaleString("en") }));
   const above = [false, true].flatMap((kind) => timeAxis(about.events.filter(({ isInjury }) => isInjury === kind)));
   const cursor = html("div", { class: "cursor" });
   const element = html("div", { class: `tracks ${style}` }, ...above, ...rows, ...timeAxis(steps), cursor);
@@ -65,19 +65,6 @@ function signalsPanel(controls) {
   const binned = series.stepsInBin > 1 ? ` Each bar is the mean of ${counted(series.stepsInBin, "step")}.` : "";
   const key = html("span", { class: "small" }, `Black marks are the expected outputs.${binned}`);
   return { element: card("signals", "Signals", [key], element), show: ({ frame }) => moveCursor(frame.step) };
-}
-
-/** @param {Gene} gene @param {Track} track */
-function geneRow({ source, formula, cells, firstStep, lastStep }, track) {
-  const pieces = source.split(/(#.*)/).map((piece) => html("span", { class: piece.startsWith("#") ? "faint" : "" }, piece));
-  const fired = cells === 0 ? "It never fired." : `It fired in ${counted(cells, "cell")}, from step ${firstStep} to ${lastStep}.`;
-  const raster = html("canvas", { width: Math.max(1, track.length), height: 1 });
-  const brush = /** @type {CanvasRenderingContext2D} */ (raster.getContext("2d"));
-  track.forEach((value, bin) => {
-    brush.fillStyle = value ? heatColour(0.15 + 0.85 * value) : "#f1f4f7";
-    brush.fillRect(bin, 0, 1, 1);
-  });
-  return html("div", { class: "track", title: `${formula}\n${fired}` }, html("pre", {}, ...pieces), raster);
 }
 
 /** @param {Controls} controls @returns {Panel} */

@@ -1,4 +1,4 @@
-// The data that page.cpp, recording.cpp and frame.cpp write. A substrate or a cell type is an index into
+// The data that lattice_page.cpp, recording.cpp and frame.cpp write. A substrate or a cell type is an index into
 // `About.substrates`. This file is for the type checker, and is no part of the page.
 
 /**

@@ -34,7 +34,7 @@ NEURULA_KERNEL void conceive(Body& body, const uint32_t* lists) {
     if (!body.isNeuron(cell)) body[layout.homes][cell] = terrain.homes[cell];
   });
   Team::once([&] {
-    for (uint16_t index = 0; index < body.shape.fields; ++index) {
+    for (uint32_t index = 0; index < body.shape.fields; ++index) {
       Field& field = body[layout.fieldStates][index] = {};
       const FieldPlan plan = body[layout.fields][index];
       if (plan.isProtein != 0) giveArray(body, field, 0);

@@ -1,38 +1,20 @@
-#include "report/page/page.hpp"
-
-#include <nlohmann/json.hpp>
-
+#include "report/page/shell.hpp"
 #include "report/run.hpp"
 #include "support/text.hpp"
 
 namespace neurula::page {
 namespace {
 
-using Json = nlohmann::json;
-
-constexpr std::string_view kHead =
-#include <embedded/head.html.inc>
-    ;
-constexpr std::string_view kStyle =
-#include <embedded/style.css.inc>
-    ;
 constexpr std::string_view kScript =
 // clang-format off
-#include <embedded/common.js.inc>
+#include <embedded/lattice.js.inc>
 #include <embedded/tissue.js.inc>
 #include <embedded/network.js.inc>
 #include <embedded/cell.js.inc>
 #include <embedded/tracks.js.inc>
-#include <embedded/search.js.inc>
 #include <embedded/player.js.inc>
     // clang-format on
     ;
-
-std::string shortened(std::string_view text) {
-  constexpr size_t kLongest = 1200;
-  return text.size() <= kLongest ? std::string(text)
-                                 : fmt::format("…{}", text.substr(text.size() - kLongest));
-}
 
 const char* roleOf(ir::Operand substrate) {
   if (substrate.is(ir::kNeuronTypes)) return "neuron";
@@ -55,14 +37,8 @@ Json describeSubstrates(const Inspection& inspection, const GenomeText& genome) 
 Json describeGenes(const Recording& recording, const GenomeText& genome) {
   Json list = Json::array();
   for (uint32_t index = 0; index < recording.sampling().genes; ++index) {
-    const auto& [name, formula, source] = genome.genes[index];
     const GeneActivity::Record& record = recording.inspection().activity().records()[index];
-    list.push_back({{"name", shortened(name)},
-                    {"formula", shortened(formula)},
-                    {"source", shortened(source)},
-                    {"cells", record.cells},
-                    {"firstStep", record.firstStep},
-                    {"lastStep", record.lastStep}});
+    list.push_back(describeGene(genome.genes[index], record.cells, record.firstStep, record.lastStep));
   }
   return list;
 }
@@ -96,40 +72,13 @@ Json listNotes(const Recording& recording) {
   return notes;
 }
 
-Json describeSearch(const SearchStory& story) {
-  constexpr size_t kMostRounds = 1500;
-  Json search{{"ending", story.ending}, {"rounds", Json::array()}, {"lineage", Json::array()}};
-  const size_t stride = story.rounds.size() / kMostRounds + 1;
-  for (size_t index = 0; index < story.rounds.size(); ++index) {
-    const auto& [lives, best, mean, diversity] = story.rounds[index];
-    if (index < kMostRounds / 10 || index % stride == 0 || index + 1 == story.rounds.size())
-      search["rounds"].push_back(
-          {{"lives", lives}, {"best", best}, {"mean", mean}, {"diversity", diversity}});
-  }
-  for (const auto& [epoch, island, genes, omitted, fitness, changes] : story.lineage)
-    search["lineage"].push_back({{"epoch", epoch},
-                                 {"island", island},
-                                 {"genes", genes},
-                                 {"omittedBefore", omitted},
-                                 {"fitness", fitness},
-                                 {"changes", changes}});
-  return search;
-}
-
-/// With no `<` in it, no text can end the element that it stands in.
-void writeInert(OutputFile& file, const Json& json) {
-  for (const char c : json.dump(-1, ' ', false, Json::error_handler_t::replace))
-    file.write(c == '<' ? "\\u003c" : std::string_view(&c, 1));
-}
-
 }  // namespace
 
-void writePage(OutputFile& file, const Contents& contents, Recording& recording) {
+void writePage(OutputFile& file, const Contents& contents, const Outcome& outcome, Recording& recording) {
   Inspection& inspection = recording.inspection();
   const Size size = inspection.world().tissue.size;
-  Json about{{"title", contents.title},
-             {"summary", fmt::format("{}x{}, seed {}: {}", size.width, size.height, contents.seed,
-                                     summarise(contents.outcome, inspection.organism()))},
+  Json about{{"summary", fmt::format("{}x{}, seed {}: {}", size.width, size.height, contents.seed,
+                                     summarise(outcome, inspection.organism()))},
              {"notes", listNotes(recording)},
              {"width", size.width},
              {"height", size.height},
@@ -138,14 +87,10 @@ void writePage(OutputFile& file, const Contents& contents, Recording& recording)
              {"substrates", describeSubstrates(inspection, contents.genome)},
              {"genes", describeGenes(recording, contents.genome)},
              {"events", describeEvents(recording)}};
-  if (contents.search) about["search"] = describeSearch(*contents.search);
-
-  file.print("{}<style>\n{}</style>\n", kHead, kStyle);
-  file.write(R"(<script type="application/json" id="data">{"about":)");
-  writeInert(file, about);
+  openPage(file, contents, std::move(about));
   file.write(",");
   recording.write(file);
-  file.print("}}</script>\n<script>\n{}</script>\n", kScript);
+  closePage(file, kScript);
 }
 
 }  // namespace neurula::page
