@@ -17,8 +17,8 @@ from workloads import ROOT
 COSTS = {"ce": "cross-entropy", "sse": "sum-squared error"}
 DISTANCES = [4, 6, 8, 10, None]
 COLOURS = ["#0072b2", "#56b4e9", "#e69f00", "#d55e00", "#444444"]
-# The control has only six genes, and gets a fifth of the lives.
-CONTROL_SHARE = 5
+# The control has only six genes, and gets half the lives.
+CONTROL_SHARE = 2
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def draw_connectivity(results: dict[Setting, list[Run]], path: Path) -> None:
         panel.spines[["top", "right"]].set_visible(False)
     figure.supxlabel("pHid1: the share of hidden cells that serve only “what”")
     figure.supylabel("pHid2: only “where”")
-    figure.savefig(path, dpi=90)
+    figure.savefig(path, dpi=90, bbox_inches="tight")
 
 
 def draw_learning(results: dict[Setting, list[Run]], path: Path) -> None:
@@ -108,7 +108,7 @@ def draw_learning(results: dict[Setting, list[Run]], path: Path) -> None:
         panel.plot(lives, list(map(statistics.mean, rounds)), color=colour, label=setting.encoding)
         panel.set(title=COSTS[setting.cost], xlabel="lives", ylim=(0, 105))
         panel.spines[["top", "right"]].set_visible(False)
-    panels["ce"].set_ylabel("epochs that the best genome needs (101: never)")
+    panels["ce"].set_ylabel("best genome's epochs (101: never)")
     figure.legend(*panels["ce"].get_legend_handles_labels(), loc="center right", frameon=False)
     figure.get_layout_engine().set(rect=(0, 0, 0.9, 1))
     figure.savefig(path, dpi=90)
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=ROOT / "build/what-where", help="runs here are resumed")
     parser.add_argument("--figures", type=Path, default=ROOT / "docs/pictures")
     parser.add_argument("--runs", type=int, default=10)
-    parser.add_argument("--max-lives", type=int, default=6000)
+    parser.add_argument("--max-lives", type=int, default=4000)
     options = parser.parse_args()
 
     options.out.mkdir(parents=True, exist_ok=True)

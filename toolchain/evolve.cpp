@@ -71,7 +71,8 @@ class Run {
     const uint64_t budget = request_.maxLives.value_or(progress_.maxLives);
     if (!fs::exists(request_.folder / kWorldName))
       writeFile(request_.folder / kWorldName, settings_.worldFile());
-    if (const auto& last = progress_.result; last && (last->champion.solved || budget == progress_.maxLives))
+    if (const auto& last = progress_.result;
+        last && ((last->champion.solved && settings_.stopsWhenSolved()) || budget == progress_.maxLives))
       return recall(*last);
     if (const uint64_t spent = progress_.result ? progress_.maxLives : livesBefore_; budget < spent) {
       throw Error(fmt::format("this run has used a budget of {} already, so it cannot go on with {}",

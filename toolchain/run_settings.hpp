@@ -19,6 +19,7 @@ class RunSettings {
 
   virtual uint32_t islands() const = 0;
   virtual uint64_t defaultBudget() const = 0;
+  virtual bool stopsWhenSolved() const { return true; }
   virtual std::unique_ptr<evolve::Search> makeSearch(const Engine& engine) const = 0;
   /// With `method`, `seed`, `islands`, `world`, and each setting by its name.
   virtual evolve::Store::Settings toStore() const = 0;

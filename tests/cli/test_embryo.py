@@ -46,8 +46,16 @@ def test_a_search_depends_on_neither_threads_nor_pauses(method):
     assert "dendrite_distance" in refusal.stderr
     neurula("evolve", "--resume", "parts", "--max-lives", 500, status=1)
     assert result("whole") == result("parts")
-    fitness = query("whole", "SELECT best_merit FROM statistics")
-    assert fitness[-1] > fitness[0]
+    merits = query("whole", "SELECT best_merit FROM statistics")
+    assert merits[-1] > merits[0]
+
+
+def test_a_search_that_goes_past_its_solution_can_be_extended():
+    write("xor.csv", XOR)
+    flags = ["--method", "direct", "--set", "stop_when_solved=false", "--max-lives", 100]
+    neurula("evolve", write("xor.toml", XOR_WORLD), "--out", "run", *flags)
+    neurula("evolve", "--resume", "run", "--max-lives", 200)
+    assert summary("run")["lives"] == 200
 
 
 def test_a_users_own_patterns_are_evolved_and_travel_with_the_champion():

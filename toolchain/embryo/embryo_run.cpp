@@ -21,6 +21,7 @@ class EmbryoRun final : public RunSettings {
 
   uint32_t islands() const override { return islands_; }
   uint64_t defaultBudget() const override { return 50'000; }
+  bool stopsWhenSolved() const override { return problem_.settings.stopWhenSolved; }
   std::unique_ptr<evolve::Search> makeSearch(const Engine& engine) const override {
     return makeEmbryoSearch(problem_, engine);
   }
