@@ -1,16 +1,20 @@
 cmake_minimum_required(VERSION 3.25)
-project(Neurula VERSION 0.1.0 LANGUAGES C CXX)
+project(Neurula VERSION 0.1.0 DESCRIPTION "Toolchain for genomes that grow neural networks" LANGUAGES C CXX)
 
 option(NEURULA_JIT "Build the JIT and `neurula build`, which need LLVM" ON)
+option(NEURULA_PYTHON "Build the Python package" ON)
 option(NEURULA_TESTS "Build the tests" ON)
+option(NEURULA_FUZZ "Build the fuzzer, which needs Clang" OFF)
 set(NEURULA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-include(GNUInstallDirs)
 include(cmake/Options.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)
 include(cmake/Embed.cmake)
+
+# All that `cmake --install` needs.
+add_custom_target(installable)
 
 # A folder may use only those above it.
 add_subdirectory(support)
@@ -24,6 +28,10 @@ add_subdirectory(standalone)
 add_subdirectory(toolchain)
 add_subdirectory(lsp)
 add_subdirectory(cli)
+add_subdirectory(packaging)
+if(NEURULA_PYTHON)
+  add_subdirectory(python)
+endif()
 
 if(NEURULA_TESTS)
   enable_testing()

@@ -13,12 +13,13 @@ double livesPerSecond(evolve::EmbryoProblem problem) {
   constexpr uint64_t kLives = 800;
   const std::atomic<bool> stop = false;
   const auto engine = makeEngine(EngineKind::Auto);
-  const auto ignore = [](const evolve::Checkpoint&, const evolve::RoundStatistics&) {};
   const auto start = std::chrono::steady_clock::now();
   double lives = 0;
-  for (problem.seed = 1000; problem.seed < 1003; ++problem.seed)
-    lives += static_cast<double>(
-        coordinate(*makeEmbryoSearch(problem, *engine), {}, {4, kLives, 1, stop, ignore}).lives);
+  for (problem.seed = 1000; problem.seed < 1003; ++problem.seed) {
+    const auto search = makeEmbryoSearch(problem, *engine);
+    lives +=
+        static_cast<double>(coordinate(*search, *makeThreadCrew(*search, 1), {}, {4, kLives, stop}).lives);
+  }
   return lives / std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 

@@ -4,8 +4,9 @@ neurula_library(flags FOLDER cli/flags SOURCES flags/flags.cpp USES report PRIVA
 neurula_library(simulator FOLDER cli/simulator SOURCES simulator/main.cpp USES flags standalone)
 
 neurula_library(commands FOLDER cli/commands
-  SOURCES commands/build.cpp commands/check.cpp commands/common.cpp commands/evolve.cpp commands/explain.cpp
-          commands/fmt.cpp commands/lsp.cpp commands/run.cpp commands/score.cpp commands/test.cpp
+  SOURCES commands/build.cpp commands/check.cpp commands/common.cpp commands/completions.cpp commands/evolve.cpp
+          commands/explain.cpp commands/fmt.cpp commands/lsp.cpp commands/run.cpp commands/score.cpp commands/test.cpp
+          commands/worker.cpp
   USES flags lsp
   PRIVATE nlohmann_json::nlohmann_json)
 
@@ -15,7 +16,21 @@ target_link_libraries(neurula PRIVATE neurula_commands)
 target_link_options(neurula PRIVATE -no-pie)
 add_dependencies(neurula neurula_simulator)
 
-install(TARGETS neurula)
+# Each shell's file of completions, by the folder under share/ where that shell looks.
+foreach(entry bash:bash-completion/completions/neurula zsh:zsh/vendor-completions/_neurula
+              fish:fish/vendor_completions.d/neurula.fish)
+  string(REPLACE ":" ";" entry ${entry})
+  list(POP_FRONT entry shell path)
+  get_filename_component(folder share/${path} DIRECTORY)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  add_custom_command(TARGET neurula POST_BUILD COMMAND neurula completions ${shell} > ${PROJECT_BINARY_DIR}/share/${path})
+  install(FILES ${PROJECT_BINARY_DIR}/share/${path} DESTINATION ${folder})
+endforeach()
+
+# A wheel brings the libraries that a system may lack, and keeps them there.
+set_target_properties(neurula PROPERTIES INSTALL_RPATH $ORIGIN/../${NEURULA_ARCHIVE_DIR})
+add_dependencies(installable neurula)
+install(TARGETS neurula DESTINATION bin)
 install(TARGETS neurula_simulator neurula_flags neurula_report neurula_standalone neurula_runtime neurula_ir
                 neurula_support
         DESTINATION ${NEURULA_ARCHIVE_DIR})

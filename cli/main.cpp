@@ -4,7 +4,7 @@ int main(int argc, char** argv) {
   using namespace neurula::cli;
   return runProgram("Neurula: genomes that grow neural networks.", argc, argv, [](Flags program) {
     for (const auto declare : {declareCheck, declareFmt, declareRun, declareScore, declareBuild, declareTest,
-                               declareExplain, declareEvolve, declareLsp})
+                               declareExplain, declareEvolve, declareWorker, declareLsp, declareCompletions})
       declare(program);
   });
 }

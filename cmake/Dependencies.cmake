@@ -20,6 +20,7 @@ endfunction()
 # Start-up time decides how these are linked. Loading ANTLR's shared library takes 2 ms, and Highway's,
 # which calibrates a timer, takes 5 ms.
 neurula_find(antlr HEADER antlr4-runtime.h SUFFIX antlr4-runtime LIBRARY libantlr4-runtime.a)
+neurula_find(shared_antlr HEADER antlr4-runtime.h SUFFIX antlr4-runtime LIBRARY antlr4-runtime)
 neurula_find(highway HEADER hwy/highway.h DEFINES HWY_IS_DEBUG_BUILD=0)
 neurula_find(toml HEADER toml++/toml.h DEFINES TOML_HEADER_ONLY=0)
 neurula_find(xxhash HEADER xxhash.h DEFINES XXH_INLINE_ALL)
@@ -28,6 +29,16 @@ neurula_find(csv HEADER csv.h LIBRARY csv)
 neurula_find(cereal HEADER cereal/cereal.hpp DEFINES CEREAL_THREAD_SAFE=1)
 neurula_find(sqlitecpp HEADER SQLiteCpp/SQLiteCpp.h LIBRARY SQLiteCpp)
 neurula_find(sqlite HEADER sqlite3.h LIBRARY sqlite3)
+neurula_find(hiredis HEADER hiredis/hiredis.h LIBRARY hiredis)
+
+if(NEURULA_PYTHON OR NEURULA_TESTS)
+  # The first python3 on the path may not be the system's, which has NumPy and pytest.
+  find_program(Python_EXECUTABLE python3 HINTS /usr/bin REQUIRED)
+endif()
+if(NEURULA_PYTHON)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  neurula_find(pybind11 HEADER pybind11/pybind11.h)
+endif()
 
 if(NEURULA_JIT)
   find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)

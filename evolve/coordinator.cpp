@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <condition_variable>
-#include <mutex>
+#include <chrono>
 #include <utility>
-
-#include "support/parallel.hpp"
 
 namespace neurula::evolve {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 /// From this length on, an island may start its next epoch while others finish theirs.
 constexpr uint64_t kShortestOverlappingEpoch = 256;
@@ -18,31 +17,50 @@ constexpr uint32_t kNeighbours = 3;
 
 class Coordinator {
  public:
-  Coordinator(const Search& search, Checkpoint start, const Coordination& coordination)
-      : search_(search),
+  Coordinator(const Search& search, Crew& crew, Checkpoint start, const Coordination& coordination)
+      : examiner_(search.makeWorker()),
+        crew_(crew),
         pace_(search.pace()),
         coordination_(coordination),
         islands_(coordination.islands),
         state_(std::move(start)) {
     for (std::vector<Bytes>* byIsland : {&state_.islands, &state_.emigrantsDue, &state_.emigrantsNext})
       byIsland->resize(islands_);
-    for (Round& round : rounds_) round.resize(islands_);
+    for (Round& round : rounds_) round = Round(islands_);
   }
 
   Ending run() && {
-    Threads threads(coordination_.threads);
-    over_ = state_.solved || !fitsWholeRounds(1);
-    threads.forEach(std::min(threads.count(), islands_),
-                    [&](size_t /*index*/, size_t /*thread*/) { serve(); });
-    return finish(threads);
+    while (!state_.solved && fitsWholeRounds(1)) {
+      const std::optional<RoundStatistics> statistics = liveRound();
+      if (!statistics) break;
+      if ((Clock::now() >= nextSettling_ || !fitsWholeRounds(1)) && !settleDoubt()) continue;
+      coordination_.onRound(state_, *statistics, !doubt_);
+    }
+    settleDoubt();
+    Ending ending{state_};
+    spendRemainder(ending.cutRounds);
+    crew_.abandon();
+    ending.champion = finalChampion();
+    ending.lives = state_.lives + ending.champion.lives;
+    return ending;
   }
 
  private:
-  struct Slot {
-    bool started = false;
-    std::optional<EpochResult> result;
+  struct Round {
+    explicit Round(uint32_t islands = 0) : started(islands), epochs(islands), missing(islands) {}
+
+    std::vector<bool> started;
+    std::vector<std::optional<FinishedEpoch>> epochs;  ///< By island.
+    uint32_t missing;
+    bool nominates = false;
   };
-  using Round = std::vector<Slot>;
+
+  /// The run's best rests on another machine's word. Most records are soon broken, so they are not all
+  /// checked.
+  struct Doubt {
+    Checkpoint before;  ///< The last that was in no doubt.
+    FinishedEpoch record;
+  };
 
   uint64_t quotaOf(uint32_t epoch) const {
     uint64_t quota = pace_.shortestEpoch;
@@ -66,7 +84,7 @@ class Coordinator {
   EpochJob jobFor(uint32_t island, uint32_t ahead) const {
     const uint32_t epoch = state_.rounds + ahead;
     EpochJob job{island, epoch, quotaOf(epoch), quotaOf(epoch) + pace_.longestTrial};
-    job.state = ahead == 0 ? state_.islands[island] : rounds_[0][island].result->state;
+    job.state = ahead == 0 ? state_.islands[island] : rounds_[0].epochs[island]->result.state;
     const std::vector<Bytes>& emigrants = ahead == 0 ? state_.emigrantsDue : state_.emigrantsNext;
     for (uint32_t distance = 1; distance <= std::min(kNeighbours, islands_ - 1); ++distance)
       if (const Bytes& migrant = emigrants[(island + islands_ - distance) % islands_]; !migrant.empty())
@@ -74,167 +92,170 @@ class Coordinator {
     return job;
   }
 
-  std::optional<EpochJob> takeJob() {
-    const bool nominated = std::ranges::any_of(
-        rounds_[0], [](const Slot& slot) { return slot.result && slot.result->nominates; });
-    const bool overlaps =
-        !nominated && quotaOf(state_.rounds) >= kShortestOverlappingEpoch && fitsWholeRounds(2);
-    for (uint32_t ahead = 0; ahead <= (overlaps ? 1 : 0); ++ahead) {
-      for (uint32_t island = 0; island < islands_; ++island) {
-        if (rounds_[ahead][island].started || (ahead > 0 && !rounds_[0][island].result)) continue;
-        rounds_[ahead][island].started = true;
-        return jobFor(island, ahead);
-      }
+  void startEpoch(uint32_t island, uint32_t ahead) {
+    if (rounds_[ahead].started[island]) return;
+    rounds_[ahead].started[island] = true;
+    crew_.submit(jobFor(island, ahead));
+  }
+
+  bool mayOverlap() const {
+    return !rounds_[0].nominates && quotaOf(state_.rounds) >= kShortestOverlappingEpoch && fitsWholeRounds(2);
+  }
+
+  /// Brings `state_` one round further, unless the run is stopped first. Jobs that have been started stand.
+  std::optional<RoundStatistics> liveRound() {
+    if (stopFlag()) return std::nullopt;
+    for (uint32_t island = 0; island < islands_; ++island) startEpoch(island, 0);
+    const bool overlaps = mayOverlap();
+    for (uint32_t island = 0; overlaps && island < islands_; ++island)
+      if (rounds_[0].epochs[island]) startEpoch(island, 1);
+
+    while (rounds_[0].missing > 0) {
+      std::optional<FinishedEpoch> epoch = crew_.collect(stopFlag());
+      if (stopFlag()) return std::nullopt;
+      coordination_.onWait();
+      if (!epoch) continue;
+      const uint32_t island = epoch->job.island;
+      const uint32_t ahead = epoch->job.epoch - state_.rounds;
+      Round& round = rounds_[ahead];
+      round.nominates |= epoch->result.nominates;
+      round.epochs[island] = std::move(epoch);
+      --round.missing;
+      if (ahead == 0 && overlaps && !round.nominates) startEpoch(island, 1);
     }
-    return std::nullopt;
+    return closeRound();
   }
 
-  /// Each thread takes whatever there is to do next, so the run goes on however few of them get a core.
-  void serve() {
-    std::unique_lock lock(mutex_);
-    try {
-      std::unique_ptr<Worker> worker;
-      while (!over_) {
-        if (!worker) worker = search_.makeWorker();
-        if (!closing_ &&
-            std::ranges::all_of(rounds_[0], [](const Slot& slot) { return slot.result.has_value(); })) {
-          closeRound(*worker, lock);
-        } else if (const std::optional<EpochJob> job = takeJob()) {
-          runJob(*worker, *job, lock);
-        } else {
-          progressed_.wait(lock);
-          continue;
-        }
-        progressed_.notify_all();
-      }
-    } catch (...) {
-      if (!lock) lock.lock();
-      over_ = true;
-      progressed_.notify_all();
-      throw;
+  /// The epoch of the finished round whose best has the most merit, among those that pass the test.
+  FinishedEpoch* leader(const auto& test) {
+    FinishedEpoch* best = nullptr;
+    for (std::optional<FinishedEpoch>& epoch : rounds_[0].epochs) {
+      const EpochResult& result = epoch->result;
+      if (result.lives > 0 && test(result) &&
+          (best == nullptr || result.best.merit > best->result.best.merit))
+        best = &*epoch;
     }
+    return best;
   }
 
-  void runJob(Worker& worker, const EpochJob& job, std::unique_lock<std::mutex>& lock) {
-    const std::atomic<bool>& stop = stopFlag();
-    lock.unlock();
-    EpochResult result = worker.runEpoch(job, stop);
-    lock.lock();
-    over_ |= stop;
-    if (!over_) rounds_[job.epoch - state_.rounds][job.island].result = std::move(result);
+  FinishedEpoch* nominee() { return leader(std::mem_fn(&EpochResult::nominates)); }
+  FinishedEpoch* record() {
+    return leader(
+        [&](const EpochResult& result) { return !state_.best || result.best.merit > state_.best->merit; });
   }
 
-  void closeRound(Worker& worker, std::unique_lock<std::mutex>& lock) {
-    closing_ = true;
-    lock.unlock();  // Others only read this round and the state meanwhile.
-    Checkpoint next = state_;
-    const RoundStatistics statistics = absorb(next, worker);
-    const bool spoiled = stopFlag() && !next.solved;
-    if (!spoiled) coordination_.onRound(next, statistics);
-    lock.lock();
-    closing_ = false;
-    if (!spoiled) state_ = std::move(next);
-    rounds_[0] = std::exchange(rounds_[1], Round(islands_));
-    over_ |= coordination_.stop || state_.solved || !fitsWholeRounds(1);
+  /// Returns false where the record was false, and the run has gone back to before it.
+  bool settleDoubt() {
+    constexpr int kWorkForEachSettling = 50;
+    constexpr std::chrono::seconds kLongestDoubt(30);
+    if (!doubt_) return true;
+    Doubt doubt = *std::exchange(doubt_, std::nullopt);
+    const Clock::time_point began = Clock::now();
+    if (!doubt.record.author.empty() && crew_.corrects(doubt.record, never_)) {
+      crew_.abandon();
+      state_ = std::move(doubt.before);
+      rounds_.fill(Round(islands_));
+      return false;
+    }
+    const Clock::time_point now = Clock::now();
+    nextSettling_ = now + std::min<Clock::duration>(kLongestDoubt, kWorkForEachSettling * (now - began));
+    return true;
   }
 
-  /// Takes the finished round into `state`, and examines its best nominee.
-  RoundStatistics absorb(Checkpoint& state, Worker& worker) const {
-    RoundStatistics statistics{state.rounds};
-    std::swap(state.emigrantsDue, state.emigrantsNext);
-    const Contender* nominee = nullptr;
-    bool gained = false;
+  std::optional<RoundStatistics> closeRound() {
+    while (nominee() != nullptr && !nominee()->author.empty() && crew_.corrects(*nominee(), stopFlag())) {
+      crew_.abandon();  // The next round may have started from the false result.
+      rounds_[1] = Round(islands_);
+    }
+    uint64_t lives = state_.lives;
+    for (const std::optional<FinishedEpoch>& epoch : rounds_[0].epochs) lives += epoch->result.lives;
+    Champion champion;
+    if (const FinishedEpoch* nominated = nominee()) {
+      const uint64_t affordable = std::min(pace_.longestExamination, coordination_.maxLives - lives);
+      champion = examiner_->examine(nominated->result.best, Worker::Occasion::Nomination, state_.rounds,
+                                    affordable, stopFlag());
+    }
+    if (stopFlag()) return std::nullopt;
+
+    const FinishedEpoch* best = record();
+    if (best != nullptr && !doubt_ && !best->author.empty()) doubt_ = {state_};
+    state_.lives = lives + champion.lives;
+    if (best != nullptr) {
+      if (doubt_) doubt_->record = *best;
+      state_.best = best->result.best;
+      state_.livesAtLastGain = state_.lives;
+    }
+    if (champion.solved) crown(champion);
+    return advance();
+  }
+
+  /// Takes the finished round's islands into the state.
+  RoundStatistics advance() {
+    RoundStatistics statistics{state_.rounds++, state_.lives};
+    std::swap(state_.emigrantsDue, state_.emigrantsNext);
     for (uint32_t island = 0; island < islands_; ++island) {
-      const EpochResult& result = *rounds_[0][island].result;
-      state.islands[island] = result.state;
-      state.emigrantsNext[island] = result.emigrant;
-      state.lives += result.lives;
+      EpochResult& result = rounds_[0].epochs[island]->result;
+      state_.islands[island] = std::move(result.state);
+      state_.emigrantsNext[island] = std::move(result.emigrant);
       statistics.meanFitness += result.meanFitness / islands_;
       statistics.diversity += result.diversity / islands_;
-      if (result.lives == 0) continue;
-      if (result.nominates && (nominee == nullptr || result.best.merit > nominee->merit))
-        nominee = &result.best;
-      if (state.best && result.best.merit <= state.best->merit) continue;
-      state.best = result.best;
-      gained = true;
     }
-    if (nominee != nullptr) {
-      const uint64_t affordable = std::min(pace_.longestExamination, coordination_.maxLives - state.lives);
-      const Champion champion =
-          worker.examine(*nominee, Worker::Occasion::Nomination, state.rounds, affordable, stopFlag());
-      state.lives += champion.lives;
-      if (champion.solved) crown(state, champion);
-    }
-    if (gained) state.livesAtLastGain = state.lives;
-    ++state.rounds;
-    statistics.lives = state.lives;
-    statistics.bestFitness = state.best ? state.best->fitness : 0;
-    statistics.bestMerit = state.best ? state.best->merit : 0;
+    statistics.bestFitness = state_.best ? state_.best->fitness : 0;
+    statistics.bestMerit = state_.best ? state_.best->merit : 0;
+    rounds_[0] = std::exchange(rounds_[1], Round(islands_));
     return statistics;
   }
 
-  static void crown(Checkpoint& state, const Champion& champion) {
-    state.best = champion.contender;
-    state.solved = champion.solved;
-    state.passed = champion.passed;
-    state.trials = champion.trials;
+  void crown(const Champion& champion) {
+    state_.best = champion.contender;
+    state_.solved = true;
+    doubt_.reset();
+    state_.passed = champion.passed;
+    state_.trials = champion.trials;
   }
 
   /// Spends the last of the budget in rounds that are cut to fit. A longer run would not have cut them, so
   /// they are no part of the checkpoint.
-  void spendRemainder(Threads& threads, std::vector<std::unique_ptr<Worker>>& workers,
-                      std::vector<RoundStatistics>& rounds) {
+  void spendRemainder(std::vector<RoundStatistics>& rounds) {
     const uint64_t reserve = std::min({uint64_t{400}, pace_.longestExamination, coordination_.maxLives / 4});
     while (!state_.solved && livesLeft() > reserve && !stopFlag()) {
       const uint64_t spare = livesLeft() - reserve;
-      threads.forEach(islands_, [&](size_t island, size_t thread) {
-        if (!workers[thread]) workers[thread] = search_.makeWorker();
+      for (uint32_t island = 0; island < islands_; ++island) {
         EpochJob job = jobFor(island, 0);
         job.limit = std::min(job.limit, spare / islands_ + (island < spare % islands_ ? 1 : 0));
         job.quota = std::min(job.quota, job.limit);
-        rounds_[0][island].result = workers[thread]->runEpoch(job, stopFlag());
-      });
-      if (stopFlag()) return;
-      if (!workers[0]) workers[0] = search_.makeWorker();
-      Checkpoint next = state_;
-      rounds.push_back(absorb(next, *workers[0]));
-      state_ = std::move(next);
+        rounds_[0].started[island] = true;
+        crew_.submit(std::move(job));
+      }
+      if (const std::optional<RoundStatistics> statistics = liveRound(); statistics && settleDoubt())
+        rounds.push_back(*statistics);
     }
   }
 
-  Ending finish(Threads& threads) {
-    Ending ending{state_};
-    std::vector<std::unique_ptr<Worker>> workers(threads.count());
-    spendRemainder(threads, workers, ending.cutRounds);
-    if (state_.solved) {
-      ending.champion = {*state_.best, true, state_.passed, state_.trials};
-    } else {
-      const uint64_t lives = coordination_.stop ? 0 : std::min(livesLeft(), pace_.longestExamination);
-      ending.champion = search_.makeWorker()->examine(state_.best.value(), Worker::Occasion::EndOfRun,
-                                                      state_.rounds, lives, coordination_.stop);
-    }
-    ending.lives = state_.lives + ending.champion.lives;
-    return ending;
+  Champion finalChampion() {
+    if (state_.solved) return {state_.best.value(), true, state_.passed, state_.trials};
+    const uint64_t lives = coordination_.stop ? 0 : std::min(livesLeft(), pace_.longestExamination);
+    return examiner_->examine(state_.best.value(), Worker::Occasion::EndOfRun, state_.rounds, lives,
+                              coordination_.stop);
   }
 
-  const Search& search_;
+  const std::unique_ptr<Worker> examiner_;
+  Crew& crew_;
   const Pace pace_;
   const Coordination& coordination_;
   const uint32_t islands_;
   const std::atomic<bool> never_ = false;
 
-  std::mutex mutex_;
-  std::condition_variable progressed_;
   Checkpoint state_;
+  std::optional<Doubt> doubt_;
+  Clock::time_point nextSettling_;
   std::array<Round, 2> rounds_;  ///< The round after `state_`, and the one after that.
-  bool closing_ = false;
-  bool over_ = false;
 };
 
 }  // namespace
 
-Ending coordinate(const Search& search, Checkpoint start, const Coordination& coordination) {
-  return Coordinator(search, std::move(start), coordination).run();
+Ending coordinate(const Search& search, Crew& crew, Checkpoint start, const Coordination& coordination) {
+  return Coordinator(search, crew, std::move(start), coordination).run();
 }
 
 }  // namespace neurula::evolve

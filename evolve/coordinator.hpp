@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "evolve/checkpoint.hpp"
+#include "evolve/crew.hpp"
 
 namespace neurula::evolve {
 
@@ -17,15 +18,17 @@ struct Ending {
 struct Coordination {
   uint32_t islands = 1;
   uint64_t maxLives = 0;
-  uint32_t threads = 0;
   /// Setting it ends the run soon, once the first round is over.
   const std::atomic<bool>& stop;
-  /// Called after each whole round, on one thread at a time.
-  std::function<void(const Checkpoint&, const RoundStatistics&)> onRound;
+  /// Called after each whole round. Until the best `isConfirmed` it may be false, and the rounds since the
+  /// last that was may be lived again.
+  std::function<void(const Checkpoint&, const RoundStatistics&, bool isConfirmed)> onRound = [](auto&&...) {};
+  /// Called often while a round is under way.
+  std::function<void()> onWait = [] {};
 };
 
 /// Runs a search from a checkpoint until it solves its task, spends its lives or is stopped. Neither the
-/// threads nor the checkpoint that it went on from leave a trace in the result.
-Ending coordinate(const Search& search, Checkpoint start, const Coordination& coordination);
+/// crew nor the checkpoint that it went on from leave a trace in the result.
+Ending coordinate(const Search& search, Crew& crew, Checkpoint start, const Coordination& coordination);
 
 }  // namespace neurula::evolve

@@ -1,11 +1,18 @@
 #include "evolve/lineage.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace neurula::evolve {
 
+constexpr size_t kMostLinks = 48;
+
+bool Lineage::isSound() const {
+  return links_.size() <= kMostLinks &&
+         std::ranges::all_of(links_, [](const Descent& link) { return std::isfinite(link.fitness); });
+}
+
 void Lineage::extend(const Descent& descent) {
-  constexpr size_t kMostLinks = 48;
   if (links_.size() >= kMostLinks) {
     const auto before =
         std::adjacent_find(links_.begin(), links_.end() - 1,

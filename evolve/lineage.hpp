@@ -27,6 +27,8 @@ class Lineage {
  public:
   void extend(const Descent& descent);
   std::span<const Descent> links() const { return links_; }
+  /// Whether `extend` could have made it.
+  bool isSound() const;
 
   template <class Archive>
   void serialize(Archive& archive) {

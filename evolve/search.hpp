@@ -33,6 +33,11 @@ struct EpochJob {
   uint64_t limit = 0;  ///< and may go up to this many to finish a trial.
   Bytes state;         ///< Empty for an island that is yet to be founded.
   std::vector<Bytes> migrants;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(island, epoch, quota, limit, state, migrants);
+  }
 };
 
 struct EpochResult {
@@ -43,6 +48,11 @@ struct EpochResult {
   bool nominates = false;  ///< Whether `best` seems to solve the task.
   double meanFitness = 0;
   double diversity = 0;  ///< The share of the population whose behaviours differ.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(state, emigrant, lives, best, nominates, meanFitness, diversity);
+  }
 };
 
 /// A contender that has been cleaned up and tried on seeds that the search never used.
@@ -69,8 +79,11 @@ class Worker {
 
   virtual ~Worker() = default;
 
-  /// Once `stop` is set it returns early, with a result that must not be used.
+  /// Once `stop` is set it returns early, with a result that must not be used. Throws `Error` for a state
+  /// or a migrant that no epoch could have made.
   virtual EpochResult runEpoch(const EpochJob& job, const std::atomic<bool>& stop) = 0;
+  /// Throws `Error` where `runEpoch` would, given this state and this emigrant.
+  virtual void validate(const EpochResult& result) = 0;
   /// `number` tells one examination from another, so that each has fresh seeds.
   virtual Champion examine(const Contender& contender, Occasion occasion, uint32_t number, uint64_t mostLives,
                            const std::atomic<bool>& stop) = 0;

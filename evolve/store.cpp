@@ -13,7 +13,7 @@ namespace neurula::evolve {
 namespace {
 
 constexpr int kApplicationId = 0x4E52554C;  // "NRUL"
-constexpr int kPatienceInMilliseconds = 10'000;
+constexpr int kPatienceInMilliseconds = 3000;
 
 constexpr const char* kSchema = R"(
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -68,6 +68,10 @@ auto translatingErrors(const Path& path, Action action) {
     const int code = error.getErrorCode();
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR)
       throw damaged(path, error.what());
+    if (code == SQLITE_BUSY)
+      throw Store::Busy(
+          fmt::format("another program keeps the run store {} locked", printable(path.string())),
+          "close it there; `--resume` goes on from the last checkpoint");
     throw Error(fmt::format("cannot use the run store {}: {}", printable(path.string()), error.what()),
                 code == SQLITE_FULL || code == SQLITE_IOERR
                     ? "if the disk is full, make room; `--resume` goes on from the last checkpoint"
@@ -91,6 +95,8 @@ void Store::create(const Path& path, const Settings& settings, uint64_t maxLives
     writeProgress(database, settings, {.maxLives = maxLives});
     database.exec("COMMIT");
   });
+  // SQLite would roll the journal of an earlier store of this name into the new one.
+  std::filesystem::remove(Path(path).concat("-journal"));
   std::filesystem::rename(draft, path);
 }
 
@@ -99,6 +105,8 @@ Store::Store(Path path) : path_(std::move(path)) {
     // An absolute path cannot be taken for a URI.
     database_ = std::make_unique<SQLite::Database>(std::filesystem::absolute(path_).string(),
                                                    SQLite::OPEN_READWRITE, kPatienceInMilliseconds);
+    // Short of this, a power cut just after a commit can undo it.
+    database_->exec("PRAGMA synchronous = EXTRA");
     if (database_->execAndGet("PRAGMA application_id").getInt() != kApplicationId)
       throw damaged(path_, "it is not a run store");
     if (const int version = database_->execAndGet("PRAGMA user_version").getInt(); version != kVersion)

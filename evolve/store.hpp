@@ -3,6 +3,7 @@
 #include <map>
 
 #include "evolve/checkpoint.hpp"
+#include "support/error.hpp"
 #include "support/files.hpp"
 
 namespace SQLite {
@@ -28,6 +29,11 @@ class Store {
  public:
   static constexpr int kVersion = 1;
   using Settings = std::map<std::string, std::string>;
+
+  /// A reader has kept the store locked. Nothing has changed, and a later try may succeed.
+  struct Busy : Error {
+    using Error::Error;
+  };
 
   struct Progress {
     Checkpoint checkpoint;

@@ -26,7 +26,7 @@ class EmbeddedEngine final : public Engine {
 EmbeddedSimulator::EmbeddedSimulator(const NeurulaEmbedded& embedded, const Setup& changes) {
   const std::optional<ir::Genome> genome = ir::decode({embedded.genome, embedded.genomeWords});
   if (!genome) throw Error("the genome in this file is damaged");
-  Setup setup = WorldFile::parse(std::make_shared<Source>("<built-in world>", embedded.world), {}).base;
+  Setup setup = WorldFile::parse(std::make_shared<Source>("<built-in world>", embedded.world)).base;
   if (embedded.peripheryIsOpen != 0 && changes.task) setup.sensors = setup.actuators = std::nullopt;
   const ir::Periphery named = namedPeriphery(*genome);
   world_ = std::make_shared<World>(resolve(setup.overriddenBy(changes), named));

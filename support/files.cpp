@@ -7,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "support/drafts.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -55,6 +56,7 @@ OutputFile::OutputFile(const Path& path) : path_(path) {
     if (fs::exists(status)) path_ = fs::canonical(path);  // Write through a symbolic link, not over it.
     draft_ = path_.parent_path() / fmt::format(".{}.{}.draft", path_.filename().string(), getpid());
     file_ = std::fopen(draft_.c_str(), "wbxe");
+    if (file_ != nullptr) noteDraft(draft_.c_str());
     if (file_ != nullptr && fs::exists(status)) fs::permissions(draft_, status.permissions(), error);
   }
   if (file_ == nullptr) fail();
@@ -62,7 +64,9 @@ OutputFile::OutputFile(const Path& path) : path_(path) {
 
 OutputFile::~OutputFile() {
   if (file_ != nullptr && file_ != stdout) std::fclose(file_);
-  if (!draft_.empty()) std::remove(draft_.c_str());
+  if (draft_.empty()) return;
+  std::remove(draft_.c_str());
+  forgetDraft(draft_.c_str());
 }
 
 void OutputFile::flush() {
@@ -79,6 +83,7 @@ void OutputFile::commit() {
     fs::permissions(draft_, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                     fs::perm_options::add);
   if (std::rename(draft_.c_str(), path_.c_str()) != 0) fail();
+  forgetDraft(draft_.c_str());
   draft_.clear();
 }
 

@@ -1,18 +1,26 @@
 find_package(GTest REQUIRED)
-# The first python3 on the path may not be the system's, which has pytest.
-find_program(NEURULA_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+add_library(test_support STATIC
+  support/agreement.cpp support/emulated_device.cpp support/helpers.cpp support/plain_learner.cpp
+  support/plain_organism.cpp support/random_genomes.cpp
+  fuzz/engines.cpp fuzz/files.cpp fuzz/language_server.cpp fuzz/messages.cpp)
+target_link_libraries(test_support PUBLIC neurula_lsp GTest::gmock)
+target_compile_definitions(test_support PRIVATE NEURULA_ROOT="${PROJECT_SOURCE_DIR}")
+target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
+
+if(NEURULA_FUZZ)
+  add_executable(neurula_fuzz fuzz/main.cpp)
+  target_link_libraries(neurula_fuzz PRIVATE test_support)
+  target_link_options(neurula_fuzz PRIVATE -fsanitize=fuzzer)
+endif()
 
 add_executable(neurula_tests
   compiler/diagnostics_test.cpp compiler/formatter_test.cpp compiler/genome_test.cpp compiler/lint_test.cpp
   compiler/optimise_test.cpp
   runtime/agreement_test.cpp runtime/anatomy_test.cpp runtime/claim_test.cpp
   runtime/embryo_test.cpp runtime/gpu_test.cpp runtime/paper_test.cpp runtime/schedule_test.cpp runtime/tasks_test.cpp
-  runtime/world_test.cpp evolve/variation_test.cpp
-  support/emulated_device.cpp support/helpers.cpp support/plain_learner.cpp support/plain_organism.cpp
-  support/random_genomes.cpp)
-target_link_libraries(neurula_tests PRIVATE neurula_toolchain GTest::gmock GTest::gtest_main)
-target_compile_definitions(neurula_tests PRIVATE NEURULA_ROOT="${PROJECT_SOURCE_DIR}")
-target_compile_options(neurula_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+  runtime/world_test.cpp evolve/variation_test.cpp fuzz/replay_test.cpp)
+target_link_libraries(neurula_tests PRIVATE test_support GTest::gtest_main)
 include(GoogleTest)
 gtest_discover_tests(neurula_tests DISCOVERY_MODE PRE_TEST)
 
@@ -21,7 +29,15 @@ add_test(NAME standard_library COMMAND neurula test ${PROJECT_SOURCE_DIR}/stdlib
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(path IN LISTS cli_tests)
   get_filename_component(name ${path} NAME_WE)
-  add_test(NAME cli.${name} COMMAND ${NEURULA_PYTHON} -B -m pytest -q -p no:cacheprovider ${path})
+  if(name MATCHES "python|install" AND NOT NEURULA_PYTHON)
+    continue()
+  endif()
+  add_test(NAME cli.${name} COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${path})
   set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT
-    "NEURULA=$<TARGET_FILE:neurula>;NEURULA_HAS_JIT=$<BOOL:${NEURULA_JIT}>;NEURULA_SANITIZE=${NEURULA_SANITIZE}")
+    "NEURULA=$<TARGET_FILE:neurula>;NEURULA_HAS_JIT=$<BOOL:${NEURULA_JIT}>;NEURULA_SANITIZE=${NEURULA_SANITIZE};PYTHONPATH=${NEURULA_PYTHON_PATH}")
 endforeach()
+
+# Never built here, but so the linters know how it would be.
+add_executable(example EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/cpp/main.cpp)
+target_include_directories(example PRIVATE ${PROJECT_SOURCE_DIR}/toolchain)
+target_link_libraries(example PRIVATE neurula_toolchain)

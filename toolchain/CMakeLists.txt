@@ -1,6 +1,7 @@
 neurula_library(toolchain
   SOURCES build.cpp census.cpp engines.cpp evolve.cpp explain.cpp genome_text.cpp installation.cpp loader.cpp run.cpp
-          run_settings.cpp saved_life.cpp score.cpp search_page.cpp subprocess.cpp test.cpp watch.cpp
+          population.cpp run_settings.cpp saved_life.cpp score.cpp search_page.cpp stepped_life.cpp subprocess.cpp
+          test.cpp watch.cpp worker.cpp
           lattice_run.cpp embryo/embryo_run.cpp embryo/run.cpp embryo/score.cpp
   USES check evolve gpu jit report
   PUBLIC TBB::tbb

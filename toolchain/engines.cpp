@@ -5,6 +5,7 @@
 #include "compiler/jit/jit.hpp"
 #include "runtime/gpu/gpu_engine.hpp"
 #include "runtime/interpreter/interpreter.hpp"
+#include "support/parallel.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -94,6 +95,12 @@ std::unique_ptr<Engine> makeEngine(EngineKind kind, ir::SimdLevel level) {
   if (kind == EngineKind::Gpu)
     return std::make_unique<gpu::GpuEngine>(gpu::openDevice(), makeEngine(EngineKind::Auto, level));
   return std::make_unique<ChosenEngine>(kind, level);
+}
+
+uint32_t breedingThreads(uint32_t asked, const Engine& engine) {
+  // A thread sleeps while its island's brood is on an accelerator, so each core has several to breed for.
+  constexpr uint32_t kIslandsForCore = 4;
+  return asked != 0 ? asked : Threads::cores() * (engine.acceleratorUse() ? kIslandsForCore : 1);
 }
 
 }  // namespace neurula

@@ -17,4 +17,7 @@ EngineKind parseEngineKind(std::string_view name);
 /// Throws `Error` for a GPU that is not there.
 std::unique_ptr<Engine> makeEngine(EngineKind kind, ir::SimdLevel level = ir::hostSimdLevel());
 
+/// How many threads a search should run islands on, unless the user has `asked` for a number.
+uint32_t breedingThreads(uint32_t asked, const Engine& engine);
+
 }  // namespace neurula

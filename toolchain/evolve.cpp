@@ -7,9 +7,10 @@
 #include <chrono>
 
 #include "evolve/coordinator.hpp"
-#include "support/parallel.hpp"
+#include "evolve/queue/queue_crew.hpp"
 #include "toolchain/run_settings.hpp"
 #include "toolchain/search_page.hpp"
+#include "toolchain/worker.hpp"
 
 namespace neurula {
 namespace {
@@ -18,6 +19,7 @@ namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
 constexpr auto kBetweenCheckpoints = std::chrono::seconds(1);
+constexpr auto kBetweenReports = std::chrono::milliseconds(100);
 
 constexpr const char* kStoreName = "run.sqlite";
 constexpr const char* kGenomeName = "best.genome";
@@ -66,8 +68,7 @@ class Run {
         secondsBefore_(progress_.seconds),
         livesBefore_(progress_.checkpoint.lives) {}
 
-  EvolveResult perform(const std::atomic<bool>& stop,
-                       const std::function<void(const EvolveProgress&)>& onProgress) {
+  EvolveResult perform(const std::atomic<bool>& stop, const EvolveObserver& observer) {
     const uint64_t budget = request_.maxLives.value_or(progress_.maxLives);
     if (!fs::exists(request_.folder / kWorldName))
       writeFile(request_.folder / kWorldName, settings_.worldFile());
@@ -82,19 +83,7 @@ class Run {
     progress_.maxLives = budget;
     progress_.result.reset();
 
-    const auto onRound = [&](const evolve::Checkpoint& checkpoint,
-                             const evolve::RoundStatistics& statistics) {
-      unsaved_.push_back(statistics);
-      onProgress({checkpoint.lives, budget, checkpoint.livesAtLastGain,
-                  static_cast<double>(checkpoint.lives - livesBefore_) / secondsSince(start_),
-                  statistics.bestFitness});
-      if (checkpoint.best && (!genomeWritten_ || Clock::now() >= nextCheckpoint_))
-        writeGenome(*checkpoint.best);
-      if (Clock::now() >= nextCheckpoint_) save(checkpoint);
-    };
-    const evolve::Ending ending =
-        coordinate(*search_, progress_.checkpoint, {settings_.islands(), budget, threads(), stop, onRound});
-
+    const evolve::Ending ending = search(stop, observer);
     const evolve::Champion& champion = ending.champion;
     EvolveResult result{search_->print(champion.contender.genotype),
                         champion,
@@ -117,11 +106,47 @@ class Run {
     return std::chrono::duration<double>(Clock::now() - then).count();
   }
 
-  /// A thread sleeps while its island's brood is on an accelerator, so each core has several to breed for.
-  uint32_t threads() const {
-    constexpr uint32_t kIslandsForCore = 4;
-    if (request_.threads != 0 || !engine_.acceleratorUse()) return request_.threads;
-    return std::min(settings_.islands(), kIslandsForCore * Threads::cores());
+  evolve::Ending search(const std::atomic<bool>& stop, const EvolveObserver& observer) {
+    std::unique_ptr<evolve::Crew> threads;
+    std::optional<evolve::QueueCrew> queue;
+    if (request_.queue) {
+      const std::string identity = fmt::format("{}:{}", hostName(), fs::canonical(request_.folder).string());
+      queue.emplace(*search_, evolve::QueueCrew::Commission{*request_.queue, identity, settings_.toStore(),
+                                                            stop, observer.onNotice});
+    } else {
+      threads =
+          makeThreadCrew(*search_, std::min(settings_.islands(), breedingThreads(request_.threads, engine_)));
+    }
+
+    EvolveProgress shown{.maxLives = progress_.maxLives};
+    Clock::time_point lastShown;
+    const auto note = [&](const evolve::Checkpoint& checkpoint) {
+      shown.lives = checkpoint.lives;
+      shown.livesAtLastGain = checkpoint.livesAtLastGain;
+      shown.livesPerSecond = static_cast<double>(checkpoint.lives - livesBefore_) / secondsSince(start_);
+      shown.bestFitness = checkpoint.best ? checkpoint.best->fitness : 0;
+    };
+    const auto show = [&] {
+      if (queue) shown.workers = queue->workers();
+      observer.onProgress(shown);
+      lastShown = Clock::now();
+    };
+    const auto onRound = [&](const evolve::Checkpoint& checkpoint, const evolve::RoundStatistics& statistics,
+                             bool isConfirmed) {
+      while (!unsaved_.empty() && unsaved_.back().round >= statistics.round) unsaved_.pop_back();
+      unsaved_.push_back(statistics);
+      const bool isDue = isConfirmed && Clock::now() >= nextCheckpoint_;
+      if (checkpoint.best && (isDue || (isConfirmed && !genomeWritten_))) writeGenome(*checkpoint.best);
+      if (isDue) saveUnlessBusy(checkpoint, observer);
+      note(checkpoint);
+      show();
+    };
+    const auto onWait = [&] {
+      if (queue && Clock::now() - lastShown > kBetweenReports) show();
+    };
+    note(progress_.checkpoint);
+    return coordinate(*search_, queue ? *queue : *threads, progress_.checkpoint,
+                      {settings_.islands(), progress_.maxLives, stop, onRound, onWait});
   }
 
   /// A run with nothing left to do keeps its files, which the user may have edited since.
@@ -140,12 +165,20 @@ class Run {
   }
 
   void save(const evolve::Checkpoint& checkpoint) {
-    constexpr int kWorkForEachSaving = 20;
-    const Clock::time_point began = Clock::now();
     progress_.checkpoint = checkpoint;
     progress_.seconds = secondsBefore_ + secondsSince(start_);
     store_.save(progress_, unsaved_, *search_);
     unsaved_.clear();
+  }
+
+  void saveUnlessBusy(const evolve::Checkpoint& checkpoint, const EvolveObserver& observer) {
+    constexpr int kWorkForEachSaving = 20;
+    const Clock::time_point began = Clock::now();
+    try {
+      save(checkpoint);
+    } catch (const evolve::Store::Busy& busy) {
+      observer.onNotice(fmt::format("A checkpoint is put off: {}.", busy.message()));
+    }
     const Clock::time_point now = Clock::now();
     nextCheckpoint_ =
         now + std::max<Clock::duration>(kBetweenCheckpoints, kWorkForEachSaving * (now - began));
@@ -186,9 +219,11 @@ class Run {
 }  // namespace
 
 EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>& stop,
-                          const std::function<void(const EvolveProgress&)>& onProgress) {
+                          const EvolveObserver& observer) {
   const std::unique_ptr<Engine> engine = makeEngine(request.engine);
   const Path storePath = request.folder / kStoreName;
+  if (request.queue && request.world.task && request.world.task->custom)
+    throw Error("workers run nothing but genomes, so they cannot take a task that is a program's own");
   std::unique_ptr<RunSettings> settings;
   if (request.resume) {
     if (!fs::exists(storePath))
@@ -196,10 +231,11 @@ EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>&
                   "start one there with `--out`");
   } else {
     settings = RunSettings::from(request);
-    if (std::error_code error; fs::create_directories(request.folder, error), error)
-      throw Error(
-          fmt::format("cannot make the folder {}: {}", printable(request.folder.string()), error.message()));
   }
+  if (request.queue) requireQueue(*request.queue);
+  if (std::error_code error; fs::create_directories(request.folder, error), error)
+    throw Error(
+        fmt::format("cannot make the folder {}: {}", printable(request.folder.string()), error.message()));
 
   const FolderLock lock(request.folder);
   if (settings) {
@@ -210,7 +246,7 @@ EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>&
   evolve::Store store(storePath);
   evolve::Store::Progress progress = store.progress();
   if (!settings) settings = RunSettings::from(store.settings(), request);
-  return Run(request, *settings, *engine, store, std::move(progress)).perform(stop, onProgress);
+  return Run(request, *settings, *engine, store, std::move(progress)).perform(stop, observer);
 }
 
 }  // namespace neurula

@@ -4,6 +4,8 @@
 
 #include "evolve/checkpoint.hpp"
 #include "evolve/lattice/settings.hpp"
+#include "evolve/queue/address.hpp"
+#include "evolve/queue/roster.hpp"
 #include "toolchain/engines.hpp"
 
 namespace neurula {
@@ -23,6 +25,8 @@ struct EvolveRequest {
   std::optional<uint64_t> maxLives;
   uint32_t threads = 0;
   EngineKind engine = EngineKind::Auto;
+  std::optional<evolve::QueueAddress>
+      queue;  ///< Where workers take the epochs from, in place of the threads.
 };
 
 struct EvolveProgress {
@@ -31,6 +35,14 @@ struct EvolveProgress {
   uint64_t livesAtLastGain = 0;
   double livesPerSecond = 0;
   double bestFitness = 0;
+  std::optional<std::vector<evolve::WorkerRate>> workers;  ///< With a queue.
+};
+
+/// Both are called on the thread that runs the search, and what they throw ends it.
+struct EvolveObserver {
+  /// After each round, and ten times a second while a queue's workers are waited for.
+  std::function<void(const EvolveProgress&)> onProgress = [](const EvolveProgress& /*progress*/) {};
+  evolve::Notifier onNotice = [](const std::string& /*sentence*/) {};
 };
 
 struct EvolveResult {
@@ -44,8 +56,8 @@ struct EvolveResult {
 };
 
 /// Runs a search in a folder, which holds the best genome so far however the run ends. Setting `stop` ends it
-/// soon. `onProgress` is called after each round, on any thread. Throws `Error`.
+/// soon. Throws `Error`.
 EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>& stop,
-                          const std::function<void(const EvolveProgress&)>& onProgress);
+                          const EvolveObserver& observer = {});
 
 }  // namespace neurula

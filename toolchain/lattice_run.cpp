@@ -16,7 +16,9 @@ class LatticeRun final : public RunSettings {
       throw Error("the genome to start from is an embryo's, and the task is for the lattice");
     const Setup changes = splitSettings<Chemistry>(request.world, problem_.settings);
     const ir::Periphery named = problem_.ancestor ? namedPeriphery(*problem_.ancestor) : ir::Periphery();
-    problem_.world = std::make_shared<World>(resolve(base.overriddenBy(changes), named));
+    const Setup setup = base.overriddenBy(changes);
+    problem_.world = std::make_shared<World>(resolve(setup, named));
+    hasCustomTask_ = setup.task && setup.task->custom;
   }
 
   uint32_t islands() const override { return islands_; }
@@ -45,6 +47,7 @@ class LatticeRun final : public RunSettings {
   }
 
   std::string worldFile() const override {
+    if (hasCustomTask_) return toToml(*problem_.world);
     return toToml(*problem_.world) +
            "\n[[expect]]\nname = \"the task is solved\"\nthat = \"worst_error < 0.5\"\nseeds = 100\nshare = "
            "0.95\n";
@@ -77,6 +80,7 @@ class LatticeRun final : public RunSettings {
  private:
   evolve::LatticeProblem problem_;
   uint32_t islands_;
+  bool hasCustomTask_ = false;
 };
 
 }  // namespace

@@ -58,7 +58,7 @@ class Run {
 
     if (saveFile) {
       life_.anatomy = inspection.organism().anatomy();
-      life_.write(*saveFile, module_.genome, world());
+      saveFile->write(life_.toText(module_.genome, world()));
       saveFile->commit();
     }
     if (pageFile) {

@@ -51,9 +51,17 @@ std::unique_ptr<RunSettings> RunSettings::from(const EvolveRequest& request) {
 }
 
 std::unique_ptr<RunSettings> RunSettings::from(const Stored& stored, const EvolveRequest& request) {
-  Setup world = WorldFile::parse(std::make_shared<Source>("the run's world", stored.at("world")), {}).base;
+  for (const char* name : {"method", "islands", "seed", "world", "task"})
+    if (!stored.contains(name)) throw Error(fmt::format("the run's settings lack `{}`", name));
+  Setup world = WorldFile::parse(std::make_shared<Source>("the run's world", stored.at("world"))).base;
+  const bool hasCustomTask = !world.task;
+  if (hasCustomTask) world.task = request.world.task;
+  if (!world.task)
+    throw Error("this run's task is a program's own",
+                "resume it from that program, and give it the task again");
   EvolveRequest wanted = requestOf(stored);
   std::unique_ptr<RunSettings> settings = settle(world, wanted);
+  if (hasCustomTask) refuseChanges(stored, settings->toStore());
 
   if (request.world.task) world.sensors = world.actuators = std::nullopt;
   wanted.world = wanted.world.overriddenBy(request.world);

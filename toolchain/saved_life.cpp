@@ -194,7 +194,7 @@ void requireSameKind(const Json& json, const std::string& name, const ir::Genome
 
 }  // namespace
 
-void SavedLife::write(OutputFile& file, const ir::Genome& genome, const World& world) const {
+std::string SavedLife::toText(const ir::Genome& genome, const World& world) const {
   const Tally& tally = bookmark.tally;
   Json json{{"format", kFormat},
             {"version", kVersion},
@@ -210,11 +210,15 @@ void SavedLife::write(OutputFile& file, const ir::Genome& genome, const World& w
               {"last_reward", tally.lastReward},
               {"outputs", bookmark.outputs}}}};
   json["organism"] = toJson(anatomy);
-  file.print("{}\n", json.dump());
+  return json.dump() + '\n';
 }
 
 SavedLife SavedLife::read(const Path& path, const ir::Genome& genome, const World& world) {
-  const std::string name = printable(path.string());
+  return parse(readBytes(path, kLimitInMiB), printable(path.string()), genome, world);
+}
+
+SavedLife SavedLife::parse(std::string_view text, const std::string& name, const ir::Genome& genome,
+                           const World& world) {
   const auto damaged = [&](std::string_view how) {
     return Error(fmt::format("{} is damaged: {}", name, printable(how)));
   };
@@ -223,7 +227,7 @@ SavedLife SavedLife::read(const Path& path, const ir::Genome& genome, const Worl
       require(depth < 8, "it is nested too deeply");
       return true;
     };
-    const Json json = Json::parse(readBytes(path, kLimitInMiB), limitDepth);
+    const Json json = Json::parse(text, limitDepth);
     requireSameKind(json, name, genome, world);
     SavedLife life{json.at("seed").get<uint64_t>(), AnatomyReader(world.tissue).read(json.at("organism")),
                    readBookmark(json.at("task"), world)};

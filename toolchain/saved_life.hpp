@@ -13,11 +13,14 @@ struct SavedLife {
   Anatomy anatomy;
   Bookmark bookmark;
 
-  void write(OutputFile& file, const ir::Genome& genome, const World& world) const;
+  std::string toText(const ir::Genome& genome, const World& world) const;
 
   /// Throws `Error` where the file is damaged, or is of another genome or tissue. Unless `world` has the task
   /// that was under way, with steps still to go, the bookmark is at the start.
   static SavedLife read(const Path& path, const ir::Genome& genome, const World& world);
+  /// The same, with `name` for messages to call the text by.
+  static SavedLife parse(std::string_view text, const std::string& name, const ir::Genome& genome,
+                         const World& world);
 };
 
 }  // namespace neurula

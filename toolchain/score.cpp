@@ -5,13 +5,23 @@
 namespace neurula {
 namespace {
 
+struct Lookout final : Observer {
+  explicit Lookout(const std::atomic<bool>* flag) : stop(flag) {}
+  void observe(const Step& /*step*/) override {}
+  bool hasSeenEnough() const override { return *stop; }
+
+  const std::atomic<bool>* stop;
+};
+
 class Scorer {
  public:
-  Scorer(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, Threads& threads)
+  Scorer(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, Threads& threads,
+         const std::atomic<bool>* stop)
       : candidates_(candidates),
         seeds_(seeds),
         engine_(engine),
         threads_(threads),
+        lookout_(stop),
         nurseries_(threads.count()) {
     // Small batches share the work out evenly, and large ones fill an accelerator.
     const bool isAccelerated = engine.acceleratorUse().has_value();
@@ -81,6 +91,13 @@ class Scorer {
     }
     std::unique_ptr<Nursery>& nursery = nurseries_[thread];
     if (!nursery || &nursery->world() != &world) nursery = std::make_unique<Nursery>(batch.venue, &engine_);
+    // Watching costs every step a little, so it is left out where a whole batch is soon over.
+    constexpr double kSoonOver = 2e9;
+    const double work =
+        static_cast<double>(world.steps) * world.tissue.size.sites() * static_cast<double>(orders.size());
+    if (lookout_.stop != nullptr && work > kSoonOver && !engine_.acceleratorUse())
+      for (LifeOrder& order : orders)
+        order.outcome = nursery->live(*order.executable, order.seed, {std::array<Observer*, 1>{&lookout_}});
     nursery->liveAll(orders);
     for (size_t index = 0; index < orders.size(); ++index)
       scores[index].outcome = orders[index].outcome.value();
@@ -91,6 +108,7 @@ class Scorer {
   Seeds seeds_;
   const Engine& engine_;
   Threads& threads_;
+  Lookout lookout_;
   std::vector<std::unique_ptr<Nursery>> nurseries_;
   size_t batchSize_, window_;
 
@@ -103,8 +121,8 @@ class Scorer {
 }  // namespace
 
 void score(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, Threads& threads,
-           const ScoreSink& sink) {
-  Scorer(candidates, seeds, engine, threads).run(sink);
+           const ScoreSink& sink, const std::atomic<bool>* stop) {
+  Scorer(candidates, seeds, engine, threads, stop).run(sink);
 }
 
 }  // namespace neurula

@@ -30,8 +30,9 @@ struct Score {
 /// one at a time, in order of candidate and then of seed.
 using ScoreSink = std::function<std::function<void()>(std::vector<Score>)>;
 
-/// Lives every candidate with every seed. Memory does not grow with the number of lives.
+/// Lives every candidate with every seed. Memory does not grow with the number of lives. Setting `stop` cuts
+/// long lives short, so a sink that finds it set must throw.
 void score(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, Threads& threads,
-           const ScoreSink& sink);
+           const ScoreSink& sink, const std::atomic<bool>* stop = nullptr);
 
 }  // namespace neurula

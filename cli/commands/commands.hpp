@@ -11,7 +11,9 @@ void declareScore(Flags program);
 void declareBuild(Flags program);
 void declareTest(Flags program);
 void declareEvolve(Flags program);
+void declareWorker(Flags program);
 void declareExplain(Flags program);
 void declareLsp(Flags program);
+void declareCompletions(Flags program);
 
 }  // namespace neurula::cli

@@ -1,5 +1,7 @@
 #include "cli/commands/common.hpp"
 
+#include <csignal>
+
 namespace neurula::cli {
 
 void declareWorld(Flags flags, WorldChoice& choice) {
@@ -16,7 +18,7 @@ void declareEngine(Flags flags, EngineKind& engine) {
                  engine = parseEngineKind(name);
                  if (engine == EngineKind::Gpu)
                    throw Error("this command watches each step of a life, which the GPU engine cannot show",
-                               "`--engine gpu` is for `score` and `evolve`");
+                               "`--engine gpu` is for `score`, `evolve` and `worker`");
                });
 }
 
@@ -27,12 +29,32 @@ void declareBatchEngine(Flags flags, EngineKind& engine) {
 
 std::string describe(const AcceleratorUse& use, uint64_t allLives) {
   return fmt::format("Lives on the GPU ({}): {}. On the CPU: {}.\n", printable(use.device),
-                     withCommas(use.lives), withCommas(allLives - use.lives));
+                     withCommas(use.lives), withCommas(allLives - std::min(allLives, use.lives)));
 }
 
 void declareThreads(Flags flags, uint32_t& threads) {
   constexpr uint32_t kMostThreads = 1024;
   flags.number("--threads", "Default: one for each core", threads, 1, kMostThreads);
+}
+
+void declareQueue(Flags flags, const std::string& help, std::optional<evolve::QueueAddress>& queue) {
+  flags.option("--queue", "URL", help,
+               [&queue](const std::string& url) { queue = evolve::QueueAddress::parse(url); });
+}
+
+const std::atomic<bool>& catchInterruptions() {
+  static std::atomic<bool> interrupted = false;
+  struct sigaction action{};
+  action.sa_handler = [](int /*signal*/) { interrupted = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction inherited{};
+    sigaction(signal, nullptr, &inherited);
+    if (signal != SIGHUP || inherited.sa_handler != SIG_IGN)
+      sigaction(signal, &action, nullptr);  // `nohup` still works.
+  }
+  std::signal(SIGXFSZ, SIG_IGN);  // A file that grows past its limit then fails as on a full disk.
+  return interrupted;
 }
 
 std::string renderInColour(const Diagnostic& diagnostic, const Terminal& terminal) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/commands/commands.hpp"
+#include "evolve/queue/address.hpp"
 #include "report/terminal.hpp"
 #include "toolchain/engines.hpp"
 #include "toolchain/loader.hpp"
@@ -24,6 +25,10 @@ void declareBatchEngine(Flags flags, EngineKind& engine);
 /// A line that says where lives were lived.
 std::string describe(const AcceleratorUse& use, uint64_t allLives);
 void declareThreads(Flags flags, uint32_t& threads);
+void declareQueue(Flags flags, const std::string& help, std::optional<evolve::QueueAddress>& queue);
+
+/// Returns a flag that the first Ctrl-C sets. A second ends the process.
+const std::atomic<bool>& catchInterruptions();
 
 std::string renderInColour(const Diagnostic& diagnostic, const Terminal& terminal);
 

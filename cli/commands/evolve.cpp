@@ -1,7 +1,6 @@
 #include "toolchain/evolve.hpp"
 
 #include <chrono>
-#include <csignal>
 
 #include "cli/commands/common.hpp"
 #include "runtime/world/built_in_tasks.hpp"
@@ -10,27 +9,14 @@
 namespace neurula::cli {
 namespace {
 
-std::atomic<bool> interrupted = false;
-
-/// The first Ctrl-C stops the search cleanly, and a second ends the process.
-void catchInterruptions() {
-  struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    struct sigaction inherited{};
-    sigaction(signal, nullptr, &inherited);
-    if (signal != SIGHUP || inherited.sa_handler != SIG_IGN)
-      sigaction(signal, &action, nullptr);  // `nohup` still works.
-  }
-  std::signal(SIGXFSZ, SIG_IGN);  // A file that grows past its limit then fails as on a full disk.
-}
-
 /// A bar on a terminal, and a line now and then anywhere else.
 class ProgressLine {
  public:
-  ~ProgressLine() {
-    if (terminal_.interactive) std::fputs("\r\x1b[K", stderr);
+  ~ProgressLine() { clear(); }
+
+  void say(const std::string& sentence) const {
+    clear();
+    fmt::print(stderr, "{}\n", sentence);
   }
 
   void show(const EvolveProgress& progress) {
@@ -45,16 +31,35 @@ class ProgressLine {
                     withCommas(static_cast<uint64_t>(progress.livesPerSecond)), progress.bestFitness);
     if (const uint64_t idle = progress.lives - progress.livesAtLastGain; idle > kLivesUntilStalled)
       line += fmt::format(", stalled for {}", withCommas(idle));
+    if (progress.workers) line += describe(*progress.workers);
     if (!terminal_.interactive) return fmt::print(stderr, "{}\n", line);
 
     constexpr uint64_t kBarWidth = 12;
     const uint64_t filled = std::min(kBarWidth, progress.lives * kBarWidth / progress.maxLives);
-    line.resize(
-        std::min<size_t>(line.size(), std::max<size_t>(terminal_.width, kBarWidth + 2) - kBarWidth - 2));
-    fmt::print(stderr, "\r{:█<{}}{:░<{}} {}\x1b[K", "", filled, "", kBarWidth - filled, line);
+    const size_t room = std::max<size_t>(terminal_.width, kBarWidth + 2) - kBarWidth - 2;
+    fmt::print(stderr, "\r{:█<{}}{:░<{}} {:.{}}\x1b[K", "", filled, "", kBarWidth - filled, line, room);
   }
 
  private:
+  void clear() const {
+    if (terminal_.interactive) std::fputs("\r\x1b[K", stderr);
+  }
+
+  static std::string describe(std::span<const evolve::WorkerRate> workers) {
+    constexpr size_t kMostNamed = 6;
+    if (workers.empty()) return "; waiting for a worker";
+    std::string text = fmt::format("; {}:", counted(workers.size(), "worker"));
+    for (size_t index = 0; index < workers.size(); ++index) {
+      // Of many, the fastest and the slowest.
+      if (index == kMostNamed - 1 && workers.size() > kMostNamed) text += " ...,";
+      if (index >= kMostNamed - 1 && index + 1 < workers.size()) continue;
+      text += fmt::format(" {} at {},", workers[index].name,
+                          withCommas(static_cast<uint64_t>(workers[index].livesPerSecond)));
+    }
+    text.pop_back();
+    return text;
+  }
+
   Terminal terminal_ = Terminal::of(stderr);
   std::chrono::steady_clock::time_point shown_ = std::chrono::steady_clock::now();
 };
@@ -82,6 +87,8 @@ class Evolve {
                  request_.islands, 1, kMostIslands);
     flags.number("--seed", "Default: 0", request_.seed);
     declareThreads(flags, request_.threads);
+    declareQueue(flags, "Have workers live the lives, through the Redis server at redis://HOST:PORT",
+                 request_.queue);
     declareWorld(flags, world_);
     declareBatchEngine(flags, request_.engine);
   }
@@ -102,13 +109,13 @@ class Evolve {
       request_.ancestor = std::move(module.genome);
     }
 
-    catchInterruptions();
     std::optional<ProgressLine> line(std::in_place);
-    const EvolveResult result =
-        runEvolution(request_, interrupted, [&](const EvolveProgress& progress) { line->show(progress); });
+    const EvolveResult result = runEvolution(request_, catchInterruptions(),
+                                             {[&](const EvolveProgress& progress) { line->show(progress); },
+                                              [&](const std::string& sentence) { line->say(sentence); }});
     line.reset();
     writeFile("-", describe(result));
-    if (result.acceleratorUse)
+    if (result.acceleratorUse && !request_.queue)
       fmt::print(stderr, "{}", cli::describe(*result.acceleratorUse, result.lives - result.livesBefore));
     return result.champion.solved ? Exit::Success : Exit::Findings;
   }

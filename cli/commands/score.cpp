@@ -1,10 +1,8 @@
-#include "toolchain/score.hpp"
-
 #include <fmt/compile.h>
 
 #include "cli/commands/common.hpp"
 #include "report/life_files.hpp"
-#include "toolchain/embryo/score.hpp"
+#include "toolchain/population.hpp"
 
 namespace neurula::cli {
 namespace {
@@ -24,17 +22,12 @@ class ScoreCommand {
     const std::vector<Path> genomes = findGenomes(paths_);
     Threads threads(genomes.size() == 1 && seeds_.count == 1 ? 1 : threadCount_);
     Loader loader(world_);
-    std::vector<Candidate> candidates(genomes.size());
-    std::vector<EmbryoCandidate> embryos(genomes.size());
+    std::vector<Entrant> entrants(genomes.size());
     std::vector<std::vector<Diagnostic>> diagnostics(genomes.size());
     std::vector<std::string> names(genomes.size());
     threads.forEach(genomes.size(), [&](size_t index, size_t /*thread*/) {
       Specimen specimen = loader.load(genomes[index]);
-      if (specimen.embryo) {
-        embryos[index] = {std::move(specimen.module.genome), specimen.embryo};
-      } else {
-        candidates[index] = {std::move(specimen.module.genome), specimen.world};
-      }
+      entrants[index] = {std::move(specimen.module.genome), specimen};
       diagnostics[index] = std::move(specimen.module.diagnostics);
       names[index] = pathCell(specimen.module.root().source->name());
     });
@@ -42,52 +35,30 @@ class ScoreCommand {
 
     const std::unique_ptr<Engine> engine = makeEngine(engine_);
     OutputFile out("-");
-    const auto isEmbryo = [](const EmbryoCandidate& each) { return each.world != nullptr; };
-    const bool allEmbryos = !embryos.empty() && std::ranges::all_of(embryos, isEmbryo);
+    const auto isEmbryo = [](const Entrant& each) { return each.world.embryo != nullptr; };
+    const bool allEmbryos = !entrants.empty() && std::ranges::all_of(entrants, isEmbryo);
     out.print("genome,seed,fitness,neurons,synapses{}\n", allEmbryos ? ",epochs,pHid1,pHid2,pHid12" : "");
-    for (size_t first = 0, end = 0; first < genomes.size(); first = end) {
-      while (end < genomes.size() && isEmbryo(embryos[end]) == isEmbryo(embryos[first])) ++end;
-      const Output output{out, &names[first], *engine, threads};
-      isEmbryo(embryos[first]) ? scoreEmbryos({&embryos[first], end - first}, allEmbryos, output)
-                               : scoreOrganisms({&candidates[first], end - first}, output);
-    }
+    const auto printOrganisms = [&](const std::vector<Score>& scores) {
+      std::string rows;
+      for (const auto& [index, seed, outcome] : scores)
+        fmt::format_to(std::back_inserter(rows), FMT_COMPILE("{},{},{},{},{}\n"), names[index], seed,
+                       outcome.fitness, outcome.neurons, outcome.synapses);
+      return [&out, rows = std::move(rows)] { out.write(rows); };
+    };
+    const auto printEmbryo = [&](size_t index, uint64_t seed, const embryo::Outcome& outcome) {
+      out.print("{},{},{},{},{}", names[index], seed, outcome.fitness, outcome.neurons, outcome.synapses);
+      const auto [first, other, several] = outcome.modularity;
+      if (allEmbryos) out.print(",{},{},{},{}", outcome.learning.epochs, first, other, several);
+      out.write("\n");
+    };
+    score(std::move(entrants), seeds_, *engine, threads, printOrganisms, printEmbryo);
     out.commit();
     if (const auto use = engine->acceleratorUse())
-      fmt::print(stderr, "{}", describe(*use, candidates.size() * seeds_.count));
+      fmt::print(stderr, "{}", describe(*use, genomes.size() * seeds_.count));
     return Exit::Success;
   }
 
  private:
-  struct Output {
-    OutputFile& file;
-    const std::string* names;  ///< By candidate.
-    const Engine& engine;
-    Threads& threads;
-  };
-
-  void scoreOrganisms(std::span<const Candidate> candidates, const Output& output) const {
-    score(candidates, seeds_, output.engine, output.threads, [&](const std::vector<Score>& scores) {
-      std::string rows;
-      for (const auto& [index, seed, outcome] : scores)
-        fmt::format_to(std::back_inserter(rows), FMT_COMPILE("{},{},{},{},{}\n"), output.names[index], seed,
-                       outcome.fitness, outcome.neurons, outcome.synapses);
-      return [&output, rows = std::move(rows)] { output.file.write(rows); };
-    });
-  }
-
-  void scoreEmbryos(std::span<const EmbryoCandidate> candidates, bool withOwnColumns,
-                    const Output& output) const {
-    score(candidates, seeds_, output.engine, output.threads,
-          [&](size_t index, uint64_t seed, const embryo::Outcome& outcome) {
-            output.file.print("{},{},{},{},{}", output.names[index], seed, outcome.fitness, outcome.neurons,
-                              outcome.synapses);
-            const auto [first, other, several] = outcome.modularity;
-            if (withOwnColumns)
-              output.file.print(",{},{},{},{}", outcome.learning.epochs, first, other, several);
-            output.file.write("\n");
-          });
-  }
-
   std::vector<Path> paths_;
   Seeds seeds_;
   uint32_t threadCount_ = 0;

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "runtime/world/built_in_tasks.hpp"
+#include "support/drafts.hpp"
 #include "support/text.hpp"
 
 namespace neurula::cli {
@@ -29,7 +30,19 @@ void refuseLeftovers(const CLI::App& root) {
       suggestion(word, known));
 }
 
+/// Any other message about a misplaced URL would repeat it, with its password.
+void refuseStrayUrls(std::span<char*> words) {
+  for (size_t index = 1; index < words.size(); ++index) {
+    const std::string_view word = words[index];
+    const bool isUrl =
+        word.find("redis://") != std::string_view::npos || word.find("rediss://") != std::string_view::npos;
+    if (isUrl && !word.starts_with("--queue=") && std::string_view(words[index - 1]) != "--queue")
+      throw Error("a queue's URL goes after `--queue`");
+  }
+}
+
 Exit parseAndPerform(CLI::App& app, int argc, char** argv, const Flags::Action& chosen) {
+  refuseStrayUrls({argv, argv + argc});
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -50,6 +63,17 @@ Exit parseAndPerform(CLI::App& app, int argc, char** argv, const Flags::Action& 
 Flags Flags::command(const std::string& name, const std::string& help) {
   app_->require_subcommand(0, 1);
   return {*app_->add_subcommand(name, help), *chosen_};
+}
+
+std::vector<Flags::CommandUsage> Flags::commands() const {
+  std::vector<CommandUsage> all;
+  for (const CLI::App* command : std::as_const(*app_).get_subcommands({})) {
+    CommandUsage& usage = all.emplace_back(CommandUsage{command->get_name(), command->get_description()});
+    for (const CLI::Option* option : command->get_options())
+      for (const std::string& name : option->get_lnames())
+        usage.flags.push_back({name, option->get_expected_max() == 0 ? "" : option->get_type_name()});
+  }
+  return all;
 }
 
 void Flags::action(Action perform) {
@@ -141,6 +165,7 @@ void Flags::run(RunOptions& options) {
 
 int runProgram(const std::string& description, int argc, char** argv,
                const std::function<void(Flags)>& declare) {
+  removeDraftsOnSignals();
   std::string failure;
   try {
     CLI::App app(description, Path(argv[0]).filename());

@@ -20,9 +20,16 @@ class Flags {
   using Setter = std::function<void(const std::string&)>;
   using Action = std::function<Exit()>;
 
+  struct CommandUsage {
+    std::string name, help;
+    /// Each long name, without dashes, and how the help writes its value, if it takes one.
+    std::vector<std::pair<std::string, std::string>> flags;
+  };
+
   Flags(CLI::App& app, Action& chosen) : app_(&app), chosen_(&chosen) {}
 
   Flags command(const std::string& name, const std::string& help);
+  std::vector<CommandUsage> commands() const;
   /// What to do if this is the command that was given.
   void action(Action perform);
 

@@ -20,6 +20,8 @@ class EmbryoWorker final : public Worker {
     return runEmbryoEpoch(job, laboratory_, stop);
   }
 
+  void validate(const EpochResult& result) override { validateEmbryoEpoch(result, laboratory_); }
+
   Champion examine(const Contender& contender, Occasion occasion, uint32_t number, uint64_t mostLives,
                    const std::atomic<bool>& stop) override {
     Random random(laboratory_.problem.seed, Random::Purpose::Examination, static_cast<uint32_t>(occasion),

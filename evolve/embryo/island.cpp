@@ -17,6 +17,10 @@ struct Member {
   embryo::Learning cost;
   Lineage lineage;
 
+  bool isSound(const Encoding& encoding) const {
+    return std::ranges::equal(alleles, encoding.choices(), std::less()) && lineage.isSound();
+  }
+
   template <class Archive>
   void serialize(Archive& archive) {
     archive(alleles, cost.epochs, cost.wrongOutputs, cost.squaredError, cost.wrongPatterns, lineage);
@@ -26,6 +30,12 @@ struct Member {
 struct State {
   std::vector<Member> population;  ///< The best first.
   uint32_t epochsOfLastNominee = ~uint32_t{0};
+
+  bool isSound(const Laboratory& laboratory) const {
+    return population.size() <= laboratory.problem.settings.population &&
+           std::ranges::all_of(population,
+                               [&](const Member& each) { return each.isSound(*laboratory.encoding); });
+  }
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -45,7 +55,7 @@ class Island {
         encoding_(*laboratory.encoding),
         settings_(laboratory.problem.settings),
         random_(laboratory.problem.seed, Random::Purpose::Search, job.island, job.epoch),
-        state_(job.state.empty() ? State() : unpack<State>(job.state)),
+        state_(job.state.empty() ? State() : unpackSound<State>(job.state, laboratory)),
         population_(state_.population) {}
 
   EpochResult run(const std::atomic<bool>& stop) && {
@@ -69,7 +79,7 @@ class Island {
   void welcomeTheMostForeign() {
     if (job_.migrants.empty() || population_.empty()) return;
     std::vector<Member> migrants;
-    std::ranges::transform(job_.migrants, std::back_inserter(migrants), unpack<Member>);
+    for (const Bytes& migrant : job_.migrants) migrants.push_back(unpackSound<Member>(migrant, encoding_));
     const auto from = [](const Member& origin) {
       return [&](const Member& other) { return distance(origin.alleles, other.alleles); };
     };
@@ -185,6 +195,11 @@ double Laboratory::meritOf(const embryo::Learning& sum) const {
 
 EpochResult runEmbryoEpoch(const EpochJob& job, Laboratory& laboratory, const std::atomic<bool>& stop) {
   return Island(job, laboratory).run(stop);
+}
+
+void validateEmbryoEpoch(const EpochResult& result, const Laboratory& laboratory) {
+  unpackSound<State>(result.state, laboratory);
+  if (!result.emigrant.empty()) unpackSound<Member>(result.emigrant, *laboratory.encoding);
 }
 
 std::string describeEmbryoChanges(uint32_t changes) {

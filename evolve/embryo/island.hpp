@@ -22,6 +22,8 @@ class Laboratory {
 
 /// Bowers and Bullinaria's steady-state genetic algorithm, from one migration to the next.
 EpochResult runEmbryoEpoch(const EpochJob& job, Laboratory& laboratory, const std::atomic<bool>& stop);
+/// As `Worker::validate`.
+void validateEmbryoEpoch(const EpochResult& result, const Laboratory& laboratory);
 
 /// The `changes` of a `Descent`, in words.
 std::string describeEmbryoChanges(uint32_t changes);

@@ -34,17 +34,19 @@ std::unique_ptr<const Executable> Assessor::compile(const ir::Genome& optimised)
   return std::make_unique<Executable>(optimised, engine_, world(), 1);
 }
 
-std::span<Assessment> Assessor::liveAll(std::span<LifeOrder> batch) {
+size_t Assessor::cases() const {
   constexpr size_t kMostCases = 256;
+  return std::min(kMostCases, size_t{world().task->situations()} * world().tissue.actuators);
+}
+
+std::span<Assessment> Assessor::liveAll(std::span<LifeOrder> batch) {
   // A core lives fewer than these in the time that an accelerator takes over one.
   constexpr size_t kFewestToAccelerate = 4;
-  const uint32_t actuators = world().tissue.actuators;
-  const size_t cases = std::min(kMostCases, size_t{world().task->situations()} * actuators);
   ledgers_.resize(std::max(ledgers_.size(), batch.size()));
   assessments_.resize(ledgers_.size());
   for (size_t index = 0; index < batch.size(); ++index) {
     batch[index].ledger = &ledgers_[index];
-    ledgers_[index].reset(cases, actuators);
+    ledgers_[index].reset(cases(), world().tissue.actuators);
   }
   batch.size() < kFewestToAccelerate ? nursery_.liveHere(batch) : nursery_.liveAll(batch);
   lives_ += batch.size();

@@ -33,6 +33,8 @@ class Assessor {
   std::span<Assessment> liveAll(std::span<LifeOrder> batch);
   Assessment live(const Executable& executable, uint64_t seed, uint32_t neuronCap = kNoNeuronCap);
 
+  /// How many errors an assessment has.
+  size_t cases() const;
   uint64_t lives() const { return lives_; }
   const World& world() const { return nursery_.world(); }
 

@@ -17,7 +17,7 @@ void load(Archive& archive, Genome& genome) {
   std::vector<uint32_t> words;
   archive(words);
   std::optional<Genome> decoded = decode(words);
-  if (!decoded) throw Error("a stored genome is damaged");
+  evolve::requireSound(decoded.has_value());
   genome = std::move(*decoded);
 }
 
@@ -25,10 +25,7 @@ void load(Archive& archive, Genome& genome) {
 
 namespace neurula::evolve {
 
-/// Epochs start short, so that an easy task is not overshot, and grow so that a hard one spends its time
-/// living.
-inline constexpr Pace kLatticePace{
-    .shortestEpoch = 16, .longestEpoch = 2048, .longestTrial = 100, .longestExamination = 4000};
+inline constexpr uint32_t kLongestTrial = 100;
 
 /// Everything that one epoch works with.
 class Epoch {
@@ -77,7 +74,8 @@ class Epoch {
 struct Bar {
   uint32_t streak = 6;
 
-  void raise() { streak = std::min<uint32_t>(2 * streak, kLatticePace.longestTrial); }
+  void raise() { streak = std::min(2 * streak, kLongestTrial); }
+  bool isSound() const { return streak > 0 && streak <= kLongestTrial; }
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -100,7 +98,20 @@ void liveBrood(std::vector<Trial>& brood, Epoch& epoch, Verdict goesOn) {
   brood.resize(waiting);
 }
 
-EpochResult runLexicaseEpoch(Epoch& epoch);
-EpochResult runPaperEpoch(Epoch& epoch);
+/// Whether a genome that came from elsewhere can live in the world.
+inline bool fits(const ir::Genome& genome, const World& world) {
+  const ir::Periphery periphery = world.tissue.periphery();
+  return genome.model() == ir::Model::Lattice &&
+         std::ranges::all_of(genome.items(), [&](ir::Item item) { return periphery.has(item.operand); });
+}
+
+/// A method's share of a `Worker`.
+struct IslandKind {
+  EpochResult (*runEpoch)(Epoch&);
+  void (*validate)(const EpochResult&, const LatticeSettings&, const Assessor&);
+};
+
+extern const IslandKind kLexicaseIsland;
+extern const IslandKind kPaperIsland;
 
 }  // namespace neurula::evolve

@@ -10,12 +10,16 @@ namespace {
 class LatticeWorker final : public Worker {
  public:
   LatticeWorker(const LatticeProblem& problem, const Venue& venue, const Engine& engine)
-      : problem_(problem), assessor_(venue, engine) {}
+      : problem_(problem),
+        kind_(problem.method == Method::Paper ? kPaperIsland : kLexicaseIsland),
+        assessor_(venue, engine) {}
 
   EpochResult runEpoch(const EpochJob& job, const std::atomic<bool>& stop) override {
     Epoch epoch(job, problem_.settings, problem_.ancestor, problem_.seed, assessor_, stop);
-    return problem_.method == Method::Paper ? runPaperEpoch(epoch) : runLexicaseEpoch(epoch);
+    return kind_.runEpoch(epoch);
   }
+
+  void validate(const EpochResult& result) override { kind_.validate(result, problem_.settings, assessor_); }
 
   Champion examine(const Contender& contender, Occasion occasion, uint32_t number, uint64_t mostLives,
                    const std::atomic<bool>& stop) override {
@@ -29,6 +33,7 @@ class LatticeWorker final : public Worker {
 
  private:
   const LatticeProblem& problem_;
+  const IslandKind& kind_;
   Assessor assessor_;
 };
 
@@ -37,7 +42,14 @@ class LatticeSearch final : public Search {
   LatticeSearch(LatticeProblem problem, const Engine& engine)
       : problem_(std::move(problem)), venue_(problem_.world), engine_(engine) {}
 
-  Pace pace() const override { return kLatticePace; }
+  /// Epochs start short, so that an easy task is not overshot, and grow so that a hard one spends its time
+  /// living.
+  Pace pace() const override {
+    return {.shortestEpoch = 16,
+            .longestEpoch = problem_.settings.longestEpoch,
+            .longestTrial = kLongestTrial,
+            .longestExamination = 4000};
+  }
   std::unique_ptr<Worker> makeWorker() const override {
     return std::make_unique<LatticeWorker>(problem_, venue_, engine_);
   }

@@ -33,6 +33,11 @@ struct Individual {
   /// Passing outranks any error, since only passing solves a task.
   double merit() const { return 1 - balancedError() + std::min(passes, 100U); }
 
+  bool isSound(const Assessor& assessor) const {
+    return fits(genome, assessor.world()) && errors.size() == assessor.cases() + 2 &&
+           std::ranges::all_of(errors, isModest) && isModest(fitness) && lineage.isSound();
+  }
+
   template <class Archive>
   void serialize(Archive& archive) {
     archive(genome, errors, fitness, passes, neurons, lineage);
@@ -49,6 +54,11 @@ struct State {
   uint32_t ancestorsNeurons = 0;
   uint64_t livesWithoutGain = 0;
   double record = -1;  ///< The highest merit since the last restart.
+
+  bool isSound(const LatticeSettings& settings, const Assessor& assessor) const {
+    return population.size() <= settings.population && seen.size() == kSeenSlots && bar.isSound() &&
+           std::ranges::all_of(population, [&](const Individual& each) { return each.isSound(assessor); });
+  }
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -91,10 +101,13 @@ class LexicaseIsland {
       : epoch_(epoch),
         settings_(epoch.settings),
         random_(epoch.random),
-        state_(epoch.job.state.empty() ? State() : unpack<State>(epoch.job.state)) {}
+        state_(epoch.job.state.empty()
+                   ? State()
+                   : unpackSound<State>(epoch.job.state, epoch.settings, epoch.assessor)) {}
 
   EpochResult run() && {
-    for (const Bytes& migrant : epoch_.job.migrants) welcome(unpack<Individual>(migrant));
+    for (const Bytes& migrant : epoch_.job.migrants)
+      welcome(unpackSound<Individual>(migrant, epoch_.assessor));
     for (std::vector<Trial> brood; replenish(brood);)
       liveBrood(brood, epoch_, std::bind_front(&LexicaseIsland::assess, this));
     result_.lives = epoch_.lives();
@@ -334,6 +347,11 @@ class LexicaseIsland {
 
 }  // namespace
 
-EpochResult runLexicaseEpoch(Epoch& epoch) { return LexicaseIsland(epoch).run(); }
+const IslandKind kLexicaseIsland{
+    [](Epoch& epoch) { return LexicaseIsland(epoch).run(); },
+    [](const EpochResult& result, const LatticeSettings& settings, const Assessor& assessor) {
+      unpackSound<State>(result.state, settings, assessor);
+      if (!result.emigrant.empty()) unpackSound<Individual>(result.emigrant, assessor);
+    }};
 
 }  // namespace neurula::evolve

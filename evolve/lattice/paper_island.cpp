@@ -21,6 +21,10 @@ struct Member {
   Lineage lineage;
 
   double fitness() const { return knockedOut ? 0 : totalFitness / lives; }
+  bool isSound(const World& world) const {
+    return fits(genome, world) && lives > 0 && lives < 1U << 31 && isModest(totalFitness / lives) &&
+           lineage.isSound();
+  }
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -32,6 +36,12 @@ struct State {
   std::vector<Member> population;
   uint32_t next = 0;  ///< The member that comes up for assessment.
   Bar bar;
+
+  bool isSound(const LatticeSettings& settings, const World& world) const {
+    return next < settings.population &&
+           (population.size() == settings.population || population.size() == next) && bar.isSound() &&
+           std::ranges::all_of(population, [&](const Member& each) { return each.isSound(world); });
+  }
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -63,16 +73,17 @@ class PaperIsland {
         settings_(epoch.settings),
         random_(epoch.random),
         palette_(epoch.periphery(), kVariety),
-        state_(epoch.job.state.empty() ? State() : unpack<State>(epoch.job.state)) {
-    if (!epoch.ancestor) return;
-    for (const ir::Item item : epoch.ancestor->items())
-      if (item.operand.is(ir::kLevels)) palette_.add(item.operand);
+        state_(epoch.job.state.empty()
+                   ? State()
+                   : unpackSound<State>(epoch.job.state, epoch.settings, epoch.assessor.world())) {
+    if (epoch.ancestor) palette_.addAllOf(*epoch.ancestor);
   }
 
   EpochResult run() && {
     for (const Bytes& migrant : epoch_.job.migrants)
       if (!population().empty())
-        *std::ranges::min_element(population(), {}, &Member::fitness) = unpack<Member>(migrant);
+        *std::ranges::min_element(population(), {}, &Member::fitness) =
+            unpackSound<Member>(migrant, epoch_.assessor.world());
     for (std::vector<Trial> brood; replenish(brood);)
       liveBrood(brood, epoch_, std::bind_front(&PaperIsland::assess, this));
     result_.lives = epoch_.lives();
@@ -229,6 +240,11 @@ class PaperIsland {
 
 }  // namespace
 
-EpochResult runPaperEpoch(Epoch& epoch) { return PaperIsland(epoch).run(); }
+const IslandKind kPaperIsland{
+    [](Epoch& epoch) { return PaperIsland(epoch).run(); },
+    [](const EpochResult& result, const LatticeSettings& settings, const Assessor& assessor) {
+      unpackSound<State>(result.state, settings, assessor.world());
+      if (!result.emigrant.empty()) unpackSound<Member>(result.emigrant, assessor.world());
+    }};
 
 }  // namespace neurula::evolve

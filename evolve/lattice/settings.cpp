@@ -12,6 +12,7 @@ SettingsTable<LatticeSettings> LatticeSettings::table() {
       {"population", &S::population, {2, 10'000}},
       {"max_genes", &S::maxGenes, {2, ir::kMaxGenes}},
       {"brood", &S::brood, {1, 256}},
+      {"longest_epoch", &S::longestEpoch, {16, 1e6}},
       {"neuron_cap", &S::neuronCap, {1, 1e7}},
       {"restart_after", &S::restartAfter, {1, 1e9}},
       {"tolerance", &S::tolerance},

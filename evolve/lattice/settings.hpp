@@ -10,6 +10,7 @@ struct LatticeSettings {
   uint32_t population = 32;
   uint32_t maxGenes = 64;
   uint32_t brood = 256;
+  uint32_t longestEpoch = 2048;
 
   // The default method:
   uint32_t neuronCap = 12;

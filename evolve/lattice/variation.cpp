@@ -56,6 +56,11 @@ void Palette::add(ir::Operand substrate) {
   if (std::ranges::find(substrates_, substrate) == substrates_.end()) substrates_.push_back(substrate);
 }
 
+void Palette::addAllOf(const ir::Genome& genome) {
+  for (const ir::Item item : genome.items())
+    if (item.operand.is(ir::kLevels)) add(item.operand);
+}
+
 ir::Operand Palette::draw(ir::KindSet kinds, Random& random) const {
   const ir::Operand* drawn =
       pickWhere(substrates_, random, [&](ir::Operand substrate) { return substrate.is(kinds); });
@@ -113,6 +118,19 @@ void mutate(Draft& draft, Change change, const Palette& palette, Random& random)
     return insertAnywhere(items, randomItem(amongAtoms, palette, random), random);
   if (change == Change::ItemDeleted || items.empty()) return eraseAny(items, random);
   mutatePoint(items[random.below(items.size())], palette, random);
+}
+
+ir::Genome mutated(const ir::Genome& genome, ir::Periphery periphery, uint32_t changes, Random& random) {
+  Palette palette(periphery, 1);
+  palette.addAllOf(genome);
+  Draft draft(genome);
+  for (; changes > 0; --changes) {
+    const uint32_t kind = random.between(static_cast<uint32_t>(Change::PointMutation),
+                                         static_cast<uint32_t>(Change::ItemDeleted));
+    mutate(draft, static_cast<Change>(kind), palette, random);
+  }
+  draft.genes.resize(std::min<size_t>(draft.genes.size(), ir::kMaxGenes));
+  return draft.toGenome();
 }
 
 Draft crossOver(const ir::Genome& first, const ir::Genome& second, double meanCuts, Random& random) {

@@ -24,6 +24,7 @@ class Palette {
   Palette(ir::Periphery periphery, uint32_t variety);
 
   void add(ir::Operand substrate);
+  void addAllOf(const ir::Genome& genome);
   /// `kinds` must not be a number alone.
   ir::Operand draw(ir::KindSet kinds, Random& random) const;
 
@@ -39,6 +40,10 @@ void mutatePoint(ir::Item& item, const Palette& palette, Random& random);
 
 /// Makes one change of the given kind, from `PointMutation` to `ItemDeleted`, at a random place.
 void mutate(Draft& draft, Change change, const Palette& palette, Random& random);
+
+/// A copy with so many changes, each of any of those kinds. New items draw on the genome's own substrates
+/// too.
+ir::Genome mutated(const ir::Genome& genome, ir::Periphery periphery, uint32_t changes, Random& random);
 
 /// Cuts only between genes, inside the parents' overlap, at each place with the same chance.
 Draft crossOver(const ir::Genome& first, const ir::Genome& second, double meanCuts, Random& random);

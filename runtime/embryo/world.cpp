@@ -50,19 +50,23 @@ void checkArrays(const World& world, const Origin& origin) {
   for (const Size array : world.outputArrays) check(array, kBoxSide / count);
 }
 
-Rows readPatterns(const Source& csv, const World& world) {
+Rows readPatterns(const TaskSource& source, const World& world) {
   uint32_t outputs = 0;
   for (const Size array : world.outputArrays) outputs += array.sites();
-  Rows rows = readRows(csv, RowsKind::TruthTable, columnNames("in", world.inputArray.sites()),
-                       columnNames("out", outputs));
+  const uint32_t inputs = world.inputArray.sites();
+  Rows rows = source.readRows(columnNames("in", inputs), columnNames("out", outputs));
+  const Origin origin{source.csv};
+  if (rows.sensors != inputs || rows.actuators != outputs)
+    throw origin.error(fmt::format("the embryo's arrays need {} and {} in each pattern",
+                                   counted(inputs, "input"), counted(outputs, "output")));
   if (rows.size() > kMostPatterns)
-    throw Error(csv, {}, fmt::format("this is over the limit of {}", counted(kMostPatterns, "pattern")));
+    throw origin.error(fmt::format("this is over the limit of {}", counted(kMostPatterns, "pattern")));
   for (size_t row = 0; row < rows.size(); ++row) {
     const std::span<const float> targets = rows.expected(row);
     if (const auto gap = std::ranges::find_if(targets, [](float t) { return std::isnan(t); });
         gap != targets.end())
-      throw Error(csv, {}, fmt::format("pattern {} has no value for `out{}`", row + 1, gap - targets.begin()),
-                  "every output needs a target");
+      throw origin.error(fmt::format("pattern {} has no value for `out{}`", row + 1, gap - targets.begin()),
+                         "every output needs a target");
   }
   return rows;
 }
@@ -106,8 +110,8 @@ World resolve(const Setup& setup) {
   world.outputArrays = arrays.outputs.value_or(world.outputArrays);
   checkArrays(world, arrays.origin);
   if (hasTable) {
-    world.patterns = readPatterns(*setup.task->csv, world);
-    world.taskFile = setup.task->csv->name();
+    world.patterns = readPatterns(*setup.task, world);
+    if (setup.task->csv) world.taskFile = setup.task->csv->name();
   } else if (world.inputArray == World().inputArray && world.outputArrays == World().outputArrays) {
     world.patterns = whatAndWhere();
   } else {

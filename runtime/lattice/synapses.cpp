@@ -63,14 +63,16 @@ HWY_INLINE void transmitTogether(const Synapses::Network& network, const Synapse
     levels[k] = rows[first[k].rows.level];
   }
   constexpr size_t kWeightsFetchedAhead = 64;
-  const Synapses::Weights* pool = network.pool.data();
+  // As a number, since the place may be past the pool's end, where no pointer may point.
+  const auto ahead =
+      reinterpret_cast<uintptr_t>(network.pool.data()) + kWeightsFetchedAhead * sizeof(Synapses::Weights);
   const Bundles* blocks = &network.blocks[chunk.begin / ir::kBlockLanes];
   for (uint32_t i = 0; i < chunk.size(); i += kLanes) {
     const uint32_t offset = i % ir::kBlockLanes;
     std::array<Floats, count> sums;
     sums.fill(machine.zero());
     for (const Synapses::Bundle& bundle : blocks[i / ir::kBlockLanes]) {
-      __builtin_prefetch(pool + bundle.weights + kWeightsFetchedAhead);
+      __builtin_prefetch(reinterpret_cast<const void*>(ahead + bundle.weights * sizeof(Synapses::Weights)));
       HWY_UNROLL(4)
       for (size_t k = 0; k < count; ++k) {
         sums[k] =
@@ -104,6 +106,7 @@ void transmitSignals(const Synapses::Network& network, const KernelRows& rows, I
 
 // A source that uses another transmitter has a signal of 0 here, which leaves the weight as it is.
 bool changeWeights(Synapses::Network& network, const KernelRows& rows, Interval chunk) {
+  if (network.pool.empty()) return false;
   const VectorMachine machine{splat(network.chemistry.threshold)};
   const Floats maxWeight = splat(network.chemistry.maxWeight);
   const Floats rate = splat(network.chemistry.relaxation);

@@ -3,7 +3,6 @@
 #include <set>
 
 namespace neurula {
-namespace {
 
 std::vector<ir::Operand> substratesOf(const ir::Genome& genome, const Tissue& tissue) {
   std::set<ir::Operand> substrates{ir::kDefaultTransmitter};
@@ -13,14 +12,11 @@ std::vector<ir::Operand> substratesOf(const ir::Genome& genome, const Tissue& ti
   return {substrates.begin(), substrates.end()};
 }
 
-/// A gene that only reads a level has that level for its value, and keeps its field simulated.
 ir::Genome withProbes(ir::Genome genome, std::span<const ir::Operand> substrates) {
   for (const ir::Operand substrate : substrates)
     genome.append({std::array{ir::Item{ir::Op::Add, substrate}}});
   return genome;
 }
-
-}  // namespace
 
 Inspection::Inspection(const ir::Genome& genome, const Venue& venue, const Engine& engine)
     : world_(venue.world),

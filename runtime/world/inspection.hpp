@@ -4,6 +4,11 @@
 
 namespace neurula {
 
+/// Every substrate that the genome names or the tissue has, in order.
+std::vector<ir::Operand> substratesOf(const ir::Genome& genome, const Tissue& tissue);
+/// With a gene more for each substrate. It only reads the level, which keeps a field simulated.
+ir::Genome withProbes(ir::Genome genome, std::span<const ir::Operand> substrates);
+
 /// A genome as it is written, lived with no shortcut, so that every gene, level and cone can be looked at.
 class Inspection {
  public:
@@ -16,9 +21,8 @@ class Inspection {
   Organism& organism() { return organism_; }
   const GeneActivity& activity() const { return activity_; }
 
-  /// Every substrate that the genome names or the world has, in order.
   std::span<const ir::Operand> substrates() const { return substrates_; }
-  /// The level of one of those that a neuron's genes read in the latest step.
+  /// The level of one of the `substrates` that a neuron's genes read in the latest step.
   std::optional<float> level(size_t substrate, CellId cell) const {
     return activity_.value(activity_.records().size() + substrate, cell);
   }

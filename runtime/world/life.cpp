@@ -67,4 +67,9 @@ void Life::fail(uint64_t scoredStepsLeft) {
   end();
 }
 
+void Life::conclude(double fitness, bool passes) {
+  tally_ = {.totalReward = fitness, .scoredSteps = 1, .worstError = passes ? 0.0F : 1.0F};
+  end();
+}
+
 }  // namespace neurula

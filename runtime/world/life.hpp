@@ -62,6 +62,10 @@ class Life final : public Subject {
 
   /// Ends a closed loop that has failed. The steps that it would still have scored count, with no reward.
   void fail(uint64_t scoredStepsLeft);
+  /// Ends a life that its task judges as a whole. `fitness` is in [0, 1].
+  void conclude(double fitness, bool passes);
+  /// What the reward sensor reads in the next step, in [0, 1].
+  void reward(float level) { tally_.lastReward = level; }
   std::span<const float> outputs() const { return recalled_.empty() ? organism_.outputs() : recalled_; }
 
  private:

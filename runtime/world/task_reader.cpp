@@ -4,12 +4,15 @@ namespace neurula {
 namespace {
 
 /// A value of several lines is the CSV itself, and one of a single line is a path.
-TaskSource readCsv(const TomlReader& toml, const toml::node& node, RowsKind kind, const Path& folder) {
+TaskSource readCsv(const TomlReader& toml, const toml::node& node, RowsKind kind,
+                   const std::optional<Path>& folder) {
   const std::string value = toml.text(node);
   if (value.find('\n') == std::string::npos) {
-    if (!std::filesystem::exists(folder / value))
-      toml.fail(node, fmt::format("there is no file {}", printable((folder / value).string())));
-    return TaskSource::fromFile(kind, folder / value);
+    if (!folder) toml.fail(node, "this world may name no file", "put the rows themselves here");
+    const Path path = *folder / value;
+    if (std::error_code absent; !std::filesystem::exists(path, absent))
+      toml.fail(node, fmt::format("there is no file {}", printable(path.string())));
+    return TaskSource::fromFile(kind, path);
   }
   const auto breaks = static_cast<uint32_t>(std::ranges::count(value, '\n'));
   const uint32_t firstLine = std::max(node.source().end.line, node.source().begin.line + breaks) - breaks;
@@ -63,7 +66,7 @@ Phase readPhase(const TomlReader& toml, const toml::table& table) {
 }
 
 TaskSource readSource(const TomlReader& toml, const toml::table& task, std::string_view key,
-                      const Path& folder) {
+                      const std::optional<Path>& folder) {
   const toml::node& node = *task.get(key);
   if (key == "name") return {.name = toml.text(node), .origin = toml.originOf(node.source())};
   if (key != "phase")
@@ -75,8 +78,8 @@ TaskSource readSource(const TomlReader& toml, const toml::table& task, std::stri
 
 }  // namespace
 
-void readTask(const TomlReader& toml, const toml::table& task, const Path& folder, TableTiming inherited,
-              Setup& setup) {
+void readTask(const TomlReader& toml, const toml::table& task, const std::optional<Path>& folder,
+              TableTiming inherited, Setup& setup) {
   toml.allowOnly(task,
                  {"name", "schedule", "table", "phase", "steps", "warmup", "hold", "scored", "min_rows"});
   for (const std::string_view key : {"name", "schedule", "table", "phase"}) {

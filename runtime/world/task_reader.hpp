@@ -5,8 +5,9 @@
 
 namespace neurula {
 
-/// Reads a world file's `[task]` table into `setup`. Files that it names are looked for in `folder`.
-void readTask(const TomlReader& toml, const toml::table& task, const Path& folder, TableTiming inherited,
-              Setup& setup);
+/// Reads a world file's `[task]` table into `setup`. Files that it names are looked for in `folder`, and
+/// without one it may name none.
+void readTask(const TomlReader& toml, const toml::table& task, const std::optional<Path>& folder,
+              TableTiming inherited, Setup& setup);
 
 }  // namespace neurula

@@ -3,8 +3,29 @@
 #include <algorithm>
 
 namespace neurula {
+namespace {
+
+/// toml++ makes a table for each part of a dotted key, and frees them by recursion. The points of a row's
+/// numbers have separators between them, or are fewer than this.
+void refuseEndlessKeys(const Source& source) {
+  constexpr size_t kMostParts = 10'000;
+  const std::string_view text = source.text();
+  size_t parts = 0;
+  for (size_t last = 0, dot = 0; (dot = text.find('.', last)) != std::string_view::npos; last = dot + 1) {
+    const std::string_view gap = text.substr(last, dot - last);
+    const auto has = [&](std::string_view marks) {
+      return gap.find_first_of(marks) != std::string_view::npos;
+    };
+    parts = has("\r\n") || (has(",;\\") && !has("\"'")) ? 0 : parts + 1;
+    if (parts > kMostParts)
+      throw Error(source, {uint32_t(dot), uint32_t(dot + 1)}, "this key has too many parts");
+  }
+}
+
+}  // namespace
 
 toml::table TomlReader::parse() const {
+  refuseEndlessKeys(*source_);
   try {
     return toml::parse(source_->text());
   } catch (const toml::parse_error& error) {

@@ -11,9 +11,10 @@ namespace {
 constexpr uint64_t kStepsWithoutTask = 200;
 
 std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setup) {
+  if (source.custom) return source.custom;
   const TableTiming timing = setup.timing.value_or(TableTiming{});
   if (source.kind) {
-    Rows rows = readRows(*source.csv, *source.kind, setup.sensors, setup.actuators);
+    Rows rows = source.readRows(setup.sensors, setup.actuators);
     if (source.kind == RowsKind::Schedule) return std::make_shared<Schedule>(std::move(rows));
     return std::make_shared<TruthTable>(std::move(rows), timing);
   }
@@ -27,13 +28,6 @@ std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setu
     throw source.origin.error(
         fmt::format("{} is not a truth table, so `warmup`, `hold`, `scored` and `min_rows` do not apply",
                     quote(source.name)));
-  const auto require = [&](const PortNames& names, uint32_t needed, std::string_view noun) {
-    if (!names || names->size() == needed) return;
-    throw source.origin.error(fmt::format("the task {} needs {}, but the world has {}", quote(source.name),
-                                          counted(needed, noun), names->size()));
-  };
-  require(setup.sensors, task->sensors(), "sensor");
-  require(setup.actuators, task->actuators(), "actuator");
   return task;
 }
 
@@ -70,6 +64,10 @@ ir::Operand World::port(std::string_view name, ir::KindSet kinds, const Origin& 
 std::string World::nameOf(ir::Operand substrate) const {
   if (!substrate.is({ir::Kind::SensorType, ir::Kind::ActuatorType})) return spell(substrate);
   return (substrate.is(ir::Kind::SensorType) ? sensorNames : actuatorNames).at(substrate.index());
+}
+
+Rows TaskSource::readRows(const PortNames& sensors, const PortNames& actuators) const {
+  return csv ? neurula::readRows(*csv, kind.value(), sensors, actuators) : *rows;
 }
 
 Setup Setup::overriddenBy(const Setup& changes) const {
@@ -117,6 +115,11 @@ World resolve(const Setup& setup, ir::Periphery named) {
   world.actuatorNames = setup.actuators.value_or(defaultNames(ir::Kind::ActuatorType, named.actuators));
   world.tissue.sensors = world.sensorNames.size();
   world.tissue.actuators = world.actuatorNames.size();
+  if (world.task &&
+      (world.task->sensors() != world.tissue.sensors || world.task->actuators() != world.tissue.actuators))
+    throw setup.task->origin.error(fmt::format(
+        "the task needs {} and {}, but the world has {} and {}", counted(world.task->sensors(), "sensor"),
+        counted(world.task->actuators(), "actuator"), world.tissue.sensors, world.tissue.actuators));
   world.tissue.validate(setup.sizeOrigin);
   if (setup.task && !world.task) world.task = std::make_shared<PhasedTask>(setup.task->phases, world);
   world.tissue.injuries = setup.injuries.value_or(std::vector<Injury>());

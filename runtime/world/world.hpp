@@ -35,7 +35,12 @@ struct TaskSource {
   std::string name;
   Origin origin;
   std::vector<Phase> phases;
+  std::shared_ptr<const Rows> rows;  ///< In place of `csv`. Its levels are in [0, 1], or `kUnscored`.
+  /// A program's own task. No file can hold it, so its `toToml` gives a comment that tells it from others.
+  std::shared_ptr<const Task> custom;
 
+  /// For a source that has a `kind`. Throws `Error` for bad CSV.
+  Rows readRows(const PortNames& sensors, const PortNames& actuators) const;
   /// Whether it decides how many sensors and actuators there are.
   bool hasOwnPorts() const { return phases.empty(); }
   static TaskSource fromFile(RowsKind kind, const Path& path) {

@@ -10,7 +10,8 @@ namespace {
 
 class WorldReader : TomlReader {
  public:
-  WorldReader(SourcePtr source, Path folder) : TomlReader(std::move(source)), folder_(std::move(folder)) {}
+  WorldReader(SourcePtr source, std::optional<Path> folder)
+      : TomlReader(std::move(source)), folder_(std::move(folder)) {}
 
   WorldFile read() {
     const toml::table root = parse();
@@ -167,13 +168,13 @@ class WorldReader : TomlReader {
     expectation.share = share(table);
   }
 
-  Path folder_;
+  std::optional<Path> folder_;
   WorldFile file_;
 };
 
 }  // namespace
 
-WorldFile WorldFile::parse(const SourcePtr& source, const Path& folder) {
+WorldFile WorldFile::parse(const SourcePtr& source, const std::optional<Path>& folder) {
   return WorldReader(source, folder).read();
 }
 

@@ -33,8 +33,9 @@ struct WorldFile {
   std::vector<Scenario> scenarios;
   std::vector<Expectation> expectations;
 
-  /// These throw a located `Error`. Files that the world names are looked for in `folder`.
-  static WorldFile parse(const SourcePtr& source, const Path& folder);
+  /// These throw a located `Error`. Files that the world names are looked for in `folder`. Without one, it
+  /// may name none.
+  static WorldFile parse(const SourcePtr& source, const std::optional<Path>& folder = std::nullopt);
   static WorldFile read(const Path& path);
 
   /// With no name, it is the base, or the first scenario where the base has no task.

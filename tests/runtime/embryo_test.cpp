@@ -17,7 +17,7 @@ using embryo::Vector;
 
 std::shared_ptr<const embryo::World> embryoWorld(const std::string& settings = "") {
   return std::make_shared<embryo::World>(
-      embryo::resolve(WorldFile::parse(sourceOf("[embryo]\n" + settings), {}).base));
+      embryo::resolve(WorldFile::parse(sourceOf("[embryo]\n" + settings)).base));
 }
 
 embryo::Inspection grow(const std::string& genes, int steps) {

@@ -130,11 +130,10 @@ TEST_P(Gpu, GivesASearchTheSameCourse) {
   for (const evolve::Method method : {evolve::Method::Lexicase, evolve::Method::Paper}) {
     const auto searchWith = [&](const Engine& engine) {
       const std::atomic<bool> stop = false;
-      evolve::LatticeProblem problem{worldOf("task.name = 'parity3'"), method};
-      const auto ignore = [](const evolve::Checkpoint&, const evolve::RoundStatistics&) {};
+      const auto search = evolve::makeLatticeSearch({worldOf("task.name = 'parity3'"), method}, engine);
       // From this round on, epochs are long enough for whole broods.
       const evolve::Ending ending =
-          coordinate(*makeLatticeSearch(problem, engine), {.rounds = 30}, {2, 9500, 2, stop, ignore});
+          coordinate(*search, *makeThreadCrew(*search, 2), {.rounds = 30}, {2, 9500, stop});
       return std::tuple(ending.lives, ending.checkpoint.islands, ending.champion.contender.genotype);
     };
     const uint64_t before = livesOnDevice();

@@ -13,6 +13,8 @@ using ::testing::ThrowsMessage;
 TEST(World, SaysWhereItIsWrong) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"[tissue", "test:1:8: error: this is not valid TOML"},
+      {"[.]", "test:1:2: error: this is not valid TOML"},
+      {"[tissue]\né = 1", "test:2:1: error: this is not valid TOML"},
       {"version = 2", "test:1:11: error: this release reads worlds of version 1 only"},
       {"[tisue]", "did you mean `tissue`?"},
       {"[tissue]\nsize = 12", "test:2:8: error: `12` is not a tissue's size"},
@@ -27,7 +29,7 @@ TEST(World, SaysWhereItIsWrong) {
       {"[chemistry]\ndiffusion = 0.5", "test:2:1: error: `diffusion` cannot be `0.5`"},
       {"[chemistry]\nreward_sensor = 1", "give `true` or `false`"},
       {"[task]\nname = 'xro'", "test:2:8: error: there is no built-in task `xro`"},
-      {"tissue.sensors = 1\ntask.name = 'xor'", "needs 2 sensors, but the world has 1"},
+      {"tissue.sensors = 1\ntask.name = 'xor'", "needs 2 sensors and 1 actuator, but the world has 1 and 1"},
       {"[task]\nschedule = 'nowhere.csv'", "test:2:12: error: there is no file nowhere.csv"},
       {"[task]\nschedule = '''\nspt0\n0\n7\n'''", "test:5:1: error: the column `spt0` has `7`"},
       {"[[task.phase]]\nname = 'a'", "test:1:1: error: a phase has either a list of `rows`, or `steps`"},

@@ -1,0 +1,61 @@
+// `neurula._core` is the thinnest layer over the C++ API. The package's Python files give it its public face.
+#pragma once
+
+#include <pybind11/numpy.h>
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <future>
+
+#include "toolchain/loader.hpp"
+
+namespace neurula::python {
+
+namespace py = pybind11;
+
+using Levels = py::array_t<float, py::array::c_style | py::array::forcecast>;
+
+/// A world file with changes to it. What it leaves unsaid, each genome decides.
+struct WorldPlan {
+  WorldPlan(WorldFile itsFile, std::string itsScenario, const Setup& changes)
+      : file(std::make_shared<WorldFile>(std::move(itsFile))),
+        scenario(std::move(itsScenario)),
+        setup(file->setupFor(scenario).overriddenBy(changes)),
+        loader({.changes = changes}) {}
+
+  AnyWorld worldFor(const ir::Genome& genome) { return loader.worldFor(file, scenario, genome); }
+
+  std::shared_ptr<const WorldFile> file;
+  std::string scenario;
+  Setup setup;
+  Loader loader;
+};
+
+std::vector<Assignment> assignmentsOf(const std::map<std::string, std::string>& settings);
+
+/// Calls `work(stop)` on another thread, without the GIL. Ctrl-C sets `stop`, and is raised once the work has
+/// ended.
+template <class Work>
+auto interruptibly(Work work) {
+  std::atomic<bool> stop = false;
+  std::optional<py::error_already_set> interruption;
+  auto result = std::async(std::launch::async, work, std::ref(stop));
+  const auto isDone = [&] {
+    const py::gil_scoped_release release;
+    return result.wait_for(std::chrono::milliseconds(20)) == std::future_status::ready;
+  };
+  while (!isDone()) {
+    if (PyErr_CheckSignals() == 0) continue;
+    interruption.emplace();
+    stop = true;
+  }
+  if (interruption) throw py::error_already_set(*interruption);
+  return result.get();
+}
+
+void bindGenomes(py::module_& core);
+void bindWorlds(py::module_& core);
+void bindLives(py::module_& core);
+void bindSearches(py::module_& core);
+
+}  // namespace neurula::python

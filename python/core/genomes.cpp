@@ -1,0 +1,75 @@
+#include "compiler/check/lint.hpp"
+#include "compiler/syntax/formatter.hpp"
+#include "compiler/syntax/parser.hpp"
+#include "evolve/lattice/variation.hpp"
+#include "python/core/bindings.hpp"
+#include "toolchain/installation.hpp"
+
+namespace neurula::python {
+namespace {
+
+SourcePtr sourceOf(std::string name, std::string text) {
+  if (text.size() > kGenomeLimitInMiB << 20)
+    throw Error(fmt::format("{} is over the limit of {} MiB", printable(name), kGenomeLimitInMiB));
+  return std::make_shared<Source>(std::move(name), std::move(text));
+}
+
+/// Each has the fields of `neurula.Diagnostic`, in order.
+py::list rowsOf(std::span<const Diagnostic> diagnostics) {
+  py::list rows;
+  for (const Diagnostic& each : diagnostics) {
+    const Location start = each.source->locate(each.span.begin);
+    rows.append(py::make_tuple(printable(each.source->name()), start.line, start.column, each.severityName(),
+                               info(each.code).name, each.message, each.hint, render(each)));
+  }
+  return rows;
+}
+
+py::tuple checkText(std::string name, std::string text, WorldPlan* plan, bool lints) {
+  const DiskFiles files;
+  Module module = check(sourceOf(std::move(name), std::move(text)), &files);
+  if (plan != nullptr) checkAgainstWorld(module, plan->worldFor(module.genome).periphery());
+  if (lints) lint(module);
+  return py::make_tuple(std::move(module.genome), rowsOf(module.diagnostics), !module.inclusions.empty());
+}
+
+py::tuple formatText(std::string name, std::string text) {
+  const syntax::Tree tree = syntax::parse(sourceOf(std::move(name), std::move(text)));
+  return py::make_tuple(py::bytes(tree.errors.empty() ? syntax::format(tree) : ""), rowsOf(tree.errors));
+}
+
+void requireLattice(const ir::Genome& genome) {
+  if (genome.model() != ir::Model::Lattice)
+    throw Error("only genomes of the lattice model can be mutated and crossed");
+}
+
+ir::Genome mutate(const ir::Genome& genome, const AnyWorld& world, uint32_t changes, uint64_t seed) {
+  requireLattice(genome);
+  Random random(seed, Random::Purpose::Search);
+  return evolve::mutated(genome, world.periphery(), changes, random);
+}
+
+ir::Genome cross(const ir::Genome& first, const ir::Genome& second, double cuts, uint64_t seed) {
+  requireLattice(first);
+  requireLattice(second);
+  Random random(seed, Random::Purpose::Search);
+  return evolve::crossOver(first, second, cuts, random).toGenome();
+}
+
+}  // namespace
+
+void bindGenomes(py::module_& core) {
+  py::class_<ir::Genome>(core, "Genome")
+      .def("__len__", &ir::Genome::size)
+      .def("text", [](const ir::Genome& genome) { return ir::print(genome); })
+      .def("equals", [](const ir::Genome& genome, const ir::Genome& other) { return genome == other; })
+      .def("mutate", mutate)
+      .def("cross", cross);
+  core.def("check", checkText);
+  core.def("format", formatText);
+  core.def("read_genome",
+           [](const std::string& path) { return py::bytes(readBytes(path, kGenomeLimitInMiB)); });
+  core.def("standard_library", [] { return py::bytes(standardLibraryFolder().string()); });
+}
+
+}  // namespace neurula::python

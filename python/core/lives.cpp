@@ -1,0 +1,131 @@
+#include "python/core/bindings.hpp"
+#include "toolchain/population.hpp"
+#include "toolchain/stepped_life.hpp"
+
+namespace neurula::python {
+namespace {
+
+template <class Range, class Part>
+auto columnOf(const Range& rows, Part part) {
+  py::array_t<std::remove_cvref_t<std::invoke_result_t<Part, std::ranges::range_reference_t<const Range>>>>
+      column(std::ssize(rows));
+  std::ranges::transform(rows, column.mutable_data(), part);
+  return column;
+}
+
+/// The types' names, and the columns. A cell's type is an index into those names.
+py::tuple cellsOf(const SteppedLife& life) {
+  using Cell = Snapshot::Cell;
+  const std::vector<Cell> cells = life.organism().snapshot().cells;
+  std::map<ir::Operand, uint32_t> numbers;
+  std::vector<std::string> names;
+  const auto numberOf = [&](const Cell& cell) {
+    const auto [entry, isNew] = numbers.try_emplace(cell.type, names.size());
+    if (isNew) names.push_back(spell(cell.type));
+    return entry->second;
+  };
+  const auto types = columnOf(cells, numberOf);
+  return py::make_tuple(
+      names, columnOf(cells, &Cell::id),
+      columnOf(cells, [](const Cell& cell) { return static_cast<int32_t>(cell.position.x); }),
+      columnOf(cells, [](const Cell& cell) { return static_cast<int32_t>(cell.position.y); }), types,
+      columnOf(cells, &Cell::activation));
+}
+
+py::tuple synapsesOf(const SteppedLife& life) {
+  using Synapse = Synapses::Synapse;
+  const std::vector<Synapse> synapses = life.organism().snapshot().synapses;
+  return py::make_tuple(columnOf(synapses, &Synapse::from), columnOf(synapses, &Synapse::to),
+                        columnOf(synapses, &Synapse::weight));
+}
+
+py::dict fieldsOf(SteppedLife& life) {
+  const Size size = life.organism().habitat().tissue().size;
+  py::dict fields;
+  for (const auto& [substrate, values] : life.anatomy().fields)
+    fields[spell(substrate).c_str()] = Levels({size.height, size.width}, values.data());
+  return fields;
+}
+
+Levels step(SteppedLife& life, const Levels& inputs, float reward) {
+  const std::span<const float> outputs =
+      life.step({inputs.data(), static_cast<size_t>(inputs.size())}, reward);
+  Levels copy(std::ssize(outputs));
+  std::ranges::copy(outputs, copy.mutable_data());
+  return copy;
+}
+
+/// A row of inputs for each step, and the same of outputs.
+Levels run(SteppedLife& life, const Levels& inputs, const Levels& rewards) {
+  constexpr py::ssize_t kStepsBetweenSignals = 16;
+  const auto sensors = static_cast<size_t>(inputs.shape(1));
+  Levels outputs({inputs.shape(0), std::ssize(life.organism().outputs())});
+  float* next = outputs.mutable_data();
+  for (py::ssize_t row = 0; row < inputs.shape(0); ++row) {
+    next = std::ranges::copy(life.step({inputs.data() + row * sensors, sensors}, rewards.at(row)), next).out;
+    if (row % kStepsBetweenSignals == 0 && PyErr_CheckSignals() != 0) throw py::error_already_set();
+  }
+  return outputs;
+}
+
+/// Fitness, whether it passed, neurons and synapses, each by genome and then by seed.
+py::tuple scoreAll(const std::vector<std::pair<const ir::Genome*, AnyWorld>>& population, uint64_t firstSeed,
+                   py::ssize_t seeds, uint32_t threadCount, std::string_view engineName) {
+  const std::array shape{std::ssize(population), seeds};
+  py::array_t<double> fitness(shape);
+  py::array_t<bool> passed(shape);
+  py::array_t<int64_t> neurons(shape), synapses(shape);
+  const auto keep = [&, cells = std::tuple(fitness.mutable_data(), passed.mutable_data(),
+                                           neurons.mutable_data(), synapses.mutable_data())](
+                        size_t genome, uint64_t seed, const auto& outcome, bool passes) {
+    const size_t index = genome * seeds + (seed - firstSeed);
+    std::get<0>(cells)[index] = outcome.fitness;
+    std::get<1>(cells)[index] = passes;
+    std::get<2>(cells)[index] = outcome.neurons;
+    std::get<3>(cells)[index] = static_cast<int64_t>(outcome.synapses);
+  };
+  std::vector<Entrant> entrants;
+  for (const auto& [genome, world] : population) entrants.push_back({*genome, world});
+
+  interruptibly([&](const std::atomic<bool>& stop) {
+    const auto goOn = [&] {
+      if (stop) throw Error("interrupted");
+    };
+    const auto keepOrganisms = [&](const std::vector<Score>& scores) {
+      goOn();
+      for (const auto& [genome, seed, outcome] : scores)
+        keep(genome, seed, outcome, outcome.scoredSteps > 0 && outcome.worstError < 0.5F);
+      return [] {};
+    };
+    const auto keepEmbryo = [&](size_t genome, uint64_t seed, const embryo::Outcome& outcome) {
+      goOn();
+      keep(genome, seed, outcome, outcome.fitness == 1);
+    };
+    Threads threads(threadCount);
+    score(std::move(entrants), {firstSeed, static_cast<uint64_t>(seeds)},
+          *makeEngine(parseEngineKind(engineName)), threads, keepOrganisms, keepEmbryo, &stop);
+  });
+  return py::make_tuple(fitness, passed, neurons, synapses);
+}
+
+}  // namespace
+
+void bindLives(py::module_& core) {
+  py::class_<SteppedLife>(core, "Life")
+      .def(py::init([](const ir::Genome& genome, const AnyWorld& any, uint64_t seed, std::string_view engine,
+                       std::optional<std::string_view> saved) {
+        if (!any.world)
+          throw Error("an embryo is grown and trained whole, so it cannot be stepped", "use `score`");
+        return std::make_unique<SteppedLife>(genome, *any.world, seed, parseEngineKind(engine), saved);
+      }))
+      .def("step", step)
+      .def("run", run)
+      .def("age", [](const SteppedLife& life) { return life.organism().age(); })
+      .def("cells", cellsOf)
+      .def("synapses", synapsesOf)
+      .def("fields", fieldsOf)
+      .def("save", &SteppedLife::save);
+  core.def("score", scoreAll);
+}
+
+}  // namespace neurula::python

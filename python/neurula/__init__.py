@@ -1,0 +1,43 @@
+"""Genomes that grow neural networks.
+
+>>> run = neurula.evolve("xor")
+>>> neurula.score([run.genome], seeds=100).passed.mean()
+1.0
+>>> organism = neurula.Organism(run.genome)
+>>> outputs = organism.step([0, 1])
+"""
+
+from . import _core
+from ._core import Error
+from .environments import Environment
+from .genomes import STANDARD_LIBRARY, Diagnostic, Genome, GenomeError, check, format, load, parse
+from .organisms import Organism
+from .runs import Champion, Run
+from .scoring import Scores, score
+from .searches import Progress, evolve
+from .tasks import Schedule, Table
+from .worlds import World
+
+__version__: str = _core.version
+__all__ = [
+    "STANDARD_LIBRARY",
+    "Champion",
+    "Diagnostic",
+    "Environment",
+    "Error",
+    "Genome",
+    "GenomeError",
+    "Organism",
+    "Progress",
+    "Run",
+    "Schedule",
+    "Scores",
+    "Table",
+    "World",
+    "check",
+    "evolve",
+    "format",
+    "load",
+    "parse",
+    "score",
+]

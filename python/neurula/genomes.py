@@ -1,0 +1,168 @@
+"""Reading, checking, formatting and varying genomes."""
+
+import html
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from . import _core
+from ._arguments import PICKLE_VERSION, FilePath, require_pickle_version, seed_of, whole
+from .worlds import World, WorldLike, world_of
+
+STANDARD_LIBRARY = Path(os.fsdecode(_core.standard_library()))
+_DEFAULT_WORLD = World()
+_UNNAMED = b"<genome>"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """An error or a warning. `str` gives it with its source line. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int
+    severity: str
+    code: str
+    message: str
+    hint: str
+    text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.text.rstrip("\n")
+
+
+class GenomeError(_core.Error):
+    """A genome has errors, which are its `diagnostics`."""
+
+    def __init__(self, diagnostics: list[Diagnostic]) -> None:
+        super().__init__(diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        shown, rest = self.diagnostics[:10], len(self.diagnostics) - 10
+        return "\n".join([*map(str, shown), *([f"and {rest:,} more"] if rest > 0 else [])])
+
+
+def _raise_errors(rows: Iterable["_core.DiagnosticRow"]) -> None:
+    if errors := [each for row in rows if (each := Diagnostic(*row)).severity == "error"]:
+        raise GenomeError(errors)
+
+
+def _bytes_of(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+class Genome:
+    """A genome with no errors, as `parse` and `load` give it. It never changes.
+
+    `str` gives its text, and `len` its number of genes. Two are equal if their genes are, whatever their
+    names and comments. `world` is the one that it lives in unless another is asked for; its offspring
+    inherit it.
+    """
+
+    def __init__(
+        self, genes: _core.Genome, world: World, name: bytes = _UNNAMED, text: bytes | None = None
+    ) -> None:
+        self._genes = genes
+        self._name = name
+        self._text = text
+        self.world = world
+
+    def mutate(
+        self, changes: int = 1, *, world: WorldLike | None = None, seed: int | None = None
+    ) -> "Genome":
+        """Return a well-typed copy in which so many genes or items are changed, added or removed.
+
+        New items may name any sensor or actuator of `world`. Without a `seed`, one is drawn from `random`.
+        """
+        home = self._home(world)
+        count = whole("changes", changes, 0, 1_000_000)
+        return Genome(self._genes.mutate(self._resolve(home), count, seed_of(seed)), home)
+
+    def cross(self, other: "Genome", *, cuts: float = 1, seed: int | None = None) -> "Genome":
+        """Return a child that starts as this genome, and changes parents at `cuts` places on average."""
+        return Genome(self._genes.cross(other._genes, cuts, seed_of(seed)), self.world)
+
+    def _home(self, world: WorldLike | None) -> World:
+        return self.world if world is None else world_of(world)
+
+    def _resolve(self, world: World) -> _core.World:
+        resolved = world._plan.world_for(self._genes)
+        if not resolved.admits(self._genes):
+            _raise_errors(_core.check(self._name, _bytes_of(str(self)), world._plan, False)[1])
+        return resolved
+
+    def __str__(self) -> str:
+        return self._genes.text() if self._text is None else self._text.decode(errors="replace")
+
+    def __repr__(self) -> str:
+        return f"<Genome of {len(self):,} gene{'' if len(self) == 1 else 's'}>"
+
+    def _repr_html_(self) -> str:
+        lines = str(self).splitlines()
+        shown = [*lines[:200], *([f"... and {len(lines) - 200:,} more lines"] if len(lines) > 200 else [])]
+        return "<pre>{}</pre>".format(html.escape("\n".join(shown)))
+
+    def __len__(self) -> int:
+        return len(self._genes)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Genome) and self._genes.equals(other._genes)
+
+    def __hash__(self) -> int:
+        return hash(self._genes.text())
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return (
+            PICKLE_VERSION,
+            self._name,
+            self._text,
+            self._genes.text() if self._text is None else None,
+            self.world,
+        )
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        require_pickle_version(state[0])
+        _, self._name, self._text, genes, self.world = state
+        self._genes = _parse(
+            self._name, genes.encode() if self._text is None else self._text, self.world
+        )._genes
+
+
+def _parse(name: bytes, text: bytes, world: World) -> Genome:
+    genes, diagnostics, uses_files = _core.check(name, text, None, False)
+    _raise_errors(diagnostics)
+    # The text is kept only where it says everything, so that a genome never needs its files again.
+    return Genome(genes, world) if uses_files else Genome(genes, world, name, text)
+
+
+def parse(text: str, *, world: WorldLike | None = None) -> Genome:
+    """Read a genome from its text. `use` looks in the current folder. Raises `GenomeError`."""
+    return _parse(_UNNAMED, _bytes_of(text), _DEFAULT_WORLD if world is None else world_of(world))
+
+
+def load(path: FilePath, *, world: WorldLike | None = None) -> Genome:
+    """Read a genome file, with the `.toml` file of the same name as its world. Raises `GenomeError`."""
+    name = os.fsencode(path)
+    text = _core.read_genome(name)
+    if world is None and os.path.exists(beside := os.path.splitext(path)[0] + ".toml"):
+        world = beside
+    return _parse(name, text, _DEFAULT_WORLD if world is None else world_of(world))
+
+
+def check(genome: Genome | str, *, world: WorldLike | None = None) -> list[Diagnostic]:
+    """Return all the errors and warnings of a genome, or of a text that may not be one."""
+    if isinstance(genome, Genome):
+        name, home = genome._name, genome._home(world)
+    else:
+        name, home = _UNNAMED, _DEFAULT_WORLD if world is None else world_of(world)
+    return [Diagnostic(*row) for row in _core.check(name, _bytes_of(str(genome)), home._plan, True)[1]]
+
+
+def format(text: str) -> str:
+    """Return the text in the canonical layout, with its comments. Raises `GenomeError` for bad syntax."""
+    formatted, errors = _core.format(_UNNAMED, _bytes_of(text))
+    _raise_errors(errors)
+    return formatted.decode(errors="surrogateescape")

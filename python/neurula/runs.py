@@ -1,0 +1,99 @@
+"""What a search leaves in its folder."""
+
+import json
+import os
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import FilePath
+from .genomes import Genome, parse
+from .worlds import World
+
+
+@dataclass(frozen=True, eq=False)
+class Champion:
+    """A genome that was the best of its run after so many `lives`.
+
+    `lineage` has a dict for each step from a founder: `epoch`, `island`, `fitness`, `genes`, `changes` and
+    `omitted_before`.
+    """
+
+    lives: int
+    fitness: float
+    text: str = field(repr=False)
+    lineage: list[dict[str, Any]] = field(repr=False)
+    world: World = field(repr=False)
+
+    @cached_property
+    def genome(self) -> Genome:
+        return parse(self.text, world=self.world)
+
+
+class Run:
+    """A search's folder, read once. The search may still be running.
+
+    `settings` are texts by name. `statistics` is a structured array with a row for each `round`: `lives`,
+    `best_fitness`, `mean_fitness`, `diversity` and `best_merit`. `champions` are in order of time.
+    `summary` is `summary.json`, or empty before the run has first ended.
+    """
+
+    def __init__(self, folder: FilePath) -> None:
+        store = Path(folder, "run.sqlite")
+        if not store.is_file():
+            raise _core.Error(f"{os.fspath(folder)} holds no run")
+        _core.verify_store(os.fsencode(store))
+        with closing(sqlite3.connect(store.absolute())) as database:
+            database.row_factory = sqlite3.Row
+            database.execute("BEGIN")
+            self.settings: dict[str, str] = dict(database.execute("SELECT name, value FROM settings"))
+            rounds = database.execute("SELECT * FROM statistics ORDER BY round")
+            columns = [
+                (name, np.int64 if name in ("round", "lives") else np.float64)
+                for name, *_ in rounds.description
+            ]
+            self.statistics: NDArray[np.void] = np.array([tuple(row) for row in rounds], dtype=columns)
+            self.world = World.from_toml(self.settings["world"])
+            self.champions = [
+                self._champion(database, row)
+                for row in database.execute("SELECT * FROM champions ORDER BY id")
+            ]
+        summary = Path(folder, "summary.json")
+        self.summary: dict[str, Any] = json.loads(summary.read_bytes()) if summary.exists() else {}
+
+    def _champion(self, database: sqlite3.Connection, row: sqlite3.Row) -> Champion:
+        columns = "epoch, island, fitness, genes, changes, omitted_before"
+        steps = database.execute(
+            f"SELECT {columns} FROM lineage WHERE champion = ? ORDER BY step", [row["id"]]
+        )
+        return Champion(
+            row["lives"], row["fitness"], row["genome"], [dict(step) for step in steps], self.world
+        )
+
+    @property
+    def genome(self) -> Genome:
+        """The best so far, with the run's world as its own."""
+        if not self.champions:
+            raise _core.Error("the run has no champion yet")
+        return self.champions[-1].genome
+
+    @property
+    def solved(self) -> bool:
+        """Whether the champion passed on fresh seeds."""
+        return bool(self.summary.get("solved"))
+
+    @property
+    def lives(self) -> int:
+        """How many have been spent."""
+        return max(int(self.summary.get("lives", 0)), int(self.statistics["lives"].max(initial=0)))
+
+    def __repr__(self) -> str:
+        fitness = f", with fitness {self.champions[-1].fitness:.4f}" if self.champions else ""
+        return f"<Run: {'solved' if self.solved else 'not solved'} after {self.lives:,} lives{fitness}>"

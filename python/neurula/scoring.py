@@ -1,0 +1,47 @@
+"""Many lives in one call."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arguments import Engine, seed_of, threads_of, whole
+from .genomes import Genome
+from .worlds import WorldLike, world_of
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Arrays with a row for each genome and a column for each seed.
+
+    A life has `passed` if every scored output was within less than 0.5 of what was expected.
+    """
+
+    fitness: NDArray[np.float64]
+    passed: NDArray[np.bool_]
+    neurons: NDArray[np.int64]
+    synapses: NDArray[np.int64]
+
+
+def score(
+    genomes: Iterable[Genome] | Genome,
+    world: WorldLike | None = None,
+    *,
+    seeds: int = 1,
+    seed: int = 0,
+    threads: int | None = None,
+    engine: Engine = "auto",
+) -> Scores:
+    """Live each genome once for each of the seeds from `seed` on, on all cores and without the GIL.
+
+    Without a `world`, each genome lives in its own. Every engine and number of threads gives the same bits.
+    """
+    shared = None if world is None else world_of(world)
+    homes = [
+        (genome, shared or genome.world) for genome in ([genomes] if isinstance(genomes, Genome) else genomes)
+    ]
+    count = 1 if any(home._runs_python for _, home in homes) else threads_of(threads)
+    population = [(genome._genes, genome._resolve(home)) for genome, home in homes]
+    return Scores(*_core.score(population, seed_of(seed), whole("seeds", seeds, 1, 2**32), count, engine))

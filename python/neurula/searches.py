@@ -1,0 +1,94 @@
+"""Evolution."""
+
+import logging
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from . import _core
+from ._arguments import Engine, FilePath, Settings, seed_of, texts_of, threads_of, whole
+from .genomes import Genome
+from .runs import Run
+from .worlds import WorldLike, world_of
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a search has come. With a queue, `workers` has each one's lives a second."""
+
+    lives: int
+    max_lives: int
+    lives_per_second: float
+    best_fitness: float
+    workers: dict[str, float]
+
+
+def evolve(
+    task: WorldLike | None = None,
+    *,
+    out: FilePath | None = None,
+    resume: bool = False,
+    method: Literal["lexicase", "paper", "direct"] | None = None,
+    max_lives: int | None = None,
+    seed: int | None = None,
+    islands: int | None = None,
+    ancestor: Genome | None = None,
+    settings: Settings | None = None,
+    threads: int | None = None,
+    engine: Engine = "auto",
+    queue: str | None = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Run:
+    """Search for a genome that solves a task, with the defaults and the result of `neurula evolve`.
+
+    `task` is a built-in task's name, a world or its file, a `Table`, a `Schedule` or an environment.
+    `ancestor` is `--from`. The run's files are kept in `out`; `resume` goes on from them, and needs no
+    `task` but an environment.
+
+    `progress` is called after each round, on another thread. Ctrl-C, or an exception from `progress` or
+    from the environment, stops the search and is raised here. The run so far is then kept, even without
+    `out`.
+    """
+    if resume and out is None:
+        raise _core.Error("`resume` needs `out`, the run's folder")
+
+    def show(*state: Any) -> None:
+        if progress is not None:
+            progress(Progress(*state))
+
+    world = None if task is None else world_of(task)
+    runs_python = world is not None and world._runs_python
+    folder = tempfile.mkdtemp(prefix="neurula-") if out is None else os.fspath(out)
+    try:
+        _core.evolve(
+            os.fsencode(folder),
+            resume,
+            None if world is None else world._plan,
+            texts_of(settings),
+            method,
+            None if seed is None else seed_of(seed),
+            None if islands is None else whole("islands", islands, 1, 4096),
+            None if ancestor is None else ancestor._genes,
+            None if max_lives is None else whole("max_lives", max_lives, 1, 10**12),
+            1 if runs_python else threads_of(threads),
+            engine,
+            queue,
+            None if progress is None else show,
+            logging.getLogger("neurula").warning,
+        )
+    except BaseException as error:
+        if os.path.exists(os.path.join(folder, "best.genome")):
+            if not isinstance(error, _core.Error) or out is None:
+                error.add_note(f"The run so far is in {folder}.")
+        elif out is None:
+            shutil.rmtree(folder)
+        raise
+    run = Run(folder)
+    if runs_python and world is not None:
+        run.genome.world = world
+    if out is None:
+        shutil.rmtree(folder)
+    return run
