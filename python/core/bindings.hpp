@@ -15,6 +15,11 @@ namespace py = pybind11;
 
 using Levels = py::array_t<float, py::array::c_style | py::array::forcecast>;
 
+/// Make every array by its shape, as this does. Given a count, pybind11 2.10 gets NumPy 2's strides wrong.
+inline Levels arrayOf(std::span<const float> values) {
+  return Levels(std::array{std::ssize(values)}, values.data());
+}
+
 /// A world file with changes to it. What it leaves unsaid, each genome decides.
 struct WorldPlan {
   WorldPlan(WorldFile itsFile, std::string itsScenario, const Setup& changes)

@@ -8,7 +8,7 @@ namespace {
 template <class Range, class Part>
 auto columnOf(const Range& rows, Part part) {
   py::array_t<std::remove_cvref_t<std::invoke_result_t<Part, std::ranges::range_reference_t<const Range>>>>
-      column(std::ssize(rows));
+      column(std::array{std::ssize(rows)});
   std::ranges::transform(rows, column.mutable_data(), part);
   return column;
 }
@@ -48,11 +48,7 @@ py::dict fieldsOf(SteppedLife& life) {
 }
 
 Levels step(SteppedLife& life, const Levels& inputs, float reward) {
-  const std::span<const float> outputs =
-      life.step({inputs.data(), static_cast<size_t>(inputs.size())}, reward);
-  Levels copy(std::ssize(outputs));
-  std::ranges::copy(outputs, copy.mutable_data());
-  return copy;
+  return arrayOf(life.step({inputs.data(), static_cast<size_t>(inputs.size())}, reward));
 }
 
 /// A row of inputs for each step, and the same of outputs.

@@ -57,7 +57,7 @@ class EpisodeTask final : public Task {
     life.reward(reward > 0 ? std::min(reward, 1.0F) : 0);
     if (!life.hold({inputs_}, steps - 1) || !life.hold({.inputs = inputs_, .rewardsSurvival = true}, 1))
       return py::none();
-    return Levels(std::ssize(life.outputs()), life.outputs().data());
+    return arrayOf(life.outputs());
   }
 
   std::string name_;

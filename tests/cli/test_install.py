@@ -51,7 +51,7 @@ def test_an_installation_builds_simulators(prefix):
 
 
 def test_the_python_examples_run(with_package):
-    assert "The best decay" in run(sys.executable, ROOT / "examples/sweep.py", env=with_package).stdout
+    assert "The median falls" in run(sys.executable, ROOT / "examples/sweep.py", env=with_package).stdout
     assert Path("sweep.png").read_bytes().startswith(b"\x89PNG")
     output = run(sys.executable, ROOT / "examples/custom_task.py", env=with_package).stdout
     assert "<Run: solved" in output

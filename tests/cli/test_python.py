@@ -130,6 +130,11 @@ def test_a_pickled_genome_needs_none_of_its_files():
     assert str(commented).startswith("# Kept.")
 
 
+def test_each_output_has_its_own_place():
+    organism = neurula.Organism(neurula.parse(WIRE.replace("apt0", "apt1")))
+    assert organism.run(np.ones((40, 1)))[-1].tolist() == organism.step([1]).tolist() == [0, 1]
+
+
 def test_a_field_that_no_gene_reads_is_there():
     organism = neurula.Organism(neurula.parse("NOC -> PRD[ep0]"), neurula.World(size=(7, 5)))
     organism.run(np.empty((10, 0)))
