@@ -7,10 +7,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import neurula
 import numpy as np
 from workloads import ROOT, write_workloads
-
-import neurula
 
 ROUNDS = 5
 
@@ -59,9 +58,8 @@ def compare_stepping() -> None:
         lambda: all(organism.step(row) is not None for row in lists),
     )
     more = [f"{1e6 * (seconds - inside) / len(rows):.2f}" for seconds in outside]
-    print(
-        f"\nA step takes {1e6 * inside / len(rows):.2f} µs in C++, {more[0]} more with an array, and {more[1]} with a list."
-    )
+    print(f"\nA step takes {1e6 * inside / len(rows):.2f} µs in C++.")
+    print(f"From Python it takes {more[0]} µs more with an array, and {more[1]} µs more with a list.")
 
 
 if __name__ == "__main__":

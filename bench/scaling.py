@@ -49,7 +49,9 @@ def rows(count: int) -> list[str]:
 
 def tissue(sites: int) -> list[str]:
     side = math.isqrt(sites)
-    genome = write("tissue.genome", "NOC -> SPL[acpt0] GDR[acpt0] PRD[ep0]\nADD[eNT] ADD[ep0] -> EXT MOD+[eNT]\n")
+    genome = write(
+        "tissue.genome", "NOC -> SPL[acpt0] GDR[acpt0] PRD[ep0]\nADD[eNT] ADD[ep0] -> EXT MOD+[eNT]\n"
+    )
     return [genome, "--size", f"{side}x{side}", "--set", "field_decay=0.1", "--steps", "600"]
 
 
@@ -92,11 +94,21 @@ client.close()"""
 
 
 def python(code: str) -> list[str]:
-    return [sys.executable, "-B", "-c", f"import neurula, pickle\ndog = neurula.load({CONDITIONING!r})\n{code}"]
+    return [
+        sys.executable,
+        "-B",
+        "-c",
+        f"import neurula, pickle\ndog = neurula.load({CONDITIONING!r})\n{code}",
+    ]
 
 
 def command(name: str, arguments: Callable[[int], str | list[str]], *flags: str) -> Job:
-    return lambda size: [NEURULA, name, *([given] if isinstance(given := arguments(size), str) else given), *flags]
+    return lambda size: [
+        NEURULA,
+        name,
+        *([given] if isinstance(given := arguments(size), str) else given),
+        *flags,
+    ]
 
 
 # Each job's name, what its size counts, the least size, and the way to its command.
@@ -120,14 +132,28 @@ JOBS: list[tuple[str, str, int, Job]] = [
     ("`evolve`", "lives", 2000, command("evolve", search)),
     ("`lsp`: open, colour, outline, format", "genes", 1000, editor),
     ("a built library", "steps", 100_000, library),
-    ("Python: `mutate`, `score`", "genomes", 300, lambda n: python(f"neurula.score([dog.mutate() for _ in range({n})])")),
-    ("Python: `step`", "steps", 20_000, lambda n: python(f"o = neurula.Organism(dog)\nfor i in range({n}): o.step([i % 2, 1])")),
+    (
+        "Python: `mutate`, `score`",
+        "genomes",
+        300,
+        lambda n: python(f"neurula.score([dog.mutate() for _ in range({n})])"),
+    ),
+    (
+        "Python: `step`",
+        "steps",
+        20_000,
+        lambda n: python(f"o = neurula.Organism(dog)\nfor i in range({n}): o.step([i % 2, 1])"),
+    ),
 ]
 
 
 def measure(words: list[str]) -> str:
     start = time.perf_counter()
-    process = subprocess.Popen(["/usr/bin/time", "-o", "memory", "-qf", "%M", "timeout", "40", *words], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    process = subprocess.Popen(
+        ["/usr/bin/time", "-o", "memory", "-qf", "%M", "timeout", "40", *words],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+    )
     errors = process.communicate()[1]
     if process.returncode == 124:
         return "over 40 s"

@@ -3,9 +3,8 @@
 import sys
 
 import matplotlib.pyplot as plt
-import numpy as np
-
 import neurula
+import numpy as np
 
 path = neurula.STANDARD_LIBRARY / "self-limiting-growth.genome"
 genome = neurula.load(path)

@@ -36,6 +36,16 @@ class Threads {
     arena_->execute([&] { tbb::parallel_for(size_t{0}, end, call, tbb::simple_partitioner()); });
   }
 
+  /// Calls `work(index)` for every index below `end`, and gives an index to the same thread each time where
+  /// it can. Work that `forEach` or `stream` has called may call this.
+  void share(size_t end, const std::function<void(size_t)>& work) {
+    if (!arena_ || end <= 1) return forEach(end, [&](size_t index, size_t /*thread*/) { work(index); });
+    arena_->execute([&] {
+      tbb::this_task_arena::isolate(
+          [&] { tbb::parallel_for(size_t{0}, end, work, tbb::static_partitioner()); });
+    });
+  }
+
   /// Takes items from `next` until it gives nothing, and calls `work(item, thread)` for each as `forEach`
   /// would. The functions that those calls return are called one at a time, in the items' order. At most
   /// `window` items are under way.

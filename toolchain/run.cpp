@@ -5,6 +5,7 @@
 #include "toolchain/embryo/run.hpp"
 #include "toolchain/genome_text.hpp"
 #include "toolchain/saved_life.hpp"
+#include "toolchain/score.hpp"
 #include "toolchain/watch.hpp"
 
 namespace neurula {
@@ -33,7 +34,10 @@ class Run {
     const ir::Observed observed = request_.options.state ? ir::Observed::State : ir::Observed::Behaviour;
     const Executable executable(optimise(module_.genome, observed), *engine_, world(), 1);
     RunReport report(world(), request_.options);
+    Threads threads(needsTeam(world()) ? request_.threads : 1);
+    const Team team = teamOf(threads);
     Nursery nursery(venue_);
+    if (team.size > 1) nursery.enlist(&team);
     const Outcome outcome = nursery.live(
         executable, life_.seed, {.observers = report.observers(), .bookmark = &life_.bookmark}, start());
     report.finish(title(), life_.seed, outcome, nursery.organism(), remark_);

@@ -31,6 +31,8 @@ class Scorer {
     batchSize_ =
         static_cast<size_t>(isAccelerated ? std::clamp(even, 1024.0, 8192.0) : std::clamp(even, 1.0, 256.0));
     window_ = batchesForThread * threads.count();
+    if (seeds.count < threads.count() && candidates.size() * seeds.count < threads.count())
+      team_ = teamOf(threads);
   }
 
   void run(const ScoreSink& sink) {
@@ -91,6 +93,7 @@ class Scorer {
     }
     std::unique_ptr<Nursery>& nursery = nurseries_[thread];
     if (!nursery || &nursery->world() != &world) nursery = std::make_unique<Nursery>(batch.venue, &engine_);
+    if (team_ && needsTeam(world)) nursery->enlist(&*team_);
     // Watching costs every step a little, so it is left out where a whole batch is soon over.
     constexpr double kSoonOver = 2e9;
     const double work =
@@ -109,6 +112,7 @@ class Scorer {
   const Engine& engine_;
   Threads& threads_;
   Lookout lookout_;
+  std::optional<Team> team_;  ///< Where there are fewer lives than threads.
   std::vector<std::unique_ptr<Nursery>> nurseries_;
   size_t batchSize_, window_;
 

@@ -26,6 +26,10 @@ struct Score {
   friend bool operator==(const Score&, const Score&) = default;
 };
 
+/// Whether an organism can grow large enough there to keep several threads busy.
+inline bool needsTeam(const World& world) { return world.tissue.size.sites() >= 2 * Team::kFewestLanes; }
+inline Team teamOf(Threads& threads) { return {threads.count(), std::bind_front(&Threads::share, &threads)}; }
+
 /// Gets runs of scores on any threads, where it can work on them. The functions that it returns are called
 /// one at a time, in order of candidate and then of seed.
 using ScoreSink = std::function<std::function<void()>(std::vector<Score>)>;

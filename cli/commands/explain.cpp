@@ -113,13 +113,16 @@ class Narrator {
   Terminal terminal_ = Terminal::of(stdout);
 };
 
-uint64_t affordableSeeds(const AnyWorld& any) {
+uint64_t affordableSeeds(const Specimen& specimen) {
   constexpr uint64_t kWorkForGene = 5'000'000;
   constexpr uint64_t kWorkForPattern = 60;
-  const uint64_t work = any.embryo
-                            ? kWorkForPattern * any.embryo->patterns.size() * any.embryo->settings.epochs
-                            : any.world->steps * any.world->tissue.size.sites();
-  return std::clamp<uint64_t>(kWorkForGene / std::max<uint64_t>(1, work), 1, 20);
+  const uint64_t work =
+      specimen.embryo ? kWorkForPattern * specimen.embryo->patterns.size() * specimen.embryo->settings.epochs
+                      : specimen.world->steps * specimen.world->tissue.size.sites();
+  // More genes make for both more lives and slower ones.
+  constexpr uint64_t kUsualGenes = 50;
+  const uint64_t bulk = std::max<uint64_t>(1, specimen.module.genome.size() / kUsualGenes);
+  return std::clamp<uint64_t>(kWorkForGene / std::max<uint64_t>(1, work) / (bulk * bulk), 1, 20);
 }
 
 class Explain {
@@ -127,8 +130,10 @@ class Explain {
   void declare(Flags flags) {
     flags.required("GENOME", "", "A genome; - is standard input", path_);
     flags.number("--seed", "The first seed, whose life is described (default 0)", seeds_.first);
-    flags.number("--seeds", "How many lives each knockout has (default: 20, or fewer if they are long)",
-                 seedCount_, 1, Expectation::kMostSeeds);
+    flags.number(
+        "--seeds",
+        "How many lives each knockout has (default: 20, or fewer if they are long or the genes many)",
+        seedCount_, 1, Expectation::kMostSeeds);
     declareThreads(flags, threadCount_);
     declareWorld(flags, world_);
     declareEngine(flags, engine_);

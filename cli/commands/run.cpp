@@ -19,6 +19,7 @@ class Run {
                  [this](const std::string& path) { request_.save = path; });
     flags.option("--load", "FILE", "Go on from a saved organism",
                  [this](const std::string& path) { request_.load = path; });
+    declareThreads(flags, request_.threads);
     declareWorld(flags, world_);
     declareEngine(flags, request_.engine);
   }

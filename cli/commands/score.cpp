@@ -20,12 +20,12 @@ class ScoreCommand {
 
   Exit perform() const {
     const std::vector<Path> genomes = findGenomes(paths_);
-    Threads threads(genomes.size() == 1 && seeds_.count == 1 ? 1 : threadCount_);
+    Threads readers(genomes.size() == 1 ? 1 : threadCount_);
     Loader loader(world_);
     std::vector<Entrant> entrants(genomes.size());
     std::vector<std::vector<Diagnostic>> diagnostics(genomes.size());
     std::vector<std::string> names(genomes.size());
-    threads.forEach(genomes.size(), [&](size_t index, size_t /*thread*/) {
+    readers.forEach(genomes.size(), [&](size_t index, size_t /*thread*/) {
       Specimen specimen = loader.load(genomes[index]);
       entrants[index] = {std::move(specimen.module.genome), specimen};
       diagnostics[index] = std::move(specimen.module.diagnostics);
@@ -34,6 +34,9 @@ class ScoreCommand {
     if (std::ranges::count_if(diagnostics, printErrors) > 0) return Exit::Findings;
 
     const std::unique_ptr<Engine> engine = makeEngine(engine_);
+    const bool isOneSmallLife = entrants.size() == 1 && seeds_.count == 1 &&
+                                !(entrants[0].world.world && needsTeam(*entrants[0].world.world));
+    Threads threads(isOneSmallLife ? 1 : threadCount_);
     OutputFile out("-");
     const auto isEmbryo = [](const Entrant& each) { return each.world.embryo != nullptr; };
     const bool allEmbryos = !entrants.empty() && std::ranges::all_of(entrants, isEmbryo);

@@ -56,16 +56,17 @@ class Checker {
     }
   }
 
-  Diagnostic& report(const Tree& file, Code code, Span span, std::string message, std::string hint) {
-    return module_.diagnostics.emplace_back(
-        Diagnostic{code, file.source, span, std::move(message), std::move(hint)});
+  void report(const Tree& file, Code code, Span span, std::string message, std::string hint,
+              std::optional<Fix> fix = std::nullopt) {
+    addError(module_.diagnostics,
+             {code, file.source, span, std::move(message), std::move(hint), std::move(fix)});
   }
 
   void reportUnknown(const Tree& file, Code code, const Token& token, std::string message,
                      const std::optional<std::string>& similar, std::string hint) {
-    if (similar) hint = fmt::format("did you mean {}?", quote(*similar));
-    Diagnostic& diagnostic = report(file, code, token.span, std::move(message), std::move(hint));
-    if (similar) diagnostic.fix = Fix{fmt::format("Change to {}", *similar), {{token.span, *similar}}};
+    if (!similar) return report(file, code, token.span, std::move(message), std::move(hint));
+    report(file, code, token.span, std::move(message), fmt::format("did you mean {}?", quote(*similar)),
+           Fix{fmt::format("Change to {}", *similar), {{token.span, *similar}}});
   }
 
   // The first pass reads files and names, and lists the genes in order.
@@ -73,7 +74,7 @@ class Checker {
   void include(SourcePtr source, Span usedAt) {
     bytes_ += source->text().size();
     const Tree& file = module_.files.emplace_back(syntax::parse(std::move(source)));
-    module_.diagnostics.insert(module_.diagnostics.end(), file.errors.begin(), file.errors.end());
+    for (const Diagnostic& error : file.errors) addError(module_.diagnostics, error);
     if (!open_.empty()) module_.inclusions.push_back({open_.back(), usedAt, &file});
     open_.push_back(&file);
     std::unordered_map<std::string_view, uint32_t> labels;
@@ -347,13 +348,6 @@ class Checker {
   /// Returns whether there is room for more genes.
   bool checkGene(const Module::GeneOrigin& origin) {
     const auto& [file, gene, damaged] = origin;
-    if (module_.genome.size() == ir::kMaxGenes || module_.items.size() > ir::kMaxItems) {
-      report(*file, Code::OverLimit, gene->span,
-             fmt::format("a genome is limited to {} and {}", counted(ir::kMaxGenes, "gene"),
-                         counted(ir::kMaxItems, "item")),
-             {});
-      return false;
-    }
     checkItems(*file, *gene, true, atoms_);
     checkItems(*file, *gene, false, commands_);
     if (atoms_.size() + commands_.size() > ir::kMaxItemsInGene) {
@@ -361,6 +355,14 @@ class Checker {
              fmt::format("this gene is over the limit of {}", counted(ir::kMaxItemsInGene, "item")),
              "split it into several");
       module_.items.resize(module_.genome.items().size());
+      if (module_.genome.size() == ir::kMaxGenes || module_.items.size() > ir::kMaxItems) {
+        report(*file, Code::OverLimit, gene->span,
+               fmt::format("a genome is limited to {} and {}", counted(ir::kMaxGenes, "gene"),
+                           counted(ir::kMaxItems, "item")),
+               {});
+        module_.items.resize(module_.genome.items().size());
+        return false;
+      }
       module_.genome.append({});
     } else {
       module_.genome.append({atoms_, commands_});
@@ -395,8 +397,7 @@ void checkAgainstWorld(Module& module, ir::Periphery periphery) {
   for (const Module::Mention& mention : module.mentions) {
     if (mention.name != Module::kNoName || !mention.value || periphery.has(*mention.value)) continue;
     if (!named.has(*mention.value)) continue;  // Only a `let` that no gene uses has it.
-    Diagnostic& diagnostic =
-        module.diagnostics.emplace_back(Diagnostic{Code::NotInWorld, mention.file->source, mention.span});
+    Diagnostic diagnostic{Code::NotInWorld, mention.file->source, mention.span};
     const bool isSensor = mention.value->is(ir::Kind::SensorType);
     const bool isReward = mention.value->is(ir::Kind::RewardType);
     diagnostic.message = fmt::format(
@@ -409,6 +410,7 @@ void checkAgainstWorld(Module& module, ir::Periphery periphery) {
     diagnostic.hint = isReward
                           ? "set `reward_sensor` to true"
                           : "they are numbered from 0, and the world or its schedule says how many there are";
+    addError(module.diagnostics, std::move(diagnostic));
   }
   module.sortDiagnostics();
 }

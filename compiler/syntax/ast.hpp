@@ -85,7 +85,7 @@ struct Tree {
   }
 
   void report(Code code, Span span, std::string message, std::string hint = {}) {
-    errors.push_back({code, source, span, std::move(message), std::move(hint)});
+    addError(errors, {code, source, span, std::move(message), std::move(hint)});
   }
 };
 

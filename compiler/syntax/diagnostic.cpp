@@ -18,6 +18,15 @@ std::span<const DiagnosticKind> diagnosticKinds() {
   return kKinds;
 }
 
+void addError(std::vector<Diagnostic>& errors, Diagnostic error) {
+  constexpr size_t kMostErrors = 100'000;
+  if (errors.size() > kMostErrors) return;
+  if (errors.size() == kMostErrors)
+    error = {Code::OverLimit, error.source, error.span,
+             "there are over 100,000 errors, and the rest are left out", "is this a genome?"};
+  errors.push_back(std::move(error));
+}
+
 bool hasErrors(std::span<const Diagnostic> diagnostics) {
   return std::ranges::any_of(diagnostics, &Diagnostic::isError);
 }

@@ -51,6 +51,9 @@ struct Diagnostic {
   std::string_view severityName() const { return isError() ? "error" : "warning"; }
 };
 
+/// Adds an error, unless the list is full. Its last entry then says so.
+void addError(std::vector<Diagnostic>& errors, Diagnostic error);
+
 bool hasErrors(std::span<const Diagnostic> diagnostics);
 
 /// The message with its place, its source line and its hint.

@@ -61,6 +61,7 @@ void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Sit
   uint32_t spent = 0;
   const Site* homes = cells.homes();
   const Site* lastMet = kind.lastMet;
+  const Site* goals = kind.goals;
   for (uint32_t lane = kind.lanes.begin, end = kind.lanes.end; lane < end; lane += kLanes) {
     const Ints positions = load(allPositions + lane);
     const Mask growing = greater(positions, idle);
@@ -76,7 +77,8 @@ void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Sit
     forEachLane(hn::AndNot(known, ended),
                 [&](uint32_t i) { arrivals.push_back({lane + i, allPositions[lane + i]}); });
 
-    const Mask done = hn::And(ended, equal(positions, splat(solePeak)));
+    const Mask done =
+        hn::And(ended, equal(positions, goals == nullptr ? splat(solePeak) : load(goals + lane)));
     const Ints resting = choose(done, splat(Cones::kSpent), idle);
     store(choose(growing, choose(ended, resting, next), positions), allPositions + lane);
     endings += count(ended);
@@ -103,6 +105,7 @@ void Cones::reset(const ir::Program& program, bool takesShortcuts) {
   takesShortcuts_ = takesShortcuts;
   clearedLanes_ = 0;
   table_.reshape(2 * program.cones.size(), interior_.end);
+  goals_.reshape(program.cones.size(), interior_.end);
   kinds_.clear();
   unspent_ = underWay_ = 0;
   for (const ir::Program::Chance& chance : program.cones) {
@@ -156,16 +159,77 @@ void Cones::spread(std::span<const Site> homes) {
   for (Kind& kind : kinds_) kind.lanes = interior_;
 }
 
-void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses) {
+// A share counts only the cones that it launches, and as unspent those that were idle.
+Cones::Share Cones::openShare() const {
+  Share share = kinds_;
+  for (Kind& kind : share) kind.unspent -= std::exchange(kind.underWay, 0);
+  return share;
+}
+
+void Cones::closeShare(const Share& share) {
+  for (size_t index = 0; index < kinds_.size(); ++index) {
+    kinds_[index].lanes.include(share[index].lanes);
+    kinds_[index].underWay += share[index].underWay;
+    underWay_ += share[index].underWay;
+  }
+}
+
+void Cones::advanceTogether(Kind& kind, const Cells& cells, const Site* uphill, Site solePeak,
+                            const Team& team) {
+  const Kind before = kind;
+  std::vector<std::pair<Kind, std::vector<Arrival>>> shares(team.sharesOf(kind.lanes), {kind, {}});
+  team.forEach(shares.size(), [&](size_t index) {
+    auto& [own, arrivals] = shares[index];
+    own.lanes = shareOf(before.lanes, index, shares.size());
+    advance_(own, cells, uphill, solePeak, arrivals);
+  });
+  for (const auto& [own, arrivals] : shares) {
+    kind.underWay -= before.underWay - own.underWay;
+    kind.unspent -= before.unspent - own.unspent;
+    arrivals_.insert(arrivals_.end(), arrivals.begin(), arrivals.end());
+  }
+  if (kind.underWay == 0) kind.lanes = {};
+}
+
+/// A lane whose goal promises no new synapse is spent at once, and any other when a cone gets there.
+void Cones::findGoals(Kind& kind, const Cells& cells, const Site* uphill) {
+  goalBySite_.assign(interior_.end, kSpent);
+  const auto goalFrom = [&](Site home) {
+    Site end = home;
+    while (goalBySite_[end] == kSpent && uphill[end] != end) end = uphill[end];
+    const Site goal = goalBySite_[end] == kSpent ? end : goalBySite_[end];
+    for (Site site = home; site != end; site = uphill[site]) goalBySite_[site] = goal;
+    return goal;
+  };
+  Site* goals = goals_[&kind - kinds_.data()];
+  for (uint32_t lane = cells.lanes().begin; lane < cells.lanes().end; ++lane) {
+    if (kind.positions[lane] == kSpent) continue;
+    const Site home = cells.homes()[lane];
+    const Site goal = goals[lane] = goalFrom(home);
+    if (kind.positions[lane] != kIdle ||
+        (goal != home && goal != kind.lastMet[lane] && cells.occupant(goal) >= 0))
+      continue;
+    kind.positions[lane] = kSpent;
+    --kind.unspent;
+  }
+  kind.goals = goals;
+}
+
+void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses, bool cellsAreFinal,
+                 const Team* team) {
   underWay_ = 0;
   for (Kind& kind : kinds_) {
     if (kind.underWay == 0) continue;
     const uint32_t field = kind.chance->target;
     arrivals_.clear();
     unspent_ -= kind.unspent;
+    if (cellsAreFinal && takesShortcuts_ && kind.goals == nullptr)
+      if (const Site* uphill = fields.lastingUphill(field)) findGoals(kind, cells, uphill);
     const std::span<const Site> positions(kind.positions + kind.lanes.begin, kind.lanes.size());
-    advance_(kind, cells, fields.uphill(field, positions),
-             takesShortcuts_ ? fields.solePeak(field) : Fields::kNoPeak, arrivals_);
+    const Site* uphill = fields.uphill(field, positions);
+    const Site solePeak = takesShortcuts_ ? fields.solePeak(field) : Fields::kNoPeak;
+    team == nullptr ? advance_(kind, cells, uphill, solePeak, arrivals_)
+                    : advanceTogether(kind, cells, uphill, solePeak, *team);
     unspent_ += kind.unspent;
     underWay_ += kind.underWay;
     for (const auto [lane, site] : arrivals_) {

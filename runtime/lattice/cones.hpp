@@ -21,6 +21,8 @@ class Cones {
     uint32_t tag;
     Site* positions;
     Site* lastMet;  ///< Where this lane's cones last met a cell. Meeting it again changes nothing.
+    /// Once nothing can change it, where a cone from this lane's home ends. Until then, null.
+    const Site* goals = nullptr;
     uint32_t unspent = 0;
     uint32_t underWay = 0;
     Interval lanes;  ///< Holds every lane that has a cone under way, and starts a block.
@@ -30,6 +32,9 @@ class Cones {
     uint32_t lane;
     Site site;
   };
+
+  /// What one thread of a team works on: its own counts of each kind.
+  using Share = std::vector<Kind>;
 
   explicit Cones(const Habitat& habitat);
   /// Shortcuts leave out cones that cannot make a new synapse, as long as no neuron dies or moves.
@@ -45,8 +50,17 @@ class Cones {
     underWay_ += launch_(kinds_, cells, rows, chunk, dice, takesShortcuts_ ? fields : nullptr);
   }
 
+  /// The same on several threads, each of which opens a share. Those are then closed one by one.
+  Share openShare() const;
+  void launch(Share& share, const Cells& cells, const KernelRows& rows, Interval chunk,
+              const Dice& dice) const {
+    launch_(share, cells, rows, chunk, dice, nullptr);
+  }
+  void closeShare(const Share& share);
+
   /// Moves every cone by one step, and makes the synapses of those that end.
-  void grow(const Cells& cells, Fields& fields, Synapses& synapses);
+  /// `cellsAreFinal` promises that none will be born any more.
+  void grow(const Cells& cells, Fields& fields, Synapses& synapses, bool cellsAreFinal, const Team* team);
   bool anyIdle() const { return unspent_ > underWay_; }
   bool anyUnderWay() const { return underWay_ > 0; }
 
@@ -55,11 +69,16 @@ class Cones {
   void place(uint32_t kind, uint32_t lane, Site site);
 
  private:
+  void findGoals(Kind& kind, const Cells& cells, const Site* uphill);
+  void advanceTogether(Kind& kind, const Cells& cells, const Site* uphill, Site solePeak, const Team& team);
+
   bool takesShortcuts_ = true;
   uint32_t clearedLanes_ = 0;
   Interval interior_;
   std::vector<Kind> kinds_;
   LaneTable<Site> table_;
+  LaneTable<Site> goals_;
+  std::vector<Site> goalBySite_;
   std::vector<Arrival> arrivals_;
   uint64_t unspent_ = 0;
   uint64_t underWay_ = 0;

@@ -32,6 +32,12 @@ class Draws {
     draw_(commands_, cells, rows, chunk, dice, events_);
   }
 
+  /// Takes over the events of another that draws for the same commands.
+  void absorb(Draws& other) {
+    events_.insert(events_.end(), other.events_.begin(), other.events_.end());
+    other.clear();
+  }
+
   bool empty() const { return events_.empty(); }
   /// By neuron, command and occurrence.
   std::span<const Event> inOrder() {

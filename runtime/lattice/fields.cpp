@@ -8,6 +8,10 @@ namespace {
 
 Interval only(Site site) { return {static_cast<uint32_t>(site), static_cast<uint32_t>(site + 1)}; }
 
+bool differs(const float* supplied, const float* made, Interval chunk) {
+  return std::memcmp(supplied + chunk.begin, made, chunk.size() * sizeof(float)) != 0;
+}
+
 }  // namespace
 
 Fields::Fields(const Habitat& habitat) : habitat_(habitat), grid_(habitat.grid()) {
@@ -62,7 +66,7 @@ void Fields::seal(uint32_t index) {
 }
 
 /// Takes the field through the steps of diffusion that it has put off.
-inline void Fields::catchUp(size_t index) {
+inline void Fields::catchUp(size_t index, float* scratch) {
   Field& field = fields_[index];
   uint32_t steps = now_ - std::exchange(field.time, now_);
   if (field.mode == Mode::Plume) {
@@ -75,9 +79,21 @@ inline void Fields::catchUp(size_t index) {
   }
   for (; steps > 0 && !field.unsettled.empty(); --steps) {
     field.unsettled =
-        grid_.around(habitat_.medium().diffuse(ownLevel(index), supply(index), scratch_[0], field.unsettled));
+        grid_.around(habitat_.medium().diffuse(ownLevel(index), supply(index), scratch, field.unsettled));
     field.unmapped.include(field.unsettled);
   }
+}
+
+void Fields::catchUp(const Team& team) {
+  std::vector<uint32_t> restless;
+  for (uint32_t index = 0; index < fields_.size(); ++index)
+    if (fields_[index].mode == Mode::Own && !fields_[index].isSettled()) restless.push_back(index);
+  const size_t shares = std::min<size_t>(team.size, restless.size());
+  scratch_.reshape(team.size, grid_.extent());
+  team.forEach(shares, [&](size_t share) {
+    for (size_t next = share; next < restless.size(); next += shares)
+      catchUp(restless[next], scratch_[share]);
+  });
 }
 
 /// Gives an empty field or a plume arrays of its own.
@@ -149,9 +165,7 @@ bool Fields::refresh(const Cells& cells, KernelRows& rows) {
     // Until an emitter is taken away, a type's protein never falls, and stays wherever it has reached.
     const bool reachedAll =
         field.presenceOnly && !anyVacated_ && std::count(levels, levels + cells.neurons(), 0.0F) == 0;
-    const bool settled = field.mode == Mode::Plume ? field.plume->lasts && field.age == field.plume->lastAge
-                                                   : field.unsettled.empty();
-    if (!reachedAll && !settled) continue;
+    if (!reachedAll && !field.isSettled()) continue;
     watched_[i] = watched_.back();
     watched_.pop_back();
   }
@@ -161,13 +175,33 @@ bool Fields::refresh(const Cells& cells, KernelRows& rows) {
 void Fields::deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk) {
   const float* supplied = fields_[index].mode == Mode::Own ? supply(index) : habitat_.zeros();
   if (cells.isSpread()) {
-    if (std::memcmp(supplied + chunk.begin, made, chunk.size() * sizeof(float)) != 0)
+    if (differs(supplied, made, chunk))
       std::copy_n(made, chunk.size(), changeSupply(index, chunk) + chunk.begin);
     return;
   }
   const Site* homes = cells.homes() + chunk.begin;
   for (size_t i = 0; i < chunk.size(); ++i)
     if (made[i] != supplied[homes[i]]) changeSupply(index, only(homes[i]))[homes[i]] = made[i];
+}
+
+void Fields::openDeposits() {
+  for (const uint32_t index : made_) changeSupply(index, {});
+}
+
+void Fields::deposit(const KernelRows& rows, Interval chunk, std::vector<Interval>& changed) {
+  changed.resize(fields_.size());
+  for (const uint32_t index : made_) {
+    const float* made = rows[fields_[index].madeRow];
+    if (!differs(supply(index), made, chunk)) continue;
+    std::copy_n(made, chunk.size(), supply(index) + chunk.begin);
+    changed[index].include(chunk);
+  }
+}
+
+void Fields::closeDeposits(std::vector<Interval>& changed) {
+  for (size_t index = 0; index < changed.size(); ++index)
+    fields_[index].unsettled.include(grid_.around(changed[index]));
+  changed.clear();
 }
 
 const Site* Fields::uphill(uint32_t index, std::span<const Site> needed) {
@@ -181,6 +215,15 @@ const Site* Fields::uphill(uint32_t index, std::span<const Site> needed) {
   } else {
     habitat_.medium().mapUphill(field.level, uphill_[index], std::exchange(field.unmapped, {}));
   }
+  return uphill_[index];
+}
+
+const Site* Fields::lastingUphill(uint32_t index) {
+  catchUp(index);
+  Field& field = fields_[index];
+  if (field.madeRow != ir::kNoRow || !field.isSettled()) return nullptr;
+  if (field.mode == Mode::Plume) return field.plume->uphill[field.age];
+  habitat_.medium().mapUphill(field.level, uphill_[index], std::exchange(field.unmapped, {}));
   return uphill_[index];
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/lattice/cells.hpp"
+#include "runtime/lattice/team.hpp"
 
 namespace neurula {
 
@@ -42,12 +43,22 @@ class Fields {
     for (const uint32_t index : made_) deposit(index, cells, rows[fields_[index].madeRow], chunk);
   }
 
+  /// The same for spread cells, on several threads. First `openDeposits`. Each thread then keeps its own list
+  /// of the sites that it has `changed` in each field, and `closeDeposits` takes those lists one by one.
+  void openDeposits();
+  void deposit(const KernelRows& rows, Interval chunk, std::vector<Interval>& changed);
+  void closeDeposits(std::vector<Interval>& changed);
+
   void diffuse() { ++now_; }
+  /// Does now, with a field for each thread, the diffusion that would be put off.
+  void catchUp(const Team& team);
 
   /// Whether the field is 0 everywhere and, by what has been added so far, stays so in this step.
   bool isEmpty(uint32_t index) const { return fields_[index].mode == Mode::Empty; }
   /// By site, where a cone goes. It holds at least for the real sites in `needed`.
   const Site* uphill(uint32_t index, std::span<const Site> needed);
+  /// The same for every site, if the field has come to rest for as long as its emitters stay. Otherwise null.
+  const Site* lastingUphill(uint32_t index);
   /// The one site at which a cone that has moved can ever end, or `kNoPeak` if no such site is known.
   Site solePeak(uint32_t index) const { return fields_[index].solePeak; }
 
@@ -69,6 +80,10 @@ class Fields {
     // On its own:
     Interval unsettled;
     Interval unmapped;
+
+    bool isSettled() const {
+      return mode == Mode::Plume ? plume->lasts && age == plume->lastAge : unsettled.empty();
+    }
   };
 
   float* ownLevel(size_t index) { return arrays_[2 * index]; }
@@ -77,7 +92,8 @@ class Fields {
 
   bool refresh(const Cells& cells, KernelRows& rows);
   void deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk);
-  void catchUp(size_t index);
+  void catchUp(size_t index, float* scratch);
+  void catchUp(size_t index) { catchUp(index, scratch_[0]); }
   void takeOver(size_t index);
   float* changeSupply(size_t index, Interval sites);
 

@@ -1,12 +1,11 @@
 #include "runtime/lattice/organism.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <utility>
 
 #include "runtime/lattice/division.hpp"
+#include "support/memory.hpp"
 
 namespace neurula {
 namespace {
@@ -21,10 +20,7 @@ void requireMemory(const Program& program, const Habitat& habitat) {
   const uint64_t needed = arrays * habitat.grid().extent() * sizeof(float);
   if (needed <= kAlwaysAvailable) return;
 
-  rlimit addressSpace{};
-  getrlimit(RLIMIT_AS, &addressSpace);
-  const uint64_t available =
-      std::min<uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE), addressSpace.rlim_cur);
+  const uint64_t available = availableMemory();
   if (needed <= available) return;
   const Size size = habitat.tissue().size;
   throw Error(
@@ -60,14 +56,24 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
   genes_ = genes;
   dice_ = {seed, 0};
 
-  rows_.reset(program.kernel, habitat_->grid().interior().size());
-  for (const auto& [row, value] : constantsOf(habitat_->chemistry())) rows_.fill(row, value);
+  const auto resetRows = [&](KernelRows& rows) {
+    rows.reset(program.kernel, habitat_->grid().interior().size());
+    for (const auto& [row, value] : constantsOf(habitat_->chemistry())) rows.fill(row, value);
+  };
+  resetRows(rows_);
   isMortal_ = fates_.threaten(program);
   cells_.reset(program, rows_, isMortal_ || hasDead);
   fields_.reset(program, cells_, rows_);
   synapses_.reset(program);
   cones_.reset(program, !isMortal_ && genes == nullptr);
-  births_.reset({&program, program.births, program.fates.empty()});  // Others make room before a birth.
+  const Draws::Commands births{&program, program.births,
+                               program.fates.empty()};  // Others make room before a birth.
+  births_.reset(births);
+  while (team_ != nullptr && shares_.size() < team_->size) shares_.push_back({{}, Draws(*habitat_)});
+  for (Share& share : shares_) {
+    resetRows(share.rows);
+    share.births.reset(births);
+  }
   fates_.reset(program);
   activity_.reset(program);
   earlyBirthsOver_ = false;
@@ -81,20 +87,22 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
 void Organism::step(std::span<const float> inputs, float reward) {
   sense(inputs, reward);
   if (isMortal_ && fates_.injure(dice_)) cellsChanged_ = true;
+  const Team* team = teamForStep();
   const bool cellsChanged = std::exchange(cellsChanged_, false);
   if (fields_.expose(cells_, rows_, cellsChanged) || cellsChanged || !atRest_) {
-    express();
+    team == nullptr ? express() : expressTogether(*team);
     atRest_ &= !cellsChanged;  // A newborn's state has nothing to be compared with.
   } else if (chancesTaken_) {
     takeChances(cells_.lanes());
   }
   if (fates_.pending()) cellsChanged_ = fates_.fulfil();
   fields_.diffuse();
+  if (team != nullptr) fields_.catchUp(*team);
   if (cellsChanged_) fates_.moveEmitters();
   if (!births_.empty() || !earlyBirthsOver_) divide();
   if (cones_.anyUnderWay()) {
     const uint64_t before = synapses_.size();
-    cones_.grow(cells_, fields_, synapses_);
+    cones_.grow(cells_, fields_, synapses_, !canDivide_, team);
     if (synapses_.size() != before) {
       atRest_ = false;
       lastWired_ = dice_.step;
@@ -110,22 +118,59 @@ void Organism::sense(std::span<const float> inputs, float reward) {
   if (habitat_->chemistry().rewardSensor) set(reward);
 }
 
+inline bool Organism::think(KernelRows& rows, Interval chunk) {
+  rows.moveTo(chunk.begin);
+  synapses_.transmit(rows, chunk);
+  kernel_->run(rows.table(), chunk.size(), habitat_->chemistry().threshold);
+  return synapses_.learn(rows, chunk);
+}
+
 void Organism::express() {
-  synapses_.broadcast(cells_);
   const Interval lanes = cells_.lanes();
+  synapses_.broadcast(cells_, lanes);
   for (uint32_t first = lanes.begin; first < lanes.end; first += KernelRows::kChunkLanes) {
     const Interval chunk{first, std::min(first + KernelRows::kChunkLanes, lanes.end)};
-    rows_.moveTo(first);
-    synapses_.transmit(rows_, chunk);
-    kernel_->run(rows_.table(), chunk.size(), habitat_->chemistry().threshold);
+    const bool learned = think(rows_, chunk);
     if (genes_ != nullptr) genes_->note(cells_, rows_, chunk, dice_.step);
-    const bool learned = synapses_.learn(rows_, chunk);
     fields_.deposit(cells_, rows_, chunk);
     const Activity::Findings findings = activity_.inspect(cells_, rows_);
     atRest_ = !findings.stateChanged && !learned && genes_ == nullptr;
     chancesTaken_ = findings.chancesTaken;
     if (chancesTaken_) takeChances(chunk);
   }
+}
+
+// Spread cells never die or move, and are never at rest.
+inline const Team* Organism::teamForStep() const {
+  return team_ != nullptr && cells_.isSpread() && genes_ == nullptr && team_->sharesOf(cells_.lanes()) > 1
+             ? team_
+             : nullptr;
+}
+
+void Organism::expressTogether(const Team& team) {
+  const std::span<Share> shares = std::span(shares_).first(team.sharesOf(cells_.lanes()));
+  const auto lanesOf = [&](size_t index) { return shareOf(cells_.lanes(), index, shares.size()); };
+  team.forEach(shares.size(), [&](size_t index) { synapses_.broadcast(cells_, lanesOf(index)); });
+  fields_.openDeposits();
+  team.forEach(shares.size(), [&](size_t index) {
+    auto& [rows, births, deposits, cones] = shares[index];
+    rows.bindLike(rows_);
+    cones = cones_.openShare();
+    const Interval lanes = lanesOf(index);
+    for (uint32_t first = lanes.begin; first < lanes.end; first += KernelRows::kChunkLanes) {
+      const Interval chunk{first, std::min(first + KernelRows::kChunkLanes, lanes.end)};
+      think(rows, chunk);
+      fields_.deposit(rows, chunk, deposits);
+      if (canDivide_) births.draw(cells_, rows, chunk, dice_);
+      cones_.launch(cones, cells_, rows, chunk, dice_);
+    }
+  });
+  for (Share& share : shares) {
+    fields_.closeDeposits(share.deposits);
+    births_.absorb(share.births);
+    cones_.closeShare(share.cones);
+  }
+  atRest_ = false;
 }
 
 void Organism::takeChances(Interval chunk) {

@@ -23,6 +23,10 @@ class Organism {
   void revive(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed, const Anatomy& anatomy,
               GeneActivity* genes = nullptr);
 
+  /// From the next life on, the team shares the steps in which there are enough neurons. It must outlast
+  /// those lives.
+  void enlist(const Team* team) { team_ = team; }
+
   /// `inputs` has a value in [0, 1] for each sensor, and `reward` is what the reward sensor reads.
   void step(std::span<const float> inputs, float reward);
 
@@ -46,11 +50,24 @@ class Organism {
   Anatomy anatomy();
 
  private:
+  /// What one thread of a team works with.
+  struct Share {
+    KernelRows rows;
+    Draws births;
+    std::vector<Interval> deposits;
+    Cones::Share cones;
+  };
+
   void prepare(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed, GeneActivity* genes,
                bool hasDead);
   void reviveCells(const Anatomy& anatomy);
   void sense(std::span<const float> inputs, float reward);
   void express();
+  /// Returns whether any weight changed.
+  bool think(KernelRows& rows, Interval chunk);
+  /// Null where this step is not to be shared.
+  const Team* teamForStep() const;
+  void expressTogether(const Team& team);
   void takeChances(Interval chunk);
   void divide();
   void welcome(CellId neuron);
@@ -60,6 +77,7 @@ class Organism {
   const ir::Program* program_ = nullptr;
   const ir::Kernel* kernel_ = nullptr;
   GeneActivity* genes_ = nullptr;
+  const Team* team_ = nullptr;
   Dice dice_;
 
   KernelRows rows_;
@@ -70,6 +88,7 @@ class Organism {
   Draws births_;
   Fates fates_;
   Activity activity_;
+  std::vector<Share> shares_;
 
   /// The last run of the kernel changed nothing, and neither has anything that it reads since, apart from
   /// fields. Another run would give the same results, so its rows stand.

@@ -6,6 +6,7 @@
 
 #include "runtime/lattice/rules.hpp"
 #include "runtime/simd/targets.hpp"
+#include "support/memory.hpp"
 #include "support/text.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -25,22 +26,23 @@ HWY_INLINE Floats carried(const Synapses::Bundle& bundle, const float* signals, 
   return hn::IfThenElseZero(maskFromBits(bundle.targets >> offset), splat(signals[bundle.sourceLane]));
 }
 
-void broadcastSignals(const Synapses::Network& network, Cells& cells) {
+void broadcastSignals(const Synapses::Network& network, Cells& cells, Interval neurons) {
   float* activation = cells.activation();
   const float* transmitter = cells.transmitter();
-  const Interval neurons = cells.lanes();
+  const bool isFirst = neurons.begin == cells.lanes().begin;
   for (const Synapses::Channel& channel : network.channels) {
     const Floats number = splat(channel.number);
     float* signals = channel.signals;
     for (size_t lane = neurons.begin; lane < neurons.end; lane += kLanes)
       store(hn::IfThenElseZero(hn::Eq(load(transmitter + lane), number), load(activation + lane)),
             signals + lane);
-    if (channel.number != 0) continue;
+    if (channel.number != 0 || !isFirst) continue;
     for (size_t lane = cells.sensorLanes().begin; lane < cells.sensorLanes().end; ++lane) {
       signals[lane] = activation[lane];
       HWY_FENCE;  // These were just stored one by one, and a vector load of them would stall.
     }
   }
+  if (!isFirst) return;
   for (uint32_t lane = cells.actuatorLanes().begin; lane < cells.actuatorLanes().end; lane += kLanes) {
     Floats sum = hn::Zero(kFloats);
     for (const Synapses::Bundle& bundle : network.blocks[lane / ir::kBlockLanes])
@@ -212,6 +214,12 @@ void Synapses::connect(CellId from, CellId to) {
 }
 
 void Synapses::orderWeights() {
+  // There are two pools, and one that grows needs three times its size for a moment.
+  constexpr uint64_t kRoomNeeded = 6;
+  if (kRoomNeeded * network_.pool.size() * sizeof(Weights) > availableMemory())
+    throw Error(fmt::format("the weights of the organism's {} are outgrowing the {} MiB of memory",
+                            counted(size_, "synapse"), availableMemory() >> 20),
+                "use a smaller tissue, fewer cones, or fewer transmitters that learn");
   std::vector<Weights>& ordered = sparePool_;
   ordered.clear();
   for (std::vector<Bundle>& bundles :

@@ -58,8 +58,9 @@ class Synapses {
   /// Follows `Cells::remove`, before any lane is used again.
   void dropThoseOfTheDead();
 
-  /// Notes every cell's signal for this step, and sets the actuators' activations.
-  void broadcast(Cells& cells) { broadcast_(network_, cells); }
+  /// Notes the signals of some lanes of neurons for this step. With the first lanes it notes the sensors'
+  /// too, and sets the actuators' activations.
+  void broadcast(Cells& cells, Interval neurons) { broadcast_(network_, cells, neurons); }
   /// Sets the kernel's rows of transmitter levels for a chunk.
   void transmit(const KernelRows& rows, Interval chunk) const {
     if (network_.channelsRead > 0) transmit_(network_, rows, chunk);
@@ -95,7 +96,7 @@ class Synapses {
   size_t orderedWeights_ = 0;
   uint64_t size_ = 0;
 
-  void (*broadcast_)(const Network&, Cells&);
+  void (*broadcast_)(const Network&, Cells&, Interval);
   void (*transmit_)(const Network&, const KernelRows&, Interval);
   bool (*learn_)(Network&, const KernelRows&, Interval);
 };

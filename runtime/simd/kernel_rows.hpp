@@ -29,6 +29,13 @@ class KernelRows {
   }
   void rebind(ir::Row row, const float* lanes) { table_[row] = const_cast<float*>(lanes) + firstLane_; }
 
+  /// Binds the same rows to the same arrays as `other` does.
+  void bindLike(const KernelRows& other) {
+    bound_ = other.bound_;
+    firstLane_ = other.firstLane_;
+    for (const ir::Row row : bound_) table_[row] = other.table_[row];
+  }
+
   /// Starts to bring a chunk's worth of lanes into the cache. A kernel walks dozens of arrays side by side,
   /// which is more than a processor follows by itself.
   static void fetchChunk(const void* lanes) {

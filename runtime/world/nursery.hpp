@@ -94,6 +94,9 @@ class Nursery {
   void liveAll(std::span<LifeOrder> batch);
   void liveHere(std::span<LifeOrder> batch);
 
+  /// As `Organism::enlist`.
+  void enlist(const Team* team) { organism_.enlist(team); }
+
   const World& world() const { return *world_; }
   /// As the last life left it. It may be looked at for as long as that life's executable exists.
   const Organism& organism() const { return organism_; }

@@ -20,6 +20,8 @@ using Column = ir::Operand;
 constexpr Column kStepsColumn;
 
 constexpr uint32_t kMostLinesAboveHeader = 100;
+/// As many as the largest file has if no cell is left out.
+constexpr size_t kMostValues = kScheduleLimitInMiB << 19;
 
 bool isBlank(std::span<const std::string> cells) { return std::ranges::all_of(cells, &std::string::empty); }
 
@@ -160,6 +162,9 @@ class RowsReader {
     const std::span<const std::string> cells = lines_.split(line, separator_);
     if (isBlank(cells)) return;
     const size_t start = rows_.values.size();
+    if (start + rows_.sensors + rows_.actuators > kMostValues)
+      fail(0, fmt::format("the rows pass the limit of {}", counted(kMostValues, "value")),
+           "each has one for every sensor and actuator");
     rows_.values.resize(start + rows_.sensors + rows_.actuators, kUnscored);
     rows_.steps.push_back(1);
     for (size_t cell = 0; cell < std::max(cells.size(), columns_.size()); ++cell) {

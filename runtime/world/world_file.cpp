@@ -144,7 +144,7 @@ class WorldReader : TomlReader {
     const toml::node* node = table.get("name");
     const std::string name = node == nullptr ? "" : text(*node);
     if (name.empty()) fail(table, "a scenario needs a `name`");
-    if (std::ranges::find(file_.scenarios, name, &Scenario::name) != file_.scenarios.end())
+    if (!scenarioNames_.insert(name).second)
       fail(*node, fmt::format("there is already a scenario {}", quote(name)));
     file_.scenarios.push_back({name, readSetup(table, file_.base.timing.value_or(TableTiming{}))});
   }
@@ -162,7 +162,8 @@ class WorldReader : TomlReader {
     expectation.name = name == nullptr ? expectation.claims.front().text : text(*name);
     if (const toml::node* scenario = table.get("scenario")) {
       expectation.scenario = text(*scenario);
-      file_.setupFor(expectation.scenario, originOf(scenario->source()));
+      if (!scenarioNames_.contains(expectation.scenario))
+        file_.setupFor(expectation.scenario, originOf(scenario->source()));
     }
     readCount(table, "seeds", expectation.seeds, 1, Expectation::kMostSeeds);
     expectation.share = share(table);
@@ -170,6 +171,7 @@ class WorldReader : TomlReader {
 
   std::optional<Path> folder_;
   WorldFile file_;
+  std::set<std::string> scenarioNames_;
 };
 
 }  // namespace

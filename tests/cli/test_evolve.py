@@ -1,9 +1,13 @@
+import gzip
 import resource
 import signal
+import sqlite3
+import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, WIRE, needs_jit, neurula, unsanitized, write
+from conftest import BINARY, ROOT, WIRE, needs_jit, neurula, unsanitized, write
 from searches import hopeless, query, result, start, summary, wait_until
 
 
@@ -224,3 +228,36 @@ def test_resuming_never_loses_a_result_or_an_edit():
         "counts from the start" in neurula("evolve", "--resume", "run", "--max-lives", 100, status=2).stderr
     )
     assert result("run") == before
+
+
+@pytest.mark.parametrize("method", ["lexicase", "paper"])
+def test_a_store_of_version_1_goes_on_as_a_new_run_does(method):
+    Path("old").mkdir()
+    Path("old/run.sqlite").write_bytes(
+        gzip.decompress((ROOT / f"tests/cli/testdata/{method}-v1.sqlite.gz").read_bytes())
+    )
+    neurula("evolve", "--resume", "old", "--max-lives", 12_000, status=1)
+    neurula(*hopeless("new", 12_000), "--method", method, "--islands", 2, "--set", "population=4", status=1)
+    assert result("old") == result("new")
+
+
+def test_the_journal_of_a_deleted_store_does_not_spoil_a_new_one():
+    neurula("evolve", "or", "--out", "old")
+    with closing(sqlite3.connect("old/run.sqlite")) as store:
+        store.executescript("PRAGMA cache_size = 1; BEGIN; UPDATE settings SET value = zeroblob(50000)")
+        Path("run").mkdir()
+        Path("run/run.sqlite-journal").write_bytes(Path("old/run.sqlite-journal").read_bytes())
+    neurula("evolve", "xor", "--out", "run")
+    assert query("run", "SELECT value FROM settings WHERE name = 'task'")[0][0].count("0,1,1") == 1
+    neurula("test", "run")
+
+
+def test_a_reader_that_keeps_the_store_locked_does_not_end_the_run():
+    search = subprocess.Popen([BINARY, *map(str, hopeless("run", 10**9))], stderr=subprocess.PIPE, text=True)
+    wait_until(Path("run/best.genome").exists)
+    with closing(sqlite3.connect("run/run.sqlite", timeout=60)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM settings")
+        assert any("A checkpoint is put off" in line for line in search.stderr)
+    search.send_signal(signal.SIGINT)
+    assert search.wait() == 1
+    assert query("run", "SELECT count(*) > 0 FROM statistics") == [(1,)]

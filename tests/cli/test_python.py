@@ -263,3 +263,8 @@ def test_ctrl_c_works_and_other_threads_run_meanwhile(action):
     threading.Thread(target=lambda: time.sleep(0.3) or os.kill(os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         action()
+
+
+def test_the_manuals_first_example_runs(capsys):
+    exec((ROOT / "docs/python.md").read_text().split("```python")[1].split("```")[0], {})
+    assert "of its mutants still work" in capsys.readouterr().out

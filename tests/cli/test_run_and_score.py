@@ -1,11 +1,15 @@
 import csv
 import json
 import os
+import random
 import resource
+import signal
 from pathlib import Path
 
 import pytest
 from conftest import CONDITIONING, WIRE, needs_jit, neurula, unsanitized, write
+from searches import start, wait_until
+from workloads import crowded_genome
 
 
 def rows(text):
@@ -70,7 +74,7 @@ def test_auto_gives_the_same_when_it_compiles_in_mid_life():
         (["--size", "1x1"], "would both stand at"),
         (["--set", "difusion=0.1"], "did you mean `diffusion`?"),
         (["--set", "threshold=nan"], "`threshold` cannot be `nan`"),
-        (["--engine", "gpu"], "`--engine gpu` is for `score` and `evolve`"),
+        (["--engine", "gpu"], "`--engine gpu` is for `score`, `evolve` and `worker`"),
         (["--task", "xor", "--table", "/dev/null"], "give only one of"),
         (["--scenario", "other"], "no scenario `other`"),
         (["--schedule", "nowhere.csv"], "cannot read nowhere.csv"),
@@ -157,3 +161,22 @@ def test_a_gpu_that_is_not_there_is_a_clear_error_that_leaves_nothing():
         assert "no GPU" in result.stderr
         assert result.stdout == ""
     assert not Path("run").exists()
+
+
+def test_threads_share_one_large_organism_and_change_no_bit():
+    genome = write(
+        "sheet.genome", crowded_genome(random.Random(3)) + "NOC -> GDR[acpt1] PRD[ep0]\nADD[ep0] -> EXT\n"
+    )
+    flags = [genome, "--task", "xor", "--size", "110x100", "--set", "field_decay=0.1", "--steps", 150]
+    alone, shared = (neurula("run", *flags, "--state", "-", "--threads", count).stdout for count in [1, 3])
+    assert len(json.loads(alone)["cells"]) > 7000
+    assert shared == alone
+    assert neurula("score", *flags, "--threads", 3).stdout == neurula("score", *flags, "--threads", 1).stdout
+
+
+def test_ctrl_c_leaves_no_half_written_file():
+    life = start("run", CONDITIONING, "--steps", 4_000_000_000, "--trace", "trace.csv")
+    wait_until(lambda: any(path.stat().st_size for path in Path().iterdir()))
+    life.send_signal(signal.SIGINT)
+    assert life.wait() == -signal.SIGINT
+    assert list(Path().iterdir()) == []

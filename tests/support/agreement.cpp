@@ -47,6 +47,11 @@ void expectAgreement(const ir::Genome& genome, const std::shared_ptr<const World
   const Executable asWritten(genome, *makeEngine(EngineKind::Interpreter), *world, 1);
   const Outcome expected = Nursery(Venue(world)).live(asWritten, seed, {std::array<Observer*, 1>{&twin}});
 
+  const Team backwards{3,
+                       [](size_t count, const auto& work) {
+                         while (count-- > 0) work(count);
+                       },
+                       ir::kBlockLanes};
   for (const ir::SimdLevel level : ir::kSimdLevels) {
     if (level > ir::hostSimdLevel()) continue;
     Nursery nursery(Venue(world, level));  // Reused, so that one life's leavings would show in the next.
@@ -62,6 +67,8 @@ void expectAgreement(const ir::Genome& genome, const std::shared_ptr<const World
     EXPECT_TRUE(behaviourOf(live(optimise(genome, ir::Observed::Behaviour), EngineKind::Interpreter)) ==
                 behaviourOf(twin.states));
     EXPECT_TRUE(live(optimise(genome, ir::Observed::State), other) == twin.states);
+    nursery.enlist(&backwards);
+    EXPECT_TRUE(live(genome, EngineKind::Interpreter) == twin.states) << "in a team";
   }
 
   const ir::Facts facts(genome);

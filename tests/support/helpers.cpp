@@ -17,7 +17,8 @@ ir::Genome genomeOf(std::string text) {
 }
 
 std::shared_ptr<const World> worldOf(std::string toml) {
-  return std::make_shared<World>(resolve(WorldFile::parse(sourceOf(std::move(toml))).setupFor({}), {}));
+  return std::make_shared<World>(
+      resolve(WorldFile::parse(sourceOf(std::move(toml)), Path()).setupFor({}), {}));
 }
 
 std::vector<std::string> codesOf(std::span<const Diagnostic> diagnostics) {
