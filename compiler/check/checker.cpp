@@ -355,18 +355,18 @@ class Checker {
              fmt::format("this gene is over the limit of {}", counted(ir::kMaxItemsInGene, "item")),
              "split it into several");
       module_.items.resize(module_.genome.items().size());
-      if (module_.genome.size() == ir::kMaxGenes || module_.items.size() > ir::kMaxItems) {
-        report(*file, Code::OverLimit, gene->span,
-               fmt::format("a genome is limited to {} and {}", counted(ir::kMaxGenes, "gene"),
-                           counted(ir::kMaxItems, "item")),
-               {});
-        module_.items.resize(module_.genome.items().size());
-        return false;
-      }
-      module_.genome.append({});
-    } else {
-      module_.genome.append({atoms_, commands_});
+      atoms_.clear();
+      commands_.clear();
     }
+    if (module_.genome.size() == ir::kMaxGenes || module_.items.size() > ir::kMaxItems) {
+      report(*file, Code::OverLimit, gene->span,
+             fmt::format("a genome is limited to {} and {}", counted(ir::kMaxGenes, "gene"),
+                         counted(ir::kMaxItems, "item")),
+             {});
+      module_.items.resize(module_.genome.items().size());
+      return false;
+    }
+    module_.genome.append({atoms_, commands_});
     return true;
   }
 
