@@ -79,7 +79,7 @@ void printCosts(const QueueAddress& address, const EvolveRequest& request) {
   QueueCrew crew(parrot, {address, "bench", {}, never, ignore});
   const double coordinatorBefore = threadSeconds();
   const double serverBefore = serverSeconds(address);
-  const auto onRound = [&](const Checkpoint& state, const RoundStatistics& /*round*/, bool /*isConfirmed*/) {
+  const auto onRound = [&](const Checkpoint& state, const RoundStatistics& /*round*/, bool /*isCheckpoint*/) {
     isOver = state.rounds * kIslands == kJobs;
   };
   coordinate(parrot, crew, {}, {kIslands, ~uint64_t{0} / 2, isOver, onRound});

@@ -38,7 +38,7 @@ class Coordinator {
     }
     settleDoubt();
     Ending ending{state_};
-    spendRemainder(ending.cutRounds);
+    spendRemainder(ending.checkpoint);
     crew_.abandon();
     ending.champion = finalChampion();
     ending.lives = state_.lives + ending.champion.lives;
@@ -172,6 +172,7 @@ class Coordinator {
     Champion champion;
     if (const FinishedEpoch* nominated = nominee()) {
       const uint64_t affordable = std::min(pace_.longestExamination, coordination_.maxLives - lives);
+      hasCut_ |= affordable < pace_.longestExamination;
       champion = examiner_->examine(nominated->result.best, Worker::Occasion::Nomination, state_.rounds,
                                     affordable, stopFlag());
     }
@@ -214,21 +215,25 @@ class Coordinator {
     state_.trials = champion.trials;
   }
 
-  /// Spends the last of the budget in rounds that are cut to fit. A longer run would not have cut them, so
-  /// they are no part of the checkpoint.
-  void spendRemainder(std::vector<RoundStatistics>& rounds) {
+  /// Spends the last of the budget. From the first round that has to be cut to fit, a longer run would have
+  /// gone otherwise, so `checkpoint` follows only up to there.
+  void spendRemainder(Checkpoint& checkpoint) {
     const uint64_t reserve = std::min({uint64_t{400}, pace_.longestExamination, coordination_.maxLives / 4});
     while (!state_.solved && livesLeft() > reserve && !stopFlag()) {
       const uint64_t spare = livesLeft() - reserve;
       for (uint32_t island = 0; island < islands_; ++island) {
         EpochJob job = jobFor(island, 0);
-        job.limit = std::min(job.limit, spare / islands_ + (island < spare % islands_ ? 1 : 0));
+        const uint64_t share = spare / islands_ + (island < spare % islands_ ? 1 : 0);
+        hasCut_ |= share < job.limit;
+        job.limit = std::min(job.limit, share);
         job.quota = std::min(job.quota, job.limit);
         rounds_[0].started[island] = true;
         crew_.submit(std::move(job));
       }
-      if (const std::optional<RoundStatistics> statistics = liveRound(); statistics && settleDoubt())
-        rounds.push_back(*statistics);
+      const std::optional<RoundStatistics> statistics = liveRound();
+      if (!statistics || !settleDoubt()) continue;
+      if (!hasCut_) checkpoint = state_;
+      coordination_.onRound(state_, *statistics, !hasCut_);
     }
   }
 
@@ -249,6 +254,7 @@ class Coordinator {
   Checkpoint state_;
   std::optional<Doubt> doubt_;
   Clock::time_point nextSettling_;
+  bool hasCut_ = false;
   std::array<Round, 2> rounds_;  ///< The round after `state_`, and the one after that.
 };
 

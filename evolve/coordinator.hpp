@@ -12,7 +12,6 @@ struct Ending {
   Checkpoint checkpoint;
   Champion champion;
   uint64_t lives = 0;
-  std::vector<RoundStatistics> cutRounds;  ///< Those after the checkpoint.
 };
 
 struct Coordination {
@@ -20,9 +19,11 @@ struct Coordination {
   uint64_t maxLives = 0;
   /// Setting it ends the run soon, once the first round is over.
   const std::atomic<bool>& stop;
-  /// Called after each whole round. Until the best `isConfirmed` it may be false, and the rounds since the
-  /// last that was may be lived again.
-  std::function<void(const Checkpoint&, const RoundStatistics&, bool isConfirmed)> onRound = [](auto&&...) {};
+  /// Called after each round. A run can go on only from a state that `isCheckpoint`. Any other has a round
+  /// that was cut short, or a best that may be false, and then the rounds since the last checkpoint may be
+  /// lived again.
+  std::function<void(const Checkpoint&, const RoundStatistics&, bool isCheckpoint)> onRound = [](auto&&...) {
+  };
   /// Called often while a round is under way.
   std::function<void()> onWait = [] {};
 };

@@ -125,7 +125,8 @@ void LiveResults::forget(const std::string& uri) {
 }
 
 void LiveResults::cancelAll() {
-  abandon(ResponseError::Code::RequestCancelled, [](const Request& /*request*/) { return true; });
+  // `RequestCancelled` is only for what the client has cancelled.
+  abandon(ResponseError::Code::RequestFailed, [](const Request& /*request*/) { return true; });
 }
 
 void LiveResults::serve() {

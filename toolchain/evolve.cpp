@@ -95,7 +95,6 @@ class Run {
     writeGenome(champion.contender);
     writeSummary(result);
     if (!result.interrupted) progress_.result = {champion, ending.lives};
-    unsaved_.insert(unsaved_.end(), ending.cutRounds.begin(), ending.cutRounds.end());
     save(ending.checkpoint);
     writePage(result);
     return result;
@@ -132,11 +131,11 @@ class Run {
       lastShown = Clock::now();
     };
     const auto onRound = [&](const evolve::Checkpoint& checkpoint, const evolve::RoundStatistics& statistics,
-                             bool isConfirmed) {
+                             bool isCheckpoint) {
       while (!unsaved_.empty() && unsaved_.back().round >= statistics.round) unsaved_.pop_back();
       unsaved_.push_back(statistics);
-      const bool isDue = isConfirmed && Clock::now() >= nextCheckpoint_;
-      if (checkpoint.best && (isDue || (isConfirmed && !genomeWritten_))) writeGenome(*checkpoint.best);
+      const bool isDue = isCheckpoint && Clock::now() >= nextCheckpoint_;
+      if (checkpoint.best && (isDue || (isCheckpoint && !genomeWritten_))) writeGenome(*checkpoint.best);
       if (isDue) saveUnlessBusy(checkpoint, observer);
       note(checkpoint);
       show();

@@ -10,8 +10,8 @@ class Work {
   void declare(Flags flags) {
     constexpr uint64_t kYear = uint64_t{366} * 24 * 3600;
     declareQueue(flags, "The Redis server, as redis://HOST:PORT", queue_);
-    flags.number("--idle-exit", "End after this many seconds with no search to work for (default: never)", 1,
-                 kYear, [this](uint64_t seconds) { request_.idleLimit = std::chrono::seconds(seconds); });
+    flags.number("--idle-exit", "End after this many seconds with no job (default: never)", 1, kYear,
+                 [this](uint64_t seconds) { request_.idleLimit = std::chrono::seconds(seconds); });
     declareThreads(flags, request_.threads);
     declareBatchEngine(flags, request_.engine);
   }

@@ -57,11 +57,12 @@ class Workshop {
 
   uint64_t run(const std::atomic<bool>& stop) {
     for (Hand& hand : hands_) hand.thread = std::jthread(&Workshop::work, this, std::ref(hand));
-    for (auto lastNeeded = QueueClock::now(); !stop;) {
+    while (!stop) {
       Clients clients = survey();
-      if (!clients.empty()) lastNeeded = QueueClock::now();
-      if (service_.idleLimit && QueueClock::now() - lastNeeded >= *service_.idleLimit) break;
       std::unique_lock lock(mutex_);
+      if (std::ranges::any_of(hands_, [](const Hand& hand) { return hand.errand.has_value(); }))
+        lastBusy_ = QueueClock::now();
+      if (service_.idleLimit && QueueClock::now() - lastBusy_ >= *service_.idleLimit) break;
       clients_ = std::move(clients);
       isStale_ = false;
       changed_.notify_all();
@@ -250,6 +251,7 @@ class Workshop {
     const std::scoped_lock lock(mutex_);
     hand.errand = std::move(errand);
     hand.isCalledOff = isClosed_;
+    lastBusy_ = QueueClock::now();
   }
 
   void perform(Redis& redis, Hand& hand, const Errand& errand, std::unique_ptr<Worker>& worker) {
@@ -288,6 +290,7 @@ class Workshop {
   std::mutex mutex_;
   std::condition_variable changed_, needsForeman_;
   Clients clients_;
+  QueueClock::time_point lastBusy_ = QueueClock::now();
   bool isStale_ = false;
   bool isClosed_ = false;
   std::exception_ptr failure_;

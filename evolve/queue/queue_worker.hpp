@@ -9,7 +9,7 @@ struct Service {
   QueueAddress address;
   std::string name;
   uint32_t threads = 1;
-  /// It ends once it has had no search to work for during this long.
+  /// It ends once it has had no job for this long.
   std::optional<std::chrono::seconds> idleLimit;
   /// The settings are untrusted. Throws `Error` where they do not make a search.
   std::function<std::unique_ptr<Search>(const SearchSettings&)> makeSearch;

@@ -5,7 +5,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <future>
+#include <atomic>
+#include <functional>
 
 #include "toolchain/loader.hpp"
 
@@ -39,25 +40,12 @@ struct WorldPlan {
 std::vector<Assignment> assignmentsOf(const std::map<std::string, std::string>& settings);
 
 /// Calls `work(stop)` on another thread, without the GIL. Ctrl-C sets `stop`, and is raised once the work has
-/// ended.
-template <class Work>
-auto interruptibly(Work work) {
-  std::atomic<bool> stop = false;
-  std::optional<py::error_already_set> interruption;
-  auto result = std::async(std::launch::async, work, std::ref(stop));
-  const auto isDone = [&] {
-    const py::gil_scoped_release release;
-    return result.wait_for(std::chrono::milliseconds(20)) == std::future_status::ready;
-  };
-  while (!isDone()) {
-    if (PyErr_CheckSignals() == 0) continue;
-    interruption.emplace();
-    stop = true;
-  }
-  if (interruption) throw py::error_already_set(*interruption);
-  return result.get();
-}
+/// ended. So does the interpreter's exit, for a call from a daemon thread.
+void interruptibly(const std::function<void(std::atomic<bool>& stop)>& work);
+/// Whether such work is being stopped. The GIL must be held.
+bool isInterrupted();
 
+void bindInterruptions();
 void bindGenomes(py::module_& core);
 void bindWorlds(py::module_& core);
 void bindLives(py::module_& core);

@@ -46,6 +46,7 @@ class EpisodeTask final : public Task {
 
  private:
   py::object present(Life& life, std::span<const float> inputs, float reward, uint64_t steps) const {
+    if (isInterrupted()) throw Error("interrupted");
     if (inputs.size() != sensors_)
       throw Error(fmt::format("an observation has {}, and the first had {}", counted(inputs.size(), "value"),
                               sensors_));
@@ -152,6 +153,10 @@ void bindWorlds(py::module_& core) {
              const ir::Periphery periphery = any.periphery();
              return std::ranges::all_of(genome.items(),
                                         [&](ir::Item item) { return periphery.has(item.operand); });
+           })
+      .def("lacks_task",
+           [](const AnyWorld& any) {
+             return any.world && !any.world->task && any.world->tissue.actuators > 0;
            })
       .def("sensors", [](const AnyWorld& any) { return latticeOf(any).sensorNames; })
       .def("actuators", [](const AnyWorld& any) { return latticeOf(any).actuatorNames; })

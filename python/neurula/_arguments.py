@@ -1,10 +1,10 @@
 """Checks and conversions that several functions' arguments share."""
 
-import operator
+import numbers
 import os
 import random
 from collections.abc import Mapping
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from ._core import Error
 
@@ -15,8 +15,14 @@ Engine: TypeAlias = Literal["auto", "interp", "jit", "gpu"]
 PICKLE_VERSION = 1
 
 
+def require(name: str, value: object, kind: Any, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"`{name}` must be {wanted}, not {type(value).__name__}")
+
+
 def whole(name: str, value: int, low: int, high: int) -> int:
-    if not low <= operator.index(value) <= high:
+    require(name, value, numbers.Real, "a whole number")
+    if not low <= value <= high or value % 1:
         raise Error(f"`{name}` cannot be {value}: give a whole number from {low:,} to {high:,}")
     return int(value)
 

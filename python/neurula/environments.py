@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 
 from . import _core
-from ._arguments import whole
+from ._arguments import seed_of, whole
 from ._spaces import Port, actuators_for, sensors_for
 from .tasks import MOST_PORTS, MOST_STEPS, Task
 
@@ -84,7 +84,9 @@ class Environment(Task):
             rewards[0] = min(reward, 1) if reward > 0 else 0
             return organism.run(np.tile(np.clip(inputs, 0, 1), (steps, 1)), rewards)[-1]
 
-        return self._episode(hold, seed)
+        if not hasattr(organism, "run"):
+            raise TypeError(f"`organism` must be an Organism, not {type(organism).__name__}")
+        return self._episode(hold, seed_of(seed))
 
     def _episode(self, hold: "_core.Hold", seed: int) -> float:
         sense, act = self._sensors.convert, self._actuators.convert

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _core
-from ._arguments import PICKLE_VERSION, FilePath, require_pickle_version, seed_of, whole
+from ._arguments import PICKLE_VERSION, FilePath, require, require_pickle_version, seed_of, whole
 from .worlds import World, WorldLike, world_of
 
 STANDARD_LIBRARY = Path(os.fsdecode(_core.standard_library()))
@@ -51,6 +51,7 @@ def _raise_errors(rows: Iterable["_core.DiagnosticRow"]) -> None:
 
 
 def _bytes_of(text: str) -> bytes:
+    require("text", text, str, "a genome's text (`load` reads a file)")
     return text.encode(errors="surrogateescape")
 
 
@@ -83,7 +84,9 @@ class Genome:
 
     def cross(self, other: "Genome", *, cuts: float = 1, seed: int | None = None) -> "Genome":
         """Return a child that starts as this genome, and changes parents at `cuts` places on average."""
-        return Genome(self._genes.cross(other._genes, cuts, seed_of(seed)), self.world)
+        if not cuts >= 0:
+            raise _core.Error(f"`cuts` cannot be {cuts}: give a number from 0")
+        return Genome(self._genes.cross(genome_of("other", other)._genes, cuts, seed_of(seed)), self.world)
 
     def _home(self, world: WorldLike | None) -> World:
         return self.world if world is None else world_of(world)
@@ -131,6 +134,11 @@ class Genome:
         )._genes
 
 
+def genome_of(name: str, genome: Genome) -> Genome:
+    require(name, genome, Genome, "a Genome, as `load` and `parse` give")
+    return genome
+
+
 def _parse(name: bytes, text: bytes, world: World) -> Genome:
     genes, diagnostics, uses_files = _core.check(name, text, None, False)
     _raise_errors(diagnostics)
@@ -155,10 +163,10 @@ def load(path: FilePath, *, world: WorldLike | None = None) -> Genome:
 def check(genome: Genome | str, *, world: WorldLike | None = None) -> list[Diagnostic]:
     """Return all the errors and warnings of a genome, or of a text that may not be one."""
     if isinstance(genome, Genome):
-        name, home = genome._name, genome._home(world)
+        name, text, home = genome._name, str(genome), genome._home(world)
     else:
-        name, home = _UNNAMED, _DEFAULT_WORLD if world is None else world_of(world)
-    return [Diagnostic(*row) for row in _core.check(name, _bytes_of(str(genome)), home._plan, True)[1]]
+        name, text, home = _UNNAMED, genome, _DEFAULT_WORLD if world is None else world_of(world)
+    return [Diagnostic(*row) for row in _core.check(name, _bytes_of(text), home._plan, True)[1]]
 
 
 def format(text: str) -> str:

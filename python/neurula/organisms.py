@@ -1,5 +1,6 @@
 """One life, step by step."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arguments import PICKLE_VERSION, Engine, require_pickle_version, seed_of
 from ._picture import draw_tissue
-from .genomes import Genome
+from .genomes import Genome, genome_of
 from .worlds import World, WorldLike
 
 
@@ -33,7 +34,7 @@ class Organism:
     def __init__(
         self, genome: Genome, world: WorldLike | None = None, *, seed: int = 0, engine: Engine = "auto"
     ) -> None:
-        self._begin(genome, genome._home(world), seed_of(seed), engine, None)
+        self._begin(genome, genome_of("genome", genome)._home(world), seed_of(seed), engine, None)
 
     def _begin(self, genome: Genome, world: World, seed: int, engine: str, saved: str | None) -> None:
         self.genome = genome
@@ -97,15 +98,13 @@ class Organism:
         return draw_tissue(self.size, self.cells, self.synapses, repr(self)[1:-1])
 
     def __getstate__(self) -> tuple[Any, ...]:
-        genome = Genome(
-            self.genome._genes,
-            World.from_toml(self._world.tissue_as_toml()),
-            self.genome._name,
-            self.genome._text,
-        )
-        return PICKLE_VERSION, genome, self._engine, self._life.save()
+        genome = copy.copy(self.genome)
+        tissue = World.from_toml(self._world.tissue_as_toml())
+        if genome.world._runs_python:  # An environment may not pickle.
+            genome.world = tissue
+        return PICKLE_VERSION, genome, tissue, self._engine, self._life.save()
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         require_pickle_version(state[0])
-        _, genome, engine, saved = state
-        self._begin(genome, genome.world, 0, engine, saved)
+        _, genome, tissue, engine, saved = state
+        self._begin(genome, tissue, 0, engine, saved)

@@ -1,5 +1,6 @@
 """Many lives in one call."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._arguments import Engine, seed_of, threads_of, whole
-from .genomes import Genome
+from .genomes import Genome, genome_of
 from .worlds import WorldLike, world_of
 
 
@@ -36,12 +37,13 @@ def score(
 ) -> Scores:
     """Live each genome once for each of the seeds from `seed` on, on all cores and without the GIL.
 
-    Without a `world`, each genome lives in its own. Every engine and number of threads gives the same bits.
+    A `world` takes the place of each genome's own. Every engine and number of threads gives the same bits.
     """
     shared = None if world is None else world_of(world)
-    homes = [
-        (genome, shared or genome.world) for genome in ([genomes] if isinstance(genomes, Genome) else genomes)
-    ]
+    members = genomes if isinstance(genomes, Iterable) else [genomes]
+    homes = [(genome_of("genomes", genome), shared or genome.world) for genome in members]
     count = 1 if any(home._runs_python for _, home in homes) else threads_of(threads)
     population = [(genome._genes, genome._resolve(home)) for genome, home in homes]
+    if any(resolved.lacks_task() for _, resolved in population):
+        warnings.warn("a world has no task, so its fitness is 0: give `World(task=...)`", stacklevel=2)
     return Scores(*_core.score(population, seed_of(seed), whole("seeds", seeds, 1, 2**32), count, engine))

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from . import _core
 from ._arguments import Engine, FilePath, Settings, seed_of, texts_of, threads_of, whole
-from .genomes import Genome
+from .genomes import Genome, genome_of
 from .runs import Run
 from .worlds import WorldLike, world_of
 
@@ -71,7 +71,7 @@ def evolve(
             method,
             None if seed is None else seed_of(seed),
             None if islands is None else whole("islands", islands, 1, 4096),
-            None if ancestor is None else ancestor._genes,
+            None if ancestor is None else genome_of("ancestor", ancestor)._genes,
             None if max_lives is None else whole("max_lives", max_lives, 1, 10**12),
             1 if runs_python else threads_of(threads),
             engine,

@@ -27,15 +27,18 @@ class World:
         file: FilePath | None = None,
         *,
         task: TaskLike | None = None,
-        scenario: str = "",
-        size: tuple[int, int] | None = None,
+        scenario: str | None = None,
+        size: tuple[int, int] | str | None = None,
         sensors: int | Sequence[str] | None = None,
         actuators: int | Sequence[str] | None = None,
         steps: int | None = None,
         settings: Settings | None = None,
     ) -> None:
+        source = _task_of(task)
+        if isinstance(source, Environment) and size is None and file is None:
+            size = 12, max(12, source._sensors.count, source._actuators.count)
         changes = {
-            "tissue.size": None if size is None else "{}x{}".format(*size),
+            "tissue.size": size if size is None or isinstance(size, str) else "x".join(map(str, size)),
             "tissue.sensors": sensors,
             "tissue.actuators": actuators,
             "task.steps": None if steps is None else whole("steps", steps, 0, MOST_STEPS),
@@ -48,7 +51,7 @@ class World:
         path = b"" if file is None else os.fsencode(os.path.abspath(file))
         text = b"" if file is None else _core.read_world(path)
         self.__setstate__(
-            (PICKLE_VERSION, path, text, scenario, "".join(lines), texts_of(settings), _task_of(task))
+            (PICKLE_VERSION, path, text, scenario or "", "".join(lines), texts_of(settings), source)
         )
 
     @classmethod

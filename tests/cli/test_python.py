@@ -5,6 +5,7 @@ import os
 import pickle
 import random
 import signal
+import sys
 import threading
 import time
 from pathlib import Path
@@ -14,7 +15,7 @@ from xml.etree import ElementTree
 import neurula
 import numpy as np
 import pytest
-from conftest import CONDITIONING, ROOT, WIRE, needs_jit, write
+from conftest import CONDITIONING, ROOT, WIRE, needs_jit, run, write
 from conftest import neurula as command
 from queues import Server
 from searches import HOPELESS, result, start
@@ -164,6 +165,7 @@ def test_an_organism_shows_itself():
         (lambda: neurula.Table([[0], [2]], [0, 1]), r"`inputs\[1, 0\]` is 2"),
         (lambda: neurula.Schedule([0, 1], [0, 1], steps=[1]), "must have as many"),
         (lambda: neurula.World(sensors=['a"\nb']), "is not a name"),
+        (lambda: neurula.World(size=(2, 3, 4)), "is not a tissue's size"),
         (lambda: neurula.score([], seeds=0), "`seeds` cannot be 0"),
         (lambda: neurula.evolve("xorr"), "did you mean `xor`"),
         (lambda: neurula.evolve("xor", settings={"populaton": 3}), "did you mean `population`"),
@@ -181,13 +183,13 @@ def test_a_search_on_arrays_is_the_command_lines():
     table = write("t.csv", "spt0,spt1,apt0\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n")
     command("evolve", "--table", table, "--out", "theirs", "--seed", 4, "--set", "population=20")
     seen = []
-    run = neurula.evolve(XOR, out="ours", seed=4, settings={"population": 20}, progress=seen.append)
+    found = neurula.evolve(XOR, out="ours", seed=4, settings={"population": 20}, progress=seen.append)
     assert result("ours") == result("theirs")
-    assert run.solved
-    assert [each.lives for each in seen] == run.statistics["lives"].tolist()
-    assert run.genome == neurula.load("theirs/best.genome")
-    assert run.champions[-1].lineage[0]["changes"] == "founder"
-    assert neurula.score(copy.deepcopy(run.genome), seeds=20).passed.all()
+    assert found.solved
+    assert [each.lives for each in seen] == found.statistics["lives"].tolist()
+    assert found.genome == neurula.load("theirs/best.genome")
+    assert found.champions[-1].lineage[0]["changes"] == "founder"
+    assert neurula.score(copy.deepcopy(found.genome), seeds=20).passed.all()
 
 
 def test_a_search_can_use_workers():
@@ -254,7 +256,7 @@ def test_an_exception_in_user_code_comes_back_as_itself():
         lambda: neurula.evolve(neurula.Table.read(write("t.csv", HOPELESS)), out="run", max_lives=10**11),
         lambda: neurula.evolve(neurula.Environment(Lamps(), goal=9), out="run", max_lives=10**11),
         lambda: neurula.score(neurula.load(CONDITIONING), seeds=10**8),
-        lambda: neurula.score(neurula.load(CONDITIONING), neurula.World(steps=4 * 10**9)),
+        lambda: neurula.score(neurula.load(CONDITIONING), neurula.World(task="xor", steps=4 * 10**9)),
     ],
     ids=["search", "environment", "many lives", "one long life"],
 )
@@ -268,3 +270,45 @@ def test_ctrl_c_works_and_other_threads_run_meanwhile(action):
 def test_the_manuals_first_example_runs(capsys):
     exec((ROOT / "docs/python.md").read_text().split("```python")[1].split("```")[0], {})
     assert "of its mutants still work" in capsys.readouterr().out
+
+
+def test_a_small_budget_has_progress_and_checkpoints():
+    seen = []
+    short = neurula.evolve("parity3", out="run", seed=1, max_lives=3000, progress=seen.append)
+    assert [each.lives for each in seen] == short.statistics["lives"].tolist()
+    resumed = []
+    neurula.evolve(out="run", resume=True, max_lives=12_000, progress=resumed.append)
+    assert resumed[0].lives > 1500
+    neurula.evolve("parity3", out="whole", seed=1, max_lives=12_000)
+    assert result("run") == result("whole")
+
+
+def test_ctrl_c_ends_an_episode():
+    class Endless(Lamps):
+        def step(self, action):
+            time.sleep(0.01)
+            self.steps += 1
+            if self.steps == 3:
+                os.kill(os.getpid(), signal.SIGINT)
+            return 5, 0, False, False, {}
+
+    env = Endless()
+    env.steps = 0
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with pytest.raises(KeyboardInterrupt):
+        neurula.evolve(neurula.Environment(env, max_steps=1000))
+    assert env.steps < 1000
+
+
+def test_python_exits_cleanly_while_daemon_threads_work():
+    script = f"""import neurula, threading, time
+genome = neurula.load({str(CONDITIONING)!r})
+for _ in range(3):
+    threading.Thread(target=lambda: neurula.score(genome, seeds=10**7), daemon=True).start()
+time.sleep(0.3)"""
+    assert run(sys.executable, "-B", "-c", script).stderr == ""
+
+
+def test_scoring_with_no_task_is_pointed_out():
+    with pytest.warns(UserWarning, match="has no task"):
+        neurula.score(neurula.load(CONDITIONING), neurula.World(size="16x16"))
