@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "evolve/archive.hpp"
+#include "support/text.hpp"
 
 namespace neurula::evolve {
 namespace {
@@ -23,6 +24,11 @@ Board::Board(std::string_view itsId)
       notice(fmt::format("neurula:{}:notice", id)),
       jobs(fmt::format("neurula:{}:jobs", id)),
       results(fmt::format("neurula:{}:results", id)) {}
+
+std::string idOf(uint64_t ticket) { return fmt::format("{}-0", ticket); }
+uint64_t ticketOf(std::string_view id) {
+  return parseNumber<uint64_t>(id.substr(0, id.find('-'))).value_or(0);
+}
 
 std::string refusalField(std::string_view worker) { return fmt::format("refused:{}", worker); }
 

@@ -29,6 +29,10 @@ struct Board {
   std::string id, notice, jobs, results;
 };
 
+/// A job's ticket is the first number of its id in the stream.
+std::string idOf(uint64_t ticket);
+uint64_t ticketOf(std::string_view id);
+
 /// The field of a notice that turns a worker away.
 std::string refusalField(std::string_view worker);
 
@@ -39,7 +43,7 @@ struct Report {
   std::string worker;
   /// Others can see a worker's name, but not this, so they cannot borrow its good standing.
   uint64_t secret = 0;
-  uint64_t ticket = 0;                ///< The job's id in its stream, or 0.
+  uint64_t ticket = 0;                ///< 0 with no job.
   std::optional<EpochResult> result;  ///< Nothing where the job failed.
   float seconds = 0;
 

@@ -18,8 +18,6 @@ constexpr auto kShortWait = 50ms;
 /// The keys of a coordinator that was killed go by themselves after this many seconds.
 constexpr std::string_view kLifeOfKeys = "600";
 
-std::string idOf(uint64_t ticket) { return fmt::format("{}-0", ticket); }
-
 /// Tickets count up from the time, so that no answer to an earlier coordinator fits a job of this one's.
 uint64_t firstTicket() { return std::chrono::system_clock::now().time_since_epoch() / 1us; }
 
@@ -147,9 +145,8 @@ void QueueCrew::readReports() {
 void QueueCrew::noteSilence() {
   if (std::exchange(seemsDrained_, false)) return publish();
   const Reply group = redis_.call({"XINFO", "GROUPS", board_.jobs})[0];
-  const std::string_view delivered = group.field("last-delivered-id").text();
   seemsDrained_ = !jobs_.empty() && group.field("pending").integer() == 0 &&
-                  parseNumber<uint64_t>(delivered.substr(0, delivered.find('-'))) >= jobs_.rbegin()->first;
+                  ticketOf(group.field("last-delivered-id").text()) >= jobs_.rbegin()->first;
 
   const bool isDeserted = QueueClock::now() - began_ > 500ms && roster_.present().empty();
   if (isDeserted && !isWaiting_)

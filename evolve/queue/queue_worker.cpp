@@ -9,35 +9,13 @@
 #include <thread>
 #include <utility>
 
-#include "evolve/queue/redis.hpp"
-#include "support/error.hpp"
+#include "evolve/queue/errands.hpp"
 #include "support/text.hpp"
 
 namespace neurula::evolve {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// A search that is on the server.
-struct Client {
-  explicit Client(std::string_view id) : board(id) {}
-
-  Board board;
-  std::unique_ptr<Search> search;
-  std::optional<Error> obstacle;  ///< Why it cannot be worked for.
-  std::atomic<uint32_t> patienceInMilliseconds = 1000;
-  QueueClock::time_point greeted;
-};
-
-using Clients = std::vector<std::shared_ptr<Client>>;
-
-/// A job that a thread has taken.
-struct Errand {
-  std::shared_ptr<Client> client;
-  Reply entry;
-
-  std::string_view id() const { return entry[0].text(); }
-};
 
 /// Of a thread that lives epochs, the part that the foreman sees.
 struct Hand {
@@ -51,8 +29,7 @@ struct Hand {
 class Workshop {
  public:
   explicit Workshop(const Service& service)
-      : service_(service), hands_(service.threads), redis_(service.address) {}
-
+      : service_(service), hands_(service.threads), courier_(makeCourier()) {}
   ~Workshop() { close(); }
 
   uint64_t run(const std::atomic<bool>& stop) {
@@ -60,13 +37,11 @@ class Workshop {
     while (!stop) {
       Clients clients = survey();
       std::unique_lock lock(mutex_);
-      if (std::ranges::any_of(hands_, [](const Hand& hand) { return hand.errand.has_value(); }))
-        lastBusy_ = QueueClock::now();
-      if (service_.idleLimit && QueueClock::now() - lastBusy_ >= *service_.idleLimit) break;
+      if (hasIdledEnough()) break;
       clients_ = std::move(clients);
       isStale_ = false;
       changed_.notify_all();
-      needsForeman_.wait_for(lock, clients_.empty() ? 100ms : 400ms, [&] { return isStale_; });
+      needsForeman_.wait_for(lock, clients_.empty() ? 50ms : 400ms, [&] { return isStale_; });
       if (failure_) std::rethrow_exception(failure_);
     }
     close();
@@ -74,6 +49,13 @@ class Workshop {
   }
 
  private:
+  Courier makeCourier() const { return {service_.address, service_.name, secret_}; }
+
+  bool hasIdledEnough() const {
+    return service_.idleLimit && QueueClock::now() - lastBusy_ >= *service_.idleLimit &&
+           std::ranges::none_of(hands_, [](const Hand& hand) { return hand.errand.has_value(); });
+  }
+
   void close() {
     std::unique_lock lock(mutex_);
     isClosed_ = true;
@@ -88,35 +70,33 @@ class Workshop {
     if (std::exchange(lastSaid_, sentence) != sentence) service_.notify(sentence);
   }
 
-  void send(Redis& redis, const Client& client, Report report) const {
-    report.worker = service_.name;
-    report.secret = secret_;
-    redis.post({"XADD", client.board.results, "NOMKSTREAM", "*", "version", kQueueVersion, "report",
-                toMessage(report)});
-  }
-
   /// The searches that can be worked for now.
   Clients survey() {
     constexpr size_t kMostSearches = 256;
-    Clients known, workable;
     try {
-      const Reply ids = redis_.call({"SMEMBERS", kSearchesKey});
+      Clients found;
+      const Reply ids = courier_.redis().call({"SMEMBERS", kSearchesKey});
       for (size_t index = 0; index < std::min(ids.size(), kMostSearches); ++index)
-        if (std::shared_ptr<Client> client = visit(ids[index].text())) known.push_back(std::move(client));
+        if (std::shared_ptr<Client> client = visit(ids[index].text())) found.push_back(std::move(client));
       callOffFinishedJobs();
+      known_ = std::move(found);
+      hasFailed_ = false;
     } catch (const Outage& outage) {
-      if (workable_ == 0) say(fmt::format("Trying again: {}.", outage.what()));
-      workable_ = 0;
+      // One failure may be no more than a search that has just ended.
+      if (std::exchange(hasFailed_, true)) say(fmt::format("Trying again: {}.", outage.what()));
       return {};
     }
-    known_ = known;
-    std::ranges::copy_if(known, std::back_inserter(workable),
-                         [](const auto& client) { return !client->obstacle; });
-    if (workable.empty() && !known.empty()) throw Error(*known.front()->obstacle);
-    workable_ = workable.size();
+
+    Clients workable;
+    std::string aside;
+    for (const auto& client : known_) {
+      if (!client->obstacle) workable.push_back(client);
+      if (client->obstacle) aside = fmt::format(" Another is left aside: {}.", client->obstacle->message());
+    }
+    if (workable.empty() && !known_.empty()) throw Error(*known_.front()->obstacle);
     say(workable.empty() ? fmt::format("Waiting for a search on {}.", service_.address.describe())
-                         : fmt::format("Working for {}, as {}.",
-                                       counted(workable.size(), "search", "searches"), service_.name));
+                         : fmt::format("Working for {}, as {}.{}",
+                                       counted(workable.size(), "search", "searches"), service_.name, aside));
     return workable;
   }
 
@@ -124,37 +104,38 @@ class Workshop {
   std::shared_ptr<Client> visit(std::string_view id) {
     const auto found = std::ranges::find(known_, id, [](const auto& client) { return client->board.id; });
     std::shared_ptr<Client> client = found == known_.end() ? std::make_shared<Client>(id) : *found;
-    const Reply notice =
-        redis_.call({"HMGET", client->board.notice, "version", "patience", refusalField(service_.name)});
-    if (notice[0].text().empty()) return nullptr;
-    if (client->obstacle) return client;
-    if (const auto patience = parseNumber<uint32_t>(notice[1].text()))
-      client->patienceInMilliseconds = *patience;
-    try {
-      if (notice[0].text() != kQueueVersion) {
-        send(redis_, *client, {});  // So that its coordinator can say so too.
-        redis_.call({"SMEMBERS", kSearchesKey});
-        throw Error(fmt::format("the search needs a worker of version {}, and this is `{}`",
-                                quote(notice[0].text()), kQueueVersion),
-                    "install the same release on every machine");
-      }
-      if (!notice[2].text().empty())
-        throw Error("the search has turned this worker away, since it failed a job or gave a false result");
-      if (!client->search) {
-        const Reply settings = redis_.call({"HMGET", client->board.notice, "settings"})[0];
-        if (settings.text().empty()) return nullptr;
-        client->search = service_.makeSearch(fromMessage<SearchSettings>(settings.text()));
-      }
-    } catch (const Error& error) {
-      client->obstacle = error;
-      if (workable_ > 1 || (workable_ == 1 && !client->search))
-        say(fmt::format("Leaving one search aside: {}.", error.message()));
-    }
     if (!client->obstacle && QueueClock::now() - client->greeted > 1500ms) {
-      send(redis_, *client, {});
+      courier_.greet(*client);
       client->greeted = QueueClock::now();
     }
-    return client;
+    const Reply notice = courier_.redis().call(
+        {"HMGET", client->board.notice, "version", "patience", refusalField(service_.name)});
+    const std::string_view version = notice[0].text();
+    if (version.empty()) return nullptr;
+    if (const auto patience = parseNumber<uint32_t>(notice[1].text()))
+      client->patienceInMilliseconds = *patience;
+
+    if (version != kQueueVersion) {
+      client->obstacle.emplace(fmt::format("the search needs a worker of version {}, and this is `{}`",
+                                           quote(version), kQueueVersion),
+                               "install the same release on every machine");
+    } else if (!notice[2].text().empty()) {
+      client->obstacle.emplace(
+          "the search has turned this worker away, since it failed a job or gave a false result");
+    }
+    return client->obstacle || client->search || readSettings(*client) ? client : nullptr;
+  }
+
+  /// Returns whether they were there.
+  bool readSettings(Client& client) {
+    const Reply settings = courier_.redis().call({"HMGET", client.board.notice, "settings"})[0];
+    if (settings.text().empty()) return false;
+    try {
+      client.search = service_.makeSearch(fromMessage<SearchSettings>(settings.text()));
+    } catch (const Error& error) {
+      client.obstacle = error;
+    }
+    return true;
   }
 
   void callOffFinishedJobs() {
@@ -162,20 +143,14 @@ class Workshop {
       std::unique_lock lock(mutex_);
       const std::optional<Errand> errand = hand.errand;
       lock.unlock();
-      if (!errand || isPending(*errand)) continue;
+      if (!errand || courier_.isWanted(*errand)) continue;
       lock.lock();
       if (hand.errand && hand.errand->id() == errand->id()) hand.isCalledOff = true;
     }
   }
 
-  bool isPending(const Errand& errand) {
-    const Board& board = errand.client->board;
-    return redis_.call({"HMGET", board.notice, "version"})[0].text() == kQueueVersion &&
-           redis_.call({"XPENDING", board.jobs, kGroup, errand.id(), errand.id(), "1"}).size() > 0;
-  }
-
   void work(Hand& hand) {
-    Redis redis(service_.address);
+    Courier courier = makeCourier();
     std::map<std::shared_ptr<Client>, std::unique_ptr<Worker>> workers;
     QueueClock::time_point lookedForLate;
     try {
@@ -185,12 +160,12 @@ class Workshop {
         try {
           // Late jobs are for idle hands, but a busy search must not leave another's waiting for ever.
           std::vector<Errand> errands;
-          if (QueueClock::now() - lookedForLate < 2s) errands = takeNew(redis, clients);
+          if (QueueClock::now() - lookedForLate < 2s) errands = courier.takeNew(clients);
           if (errands.empty()) {
-            errands = takeLate(redis, clients);
+            errands = courier.takeLate(clients);
             lookedForLate = QueueClock::now();
           }
-          for (const Errand& errand : errands) perform(redis, hand, errand, workers[errand.client]);
+          for (const Errand& errand : errands) perform(courier, hand, errand, workers[errand.client]);
         } catch (const Outage&) {
           std::this_thread::sleep_for(20ms);
           summonForeman();
@@ -216,37 +191,6 @@ class Workshop {
     return !isClosed_;
   }
 
-  /// At most one job of each search.
-  std::vector<Errand> takeNew(Redis& redis, const Clients& clients) const {
-    uint32_t wait = 500;
-    for (const auto& client : clients) wait = std::min(wait, client->patienceInMilliseconds / 4 + 1);
-    const std::string waitText = fmt::to_string(wait);
-    Redis::Command command{"XREADGROUP", "GROUP", kGroup,   service_.name, "COUNT",
-                           "1",          "BLOCK", waitText, "STREAMS"};
-    for (const auto& client : clients) command.push_back(client->board.jobs);
-    command.insert(command.end(), clients.size(), ">");
-
-    std::vector<Errand> errands;
-    const Reply streams = redis.call(command);
-    for (size_t index = 0; index < streams.size(); ++index)
-      for (const auto& client : clients)
-        if (client->board.jobs == streams[index][0].text()) errands.push_back({client, streams[index][1][0]});
-    return errands;
-  }
-
-  std::vector<Errand> takeLate(Redis& redis, const Clients& clients) const {
-    for (const auto& client : clients) {
-      const std::string patience = fmt::to_string(client->patienceInMilliseconds.load());
-      const Reply late =
-          redis.call({"XPENDING", client->board.jobs, kGroup, "IDLE", patience, "-", "+", "1"});
-      if (late.size() == 0) continue;
-      const Reply entry =
-          redis.call({"XCLAIM", client->board.jobs, kGroup, service_.name, patience, late[0][0].text()})[0];
-      if (entry.size() > 0) return {{client, entry}};
-    }
-    return {};
-  }
-
   void assign(Hand& hand, std::optional<Errand> errand) {
     const std::scoped_lock lock(mutex_);
     hand.errand = std::move(errand);
@@ -254,27 +198,21 @@ class Workshop {
     lastBusy_ = QueueClock::now();
   }
 
-  void perform(Redis& redis, Hand& hand, const Errand& errand, std::unique_ptr<Worker>& worker) {
-    const Client& client = *errand.client;
+  void perform(Courier& courier, Hand& hand, const Errand& errand, std::unique_ptr<Worker>& worker) {
     const QueueClock::time_point start = QueueClock::now();
-    Report report{.ticket = parseNumber<uint64_t>(errand.id().substr(0, errand.id().find('-'))).value_or(0)};
+    std::optional<EpochResult> result;
     assign(hand, errand);
     try {
-      const auto job = fromMessage<EpochJob>(errand.entry[1].field("job").text());
-      if (!isPlausible(job, client.search->pace())) throw Error("it asks for too many lives");
-      if (!worker) worker = client.search->makeWorker();
-      report.result = worker->runEpoch(job, hand.isCalledOff);
+      if (!worker) worker = errand.client->search->makeWorker();
+      result = worker->runEpoch(errand.job(), hand.isCalledOff);
     } catch (const Error& error) {
       say(fmt::format("A job failed: {}.", error.message()));
     }
     const bool isSpoiled = hand.isCalledOff;
     assign(hand, std::nullopt);
     if (isSpoiled) return;
-
-    if (report.result) lives_ += report.result->lives;
-    report.seconds = std::chrono::duration<float>(QueueClock::now() - start).count();
-    send(redis, client, std::move(report));
-    redis.post({"XACK", client.board.jobs, kGroup, errand.id()});
+    if (result) lives_ += result->lives;
+    courier.answer(errand, std::move(result), QueueClock::now() - start);
   }
 
   const Service& service_;
@@ -283,9 +221,9 @@ class Workshop {
   std::atomic<uint64_t> lives_ = 0;
 
   // The foreman's own.
-  Redis redis_;
+  Courier courier_;
   Clients known_;
-  size_t workable_ = 0;
+  bool hasFailed_ = false;
 
   std::mutex mutex_;
   std::condition_variable changed_, needsForeman_;

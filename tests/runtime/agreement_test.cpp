@@ -40,6 +40,15 @@ std::shared_ptr<const World> steadyWorld(std::string_view size, int steps) {
                   size, steps));
 }
 
+TEST(Agreement, HoldsForRareConesInAFullTissueWhoseFieldsComeToRest) {
+  const ir::Genome genome = genomeOf(
+      "-> SPL[acpt0] SPL[acpt1] SPL[acpt2]\nADD[0.01] -> GDR[acpt0] GRA[acpt1] GDR[cpt] GRA[apt0]\n-> "
+      "GRA[acpt2]");
+  const auto world = worldOf(
+      "tissue = {size = '7x6', sensors = 1, actuators = 1}\nchemistry.field_decay = 0.3\ntask.steps = 250");
+  for (uint64_t seed = 0; seed < 3; ++seed) expectAgreement(genome, world, seed);
+}
+
 TEST(Agreement, HoldsForAKernelThatTheJitSplits) {
   Random random = randomFor(1);
   ir::Genome genome;
