@@ -1,7 +1,6 @@
 """Times two one-thread workers against two local threads, and works out how many cores a search can feed."""
 
 import json
-import random
 import socket
 import subprocess
 import tempfile
@@ -31,13 +30,11 @@ def seconds_of(*arguments: str) -> float:
 
 
 def compare(url: str, folder: Path) -> None:
-    rng = random.Random(0)
     table = folder / "table.csv"
-    rows = (",".join([*f"{row:05b}", str(rng.randrange(2))]) for row in range(32))
-    table.write_text("\n".join([",".join(f"spt{i}" for i in range(5)) + ",apt0", *rows]))
+    table.write_text("spt0,spt1,apt0\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n1,1,1\n")
     searches = {
-        "a random table of 5 inputs": ["--table", str(table), "--max-lives", "50000"],
-        "`xor`, by the paper's method": ["xor", "--method", "paper", "--max-lives", "50000"],
+        "a table with no solution, 1,000,000 lives": ["--table", str(table), "--max-lives", "1000000"],
+        "the same, 100,000 lives": ["--table", str(table), "--max-lives", "100000"],
         "`parity3`": ["parity3", "--seed", "1001"],
     }
     print("| Search | Two threads | Two workers, as a share of that speed |\n|---|---|---|")

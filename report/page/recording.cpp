@@ -23,13 +23,23 @@ bool Recording::keeps(uint64_t number) const {
   return number % std::clamp<uint64_t>(std::bit_floor(number * widestGap_ / early), 1, widestGap_) == 0;
 }
 
+/// It looks ahead, with a margin, which spares drawing many frames that would be taken away.
+bool Recording::hasTooManyFrames() const {
+  const World& world = inspection_.world();
+  const bool lengthIsKnown = taskStart_ == 0 && !(world.task && world.task->canEndEarly());
+  const uint64_t toCome =
+      lengthIsKnown ? std::min<uint64_t>((world.steps - steps_) / widestGap_, kMostFrames / 2) : 0;
+  return frames_.size() > kMostFrames || bytes_ > kBytesForFrames ||
+         bytes_ + toCome * frames_.back().json.size() > kBytesForFrames * 3 / 2;
+}
+
 void Recording::observe(const Step& step) {
   wiring_.observe(step);
   addValues(step);
   taskStart_ = step.organism.age() - 1 - step.number;
   if (const uint64_t number = steps_++; keeps(number))
     bytes_ += frames_.emplace_back(Frame{number, drawFrame(inspection_, sampling_)}).json.size();
-  while (frames_.size() > 1 && (bytes_ > kBytesForFrames || frames_.size() > kMostFrames)) {
+  while (frames_.size() > 1 && hasTooManyFrames()) {
     widestGap_ *= 2;
     std::erase_if(frames_, [&](const Frame& frame) { return !keeps(frame.number); });
     bytes_ = 0;

@@ -30,6 +30,7 @@ class Recording final : public Observer {
   };
 
   bool keeps(uint64_t number) const;
+  bool hasTooManyFrames() const;
   void addValues(const Step& step);
 
   Inspection& inspection_;

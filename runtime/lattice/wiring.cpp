@@ -4,7 +4,9 @@ namespace neurula {
 
 std::map<std::pair<ir::Operand, ir::Operand>, Projection> wiringByType(const Snapshot& snapshot) {
   std::map<std::pair<ir::Operand, ir::Operand>, Projection> wiring;
-  const auto typeOf = [&](CellId id) { return snapshot.cells[snapshot.indexOf(id)].type; };
+  const bool noneHasDied =
+      snapshot.cells.empty() || snapshot.cells.back().id + 1 == std::ssize(snapshot.cells);
+  const auto typeOf = [&](CellId id) { return snapshot.cells[noneHasDied ? id : snapshot.indexOf(id)].type; };
   for (const auto& [from, to, weight] : snapshot.synapses) {
     Projection& projection = wiring[{typeOf(from), typeOf(to)}];
     ++projection.synapses;
