@@ -42,11 +42,12 @@ size_t Assessor::cases() const {
 std::span<Assessment> Assessor::liveAll(std::span<LifeOrder> batch) {
   // A core lives fewer than these in the time that an accelerator takes over one.
   constexpr size_t kFewestToAccelerate = 4;
+  const size_t caseCount = cases();
   ledgers_.resize(std::max(ledgers_.size(), batch.size()));
   assessments_.resize(ledgers_.size());
   for (size_t index = 0; index < batch.size(); ++index) {
     batch[index].ledger = &ledgers_[index];
-    ledgers_[index].reset(cases(), world().tissue.actuators);
+    ledgers_[index].reset(caseCount, world().tissue.actuators);
   }
   batch.size() < kFewestToAccelerate ? nursery_.liveHere(batch) : nursery_.liveAll(batch);
   lives_ += batch.size();

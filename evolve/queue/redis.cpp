@@ -40,8 +40,8 @@ void Redis::post(const Command& command) {
 
 void Redis::connect() {
   constexpr timeval kPatience{.tv_sec = 5};
-  std::signal(SIGPIPE,
-              SIG_IGN);  // hiredis writes with no MSG_NOSIGNAL, so a lost server would end the process.
+  // hiredis writes with no MSG_NOSIGNAL, so a lost server would end the process.
+  std::signal(SIGPIPE, SIG_IGN);
   context_ = {redisConnectWithTimeout(address_.host.c_str(), address_.port, kPatience), redisFree};
   if (!context_) throw std::bad_alloc();
   repliesDue_ = 0;

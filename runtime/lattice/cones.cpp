@@ -105,7 +105,6 @@ void Cones::reset(const ir::Program& program, bool takesShortcuts) {
   takesShortcuts_ = takesShortcuts;
   clearedLanes_ = 0;
   table_.reshape(2 * program.cones.size(), interior_.end);
-  goals_.reshape(program.cones.size(), interior_.end);
   kinds_.clear();
   unspent_ = underWay_ = 0;
   for (const ir::Program::Chance& chance : program.cones) {
@@ -201,6 +200,7 @@ void Cones::findGoals(Kind& kind, const Cells& cells, const Site* uphill) {
     for (Site site = home; site != end; site = uphill[site]) goalBySite_[site] = goal;
     return goal;
   };
+  goals_.reshape(kinds_.size(), interior_.end);  // The same shape throughout a life, so nothing moves.
   Site* goals = goals_[&kind - kinds_.data()];
   for (uint32_t lane = cells.lanes().begin; lane < cells.lanes().end; ++lane) {
     if (kind.positions[lane] == kSpent) continue;
