@@ -33,6 +33,8 @@ if(NEURULA_PYTHON)
   add_subdirectory(python)
 endif()
 
+neurula_forbid_cycles(support compiler runtime evolve report standalone toolchain lsp cli python tests)
+
 if(NEURULA_TESTS)
   enable_testing()
   add_subdirectory(tests)

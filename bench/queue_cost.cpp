@@ -4,22 +4,25 @@
 #include <thread>
 
 #include "evolve/coordinator.hpp"
-#include "evolve/queue/queue_crew.hpp"
+#include "evolve/queue/queue_executor.hpp"
 #include "evolve/queue/queue_worker.hpp"
-#include "toolchain/run_settings.hpp"
+#include "toolchain/search/plan.hpp"
 
 namespace neurula::evolve {
 namespace {
 
 std::atomic<bool> never = false;
 
-class Parrot final : public Search, public Worker {
+/// A search whose every epoch gives one result at once, so that only the queue takes time.
+class InstantSearch final : public Search, public Worker {
  public:
-  Parrot(const Search& real, const EpochResult& result)
-      : real_(real), worker_(real.makeWorker()), result_(result) {}
+  InstantSearch(const Search& real, const EpochResult& result)
+      : Search(real), real_(real), worker_(real.makeWorker()), result_(result) {}
 
-  Pace pace() const override { return {result_.lives, result_.lives, 0, 0}; }
-  std::unique_ptr<Worker> makeWorker() const override { return std::make_unique<Parrot>(real_, result_); }
+  Pace pace() const override { return {result_.lives, result_.lives, 0}; }
+  std::unique_ptr<Worker> makeWorker() const override {
+    return std::make_unique<InstantSearch>(real_, result_);
+  }
   std::string print(const Bytes& genotype) const override { return real_.print(genotype); }
   std::string describe(uint32_t changes) const override { return real_.describe(changes); }
 
@@ -27,9 +30,9 @@ class Parrot final : public Search, public Worker {
     return result_;
   }
   void validate(const EpochResult& result) override { worker_->validate(result); }
-  Champion examine(const Contender& contender, Occasion /*occasion*/, uint32_t /*number*/,
-                   uint64_t /*mostLives*/, const std::atomic<bool>& /*stop*/) override {
-    return {contender};
+  void live(const Bytes& genotype, size_t scenario, std::span<LifeRequest> batch,
+            const std::atomic<bool>& stop) override {
+    worker_->live(genotype, scenario, batch, stop);
   }
 
  private:
@@ -57,7 +60,7 @@ void printCosts(const QueueAddress& address, const EvolveRequest& request) {
   constexpr uint32_t kIslands = 256;
   constexpr uint32_t kJobs = 40 * kIslands;
   const auto engine = makeEngine(EngineKind::Auto);
-  const auto real = RunSettings::from(request)->makeSearch(*engine);
+  const auto real = SearchPlan::forNewRun(request).makeSearch(*engine);
   const auto worker = real->makeWorker();
   const uint64_t quota = real->pace().longestEpoch;
   EpochResult result;
@@ -70,19 +73,17 @@ void printCosts(const QueueAddress& address, const EvolveRequest& request) {
   result.nominates = false;
 
   const Notifier ignore = [](const std::string& /*sentence*/) {};
-  const auto makeParrot = [&](const SearchSettings& /*settings*/) {
-    return std::make_unique<Parrot>(*real, result);
+  const auto makeInstant = [&](const SearchSettings& /*settings*/) {
+    return std::make_unique<InstantSearch>(*real, result);
   };
   std::atomic<bool> isOver = false;
-  const std::jthread hands([&] { serve({address, "parrot", 2, {}, makeParrot, ignore}, isOver); });
-  const Parrot parrot(*real, result);
-  QueueCrew crew(parrot, {address, "bench", {}, never, ignore});
+  const std::jthread workers([&] { serve({address, "instant", 2, {}, makeInstant, ignore}, isOver); });
+  const InstantSearch instant(*real, result);
+  QueueExecutor executor(instant, {address, "bench", {}, never, ignore});
   const double coordinatorBefore = threadSeconds();
   const double serverBefore = serverSeconds(address);
-  const auto onRound = [&](const Checkpoint& state, const RoundStatistics& /*round*/, bool /*isCheckpoint*/) {
-    isOver = state.rounds * kIslands == kJobs;
-  };
-  coordinate(parrot, crew, {}, {kIslands, ~uint64_t{0} / 2, isOver, onRound});
+  const auto onRound = [&](const RoundReport& report) { isOver = report.state.rounds * kIslands == kJobs; };
+  coordinate(instant, executor, {}, {kIslands, ~uint64_t{0} / 2, isOver, onRound});
   const double coordinator = (threadSeconds() - coordinatorBefore) / kJobs;
   const double server = (serverSeconds(address) - serverBefore) / kJobs;
 

@@ -3,8 +3,9 @@
 
 #include "compiler/check/checker.hpp"
 #include "evolve/lattice/lattice_search.hpp"
-#include "toolchain/engines.hpp"
-#include "toolchain/score.hpp"
+#include "runtime/lattice_life/world.hpp"
+#include "toolchain/engines/engines.hpp"
+#include "toolchain/measure/score.hpp"
 
 namespace neurula {
 namespace {
@@ -17,12 +18,14 @@ double livesPerSecond(Work work) {
 }
 
 /// Runs islands until each seems to have solved the task, and keeps the best genome of every epoch.
-uint64_t search(const std::shared_ptr<const World>& world, const Engine& engine,
+uint64_t search(const std::shared_ptr<const LatticeWorld>& world, const Engine& engine,
                 std::vector<std::string>& sample) {
   constexpr uint64_t kLives = 50'000;
   constexpr uint64_t kQuota = 256;
   const std::atomic<bool> stop = false;
-  const auto search = evolve::makeLatticeSearch({world}, engine);
+  const auto problem =
+      std::make_shared<evolve::Problem>(evolve::Problem{evolve::Criteria(std::array{NamedWorld{"", world}})});
+  const auto search = evolve::latticeMethods().front().makeSearch(problem, engine);
   const auto worker = search->makeWorker();
   uint64_t lives = 0;
   for (evolve::EpochJob job{.quota = kQuota, .limit = kQuota}; lives < kLives; ++job.epoch) {
@@ -34,7 +37,7 @@ uint64_t search(const std::shared_ptr<const World>& world, const Engine& engine,
   return lives;
 }
 
-uint64_t scoreAll(std::span<const std::string> sample, const std::shared_ptr<const World>& world,
+uint64_t scoreAll(std::span<const std::string> sample, const std::shared_ptr<const LatticeWorld>& world,
                   const Engine& engine, uint64_t seeds) {
   std::vector<Candidate> candidates;
   for (const std::string& text : sample)
@@ -45,7 +48,8 @@ uint64_t scoreAll(std::span<const std::string> sample, const std::shared_ptr<con
 }
 
 void measure(const std::string& task) {
-  const auto world = std::make_shared<const World>(resolve({.task = TaskSource{.name = task}}, {}));
+  const auto world =
+      std::make_shared<const LatticeWorld>(resolveLattice({.task = TaskSource{.name = task}}, {}));
   const auto engine = makeEngine(EngineKind::Auto);
   std::vector<std::string> sample;
   const double searching = livesPerSecond([&] { return search(world, *engine, sample); });

@@ -1,12 +1,9 @@
-neurula_library(flags FOLDER cli/flags SOURCES flags/flags.cpp USES report PRIVATE CLI11::CLI11)
+neurula_library(flags FOLDER cli/flags USES report PRIVATE CLI11::CLI11)
 
 # The `main` that `neurula build` links into a standalone simulator.
-neurula_library(simulator FOLDER cli/simulator SOURCES simulator/main.cpp USES flags standalone)
+neurula_library(simulator FOLDER cli/simulator USES flags standalone)
 
 neurula_library(commands FOLDER cli/commands
-  SOURCES commands/build.cpp commands/check.cpp commands/common.cpp commands/completions.cpp commands/evolve.cpp
-          commands/explain.cpp commands/fmt.cpp commands/lsp.cpp commands/run.cpp commands/score.cpp commands/test.cpp
-          commands/worker.cpp
   USES flags lsp
   PRIVATE nlohmann_json::nlohmann_json)
 

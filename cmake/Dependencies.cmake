@@ -24,7 +24,8 @@ neurula_find(shared_antlr HEADER antlr4-runtime.h SUFFIX antlr4-runtime LIBRARY 
 neurula_find(highway HEADER hwy/highway.h DEFINES HWY_IS_DEBUG_BUILD=0)
 neurula_find(toml HEADER toml++/toml.h DEFINES TOML_HEADER_ONLY=0)
 neurula_find(xxhash HEADER xxhash.h DEFINES XXH_INLINE_ALL)
-neurula_find(random123 HEADER Random123/philox.h)
+# Its SSE generators are not used, and their headers would take a quarter of the time of compiling a file.
+neurula_find(random123 HEADER Random123/philox.h DEFINES R123_USE_SSE=0)
 neurula_find(csv HEADER csv.h LIBRARY csv)
 neurula_find(cereal HEADER cereal/cereal.hpp DEFINES CEREAL_THREAD_SAFE=1)
 neurula_find(sqlitecpp HEADER SQLiteCpp/SQLiteCpp.h LIBRARY SQLiteCpp)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evolve/search.hpp"
+#include "evolve/champion.hpp"
 
 namespace neurula::evolve {
 
@@ -13,19 +13,24 @@ struct Checkpoint {
   /// By island. Migrants arrive one epoch late, so that an island need not wait for the round before its own.
   std::vector<Bytes> emigrantsDue;
   std::vector<Bytes> emigrantsNext;
-  std::optional<Contender> best;
-  /// Where the task is solved, `best` is the champion, and these are its results on fresh seeds.
-  bool solved = false;
-  uint32_t passed = 0;
-  uint32_t trials = 0;
+  std::optional<Champion> champion;
+  /// The best contender of the latest round, which has a last chance to become champion as the run ends.
+  std::optional<Contender> leader;
+  /// How many lives challenges may still take. It grows with each round, and may be overdrawn once.
+  int64_t challengeAllowance = 0;
+  std::vector<uint64_t> lastChallengers;  ///< By island: the hash of the genotype that last challenged.
+
+  bool isSolved() const { return champion && champion->solved; }
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(rounds, lives, livesAtLastGain, islands, emigrantsDue, emigrantsNext, best, solved, passed,
-            trials);
+    archive(rounds, lives, livesAtLastGain, islands, emigrantsDue, emigrantsNext, champion, leader,
+            challengeAllowance, lastChallengers);
   }
 };
 
+/// A row of the run store's `statistics`. The best figures are a champion's, from fresh seeds, and never
+/// fall.
 struct RoundStatistics {
   uint32_t round = 0;
   uint64_t lives = 0;  ///< Since the run began.

@@ -7,7 +7,7 @@ namespace neurula::evolve {
 
 constexpr size_t kMostLinks = 48;
 
-bool Lineage::isSound() const {
+bool Lineage::isValid() const {
   return links_.size() <= kMostLinks &&
          std::ranges::all_of(links_, [](const Descent& link) { return std::isfinite(link.fitness); });
 }

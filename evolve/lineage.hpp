@@ -26,9 +26,13 @@ struct Descent {
 class Lineage {
  public:
   void extend(const Descent& descent);
+  /// Gives the last link, which is the individual itself, a fitness that has since been measured.
+  void correctLast(float fitness) {
+    if (!links_.empty()) links_.back().fitness = fitness;
+  }
   std::span<const Descent> links() const { return links_; }
   /// Whether `extend` could have made it.
-  bool isSound() const;
+  bool isValid() const;
 
   template <class Archive>
   void serialize(Archive& archive) {

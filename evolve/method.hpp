@@ -1,16 +1,32 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <string_view>
+#include "evolve/search.hpp"
 
 namespace neurula::evolve {
 
-/// `Lexicase` is for the lattice model and `Direct` for the embryo's. Each model has a `Paper` of its own.
-enum class Method : uint8_t { Lexicase, Paper, Direct };
+/// A way to search in one model, as `--method` names it.
+struct Method {
+  std::string_view name;
+  uint32_t defaultIslands;
+  uint64_t defaultBudget;
+  /// Every setting that it has, with its value after these assignments. Throws `Error` for a bad one.
+  std::vector<Assignment> (*settle)(std::span<const Assignment> assignments);
+  /// `engine` must outlive the search.
+  std::unique_ptr<Search> (*makeSearch)(std::shared_ptr<const Problem> problem, const Engine& engine);
+};
 
-inline constexpr std::array<std::string_view, 3> kMethodNames{"lexicase", "paper", "direct"};
+/// The defaults, changed by assignments to the settings in `table`.
+template <class Settings>
+Settings settingsFrom(const SettingsTable<Settings>& table, std::span<const Assignment> assignments) {
+  Settings settings;
+  for (const Assignment& assignment : assignments) table.assign(settings, assignment);
+  return settings;
+}
 
-constexpr std::string_view nameOf(Method method) { return kMethodNames[static_cast<size_t>(method)]; }
+/// `Method::settle` for the settings in a table.
+template <auto table>
+std::vector<Assignment> settle(std::span<const Assignment> assignments) {
+  return table().valuesOf(settingsFrom(table(), assignments));
+}
 
 }  // namespace neurula::evolve

@@ -6,22 +6,26 @@
 #include <memory>
 #include <optional>
 
+#include "evolve/criteria.hpp"
 #include "evolve/lineage.hpp"
 
 namespace neurula::evolve {
 
 using Bytes = std::string;
 
-/// An individual that may be the best of the run.
+/// An island's best individual. Its figures come from the lives that selected it, so they are too high
+/// wherever luck plays a part, and are never shown.
 struct Contender {
-  Bytes genotype;
-  double fitness = 0;  ///< As the user knows it.
-  double merit = 0;    ///< What the search goes by. Higher is better.
+  Bytes genotype;  ///< Empty where the island has nobody.
+  double fitness = 0;
+  double merit = 0;  ///< By the method's own measure, which decides between those of equal fitness.
+  double noise =
+      0;  ///< The standard deviation of fitness between lives of one genome, as the island has seen it.
   Lineage lineage;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(genotype, fitness, merit, lineage);
+    archive(genotype, fitness, merit, noise, lineage);
   }
 };
 
@@ -55,62 +59,57 @@ struct EpochResult {
   }
 };
 
-/// A contender that has been cleaned up and tried on seeds that the search never used.
-struct Champion {
-  Contender contender;
-  bool solved = false;
-  uint32_t passed = 0;
-  uint32_t trials = 0;
-  uint64_t lives = 0;  ///< What all that took.
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(contender, solved, passed, trials, lives);
-  }
-};
-
 /// Does a search's work on one thread. Every result is a pure function of the arguments.
 class Worker {
  public:
-  enum class Occasion : uint8_t {
-    Nomination,  ///< There may be many of these, so it must leave no doubt, and give up early where there is.
-    EndOfRun,
-  };
+  /// Says whether a simpler genotype does as well.
+  using Acceptance = std::function<bool(const Bytes& genotype)>;
 
   virtual ~Worker() = default;
 
   /// Once `stop` is set it returns early, with a result that must not be used. Throws `Error` for a state
   /// or a migrant that no epoch could have made.
   virtual EpochResult runEpoch(const EpochJob& job, const std::atomic<bool>& stop) = 0;
-  /// Throws `Error` where `runEpoch` would, given this state and this emigrant.
+  /// Throws `Error` where `runEpoch` would, given this state and this emigrant, or `live` given this best.
   virtual void validate(const EpochResult& result) = 0;
-  /// `number` tells one examination from another, so that each has fresh seeds.
-  virtual Champion examine(const Contender& contender, Occasion occasion, uint32_t number, uint64_t mostLives,
-                           const std::atomic<bool>& stop) = 0;
+
+  /// Lives a genotype in one of the problem's scenarios, as `Simulator::live` does. The requests need no
+  /// executable.
+  virtual void live(const Bytes& genotype, size_t scenario, std::span<LifeRequest> batch,
+                    const std::atomic<bool>& stop) = 0;
+  /// The genotype without the parts that make no difference, as far as `accepts` can tell.
+  virtual Bytes strip(const Bytes& genotype, const Acceptance& /*accepts*/) { return genotype; }
 };
 
 /// How a search spends its lives.
 struct Pace {
   /// Epochs' quotas grow from the one to the other.
   uint64_t shortestEpoch, longestEpoch;
-  /// No epoch passes its quota by more than the one, and no examination takes more than the other.
-  uint64_t longestTrial, longestExamination;
+  /// No epoch passes its quota by more than this.
+  uint64_t longestTrial;
 };
 
+/// One method at work on one problem. Any number of threads may share it.
 class Search {
  public:
-  using Measures = std::vector<std::pair<std::string, double>>;
-
+  explicit Search(std::shared_ptr<const Problem> problem) : problem_(std::move(problem)) {}
   virtual ~Search() = default;
 
+  const Problem& problem() const { return *problem_; }
   virtual Pace pace() const = 0;
+  /// False for a search that goes on toward a better champion once it has solved its task.
+  virtual bool stopsWhenSolved() const { return true; }
   virtual std::unique_ptr<Worker> makeWorker() const = 0;
+
   /// A genotype as the text of a genome file.
   virtual std::string print(const Bytes& genotype) const = 0;
-  /// What a run's summary says of its champion, besides its fitness.
-  virtual Measures measure(const Bytes& /*genotype*/) const { return {}; }
   /// The `changes` of a `Descent`, in words.
   virtual std::string describe(uint32_t changes) const = 0;
+  /// An island's state from a run store of version 1, as `EpochJob` takes it.
+  virtual Bytes upgradeIsland(const Bytes& state) const { return state; }
+
+ private:
+  std::shared_ptr<const Problem> problem_;
 };
 
 }  // namespace neurula::evolve

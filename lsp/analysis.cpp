@@ -9,10 +9,10 @@ Analysis::Analysis(std::string itsUri, const SourcePtr& source, const FileProvid
     : uri(std::move(itsUri)), module(check(source, &files)), positions(source) {
   try {
     const std::shared_ptr<const WorldFile> worldFile = loader.worldFileFor(source->name());
-    static_cast<AnyWorld&>(*this) = loader.worldFor(worldFile, {}, module.genome);
-    const Setup setup = worldFile->setupFor({});
-    worldIsGiven = embryo || setup.task || setup.sensors || setup.actuators;
-    checkAgainstWorld(module, periphery());
+    world = loader.worldFor(worldFile, {}, module.genome);
+    const Setup setup = worldFile->setupFor("");
+    worldIsGiven = world->model() != ir::Model::Lattice || setup.task || setup.sensors || setup.actuators;
+    checkAgainstWorld(module, world->periphery());
   } catch (const Error& error) {
     const std::string_view message = error.what();
     worldError = message.substr(0, message.find('\n'));

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "lsp/positions.hpp"
-#include "toolchain/loader.hpp"
+#include "toolchain/load/loader.hpp"
 
 namespace neurula::lsp {
 
 /// All that is known of one version of a document. It never changes, so threads can share it.
-/// Both of its worlds are null where its world file has an error.
-struct Analysis : AnyWorld {
+struct Analysis {
   Analysis(std::string itsUri, const SourcePtr& source, const FileProvider& files, Loader& loader);
 
   const syntax::Tree& file() const { return module.root(); }
@@ -24,6 +23,7 @@ struct Analysis : AnyWorld {
   std::string uri;
   Module module;
   Positions positions;
+  std::shared_ptr<const World> world;  ///< Null where its world file has an error.
   std::string worldError;
   bool worldIsGiven = false;  ///< Whether a file fixes its cells, so that a genome cannot name others.
 };

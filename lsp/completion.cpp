@@ -1,5 +1,5 @@
 #include "lsp/features.hpp"
-#include "toolchain/installation.hpp"
+#include "toolchain/system/installation.hpp"
 
 namespace neurula::lsp {
 namespace {
@@ -143,7 +143,8 @@ class Completer {
       while (index < ir::kMaxSubstrateIndex && substrates.contains(ir::Operand(kind, index))) ++index;
       substrates.emplace(kind, index);
     }
-    const ir::Periphery given = query_.analysis.worldIsGiven ? query_.analysis.periphery() : ir::Periphery();
+    const ir::Periphery given =
+        query_.analysis.worldIsGiven ? query_.analysis.world->periphery() : ir::Periphery();
     for (const auto& [kind, count] : {std::pair(SensorType, given.sensors),
                                       {ActuatorType, given.actuators},
                                       {Axis, ir::kAxes},
@@ -154,7 +155,8 @@ class Completer {
 
   void addOperands(ir::KindSet kinds, bool withNames) {
     const auto fits = [&](ir::Operand operand) {
-      return operand.is(kinds) && (!query_.analysis.worldIsGiven || query_.analysis.periphery().has(operand));
+      return operand.is(kinds) &&
+             (!query_.analysis.worldIsGiven || query_.analysis.world->periphery().has(operand));
     };
     for (const Module::Name& name : query_.analysis.module.names)
       if (withNames && name.value && fits(*name.value))

@@ -56,9 +56,8 @@ void describeMention(const Query& query, const Module::Mention& mention, ir::Ope
   std::string inWorld;
   if (const World* world = query.analysis.world.get();
       world != nullptr && value.is({ir::Kind::SensorType, ir::Kind::ActuatorType}) &&
-      world->tissue.periphery().has(value)) {
-    const std::string& port =
-        (value.is(ir::Kind::SensorType) ? world->sensorNames : world->actuatorNames)[value.index()];
+      world->periphery().has(value)) {
+    const std::string port = world->nameOf(value);
     if (port != spell(value)) inWorld = fmt::format(", `{}` in the world", port);
   }
   note.add(fmt::format("`{}{}`: {}{}", name, spell(value), describe(value.kind()), inWorld));

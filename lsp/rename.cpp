@@ -1,5 +1,5 @@
 #include "lsp/features.hpp"
-#include "toolchain/installation.hpp"
+#include "toolchain/system/installation.hpp"
 
 namespace neurula::lsp {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 const syntax::Gene* labelAt(const Analysis& analysis, uint32_t offset) {
   const std::optional<uint32_t> index = analysis.geneAt(offset);
   const syntax::Gene* gene = index ? analysis.module.genes[*index].syntax : nullptr;
-  return gene != nullptr && gene->label.isSound() && gene->label.span.touches(offset) ? gene : nullptr;
+  return gene != nullptr && gene->label.isValid() && gene->label.span.touches(offset) ? gene : nullptr;
 }
 
 const Module::Mention* nameableAt(const Analysis& analysis, uint32_t offset) {

@@ -41,10 +41,10 @@ std::vector<std::pair<Span, Highlight>> highlightsOf(const Module& module) {
   for (const syntax::Item& item : file.items) {
     if (const auto op = Analysis::operationOf(file, item.operation))
       all.emplace_back(item.operation.span, info(*op).isAtom() ? Highlight::Atom : Highlight::Command);
-    if (item.count.isSound()) all.emplace_back(item.count.span, Highlight::Number);
+    if (item.count.isValid()) all.emplace_back(item.count.span, Highlight::Number);
   }
   for (const Module::GeneOrigin& gene : module.genes)
-    if (gene.file == &file && gene.syntax->label.isSound())
+    if (gene.file == &file && gene.syntax->label.isValid())
       all.emplace_back(gene.syntax->label.span, Highlight::Label);
   for (const Module::Mention& mention : module.mentions)
     if (mention.file == &file) all.emplace_back(mention.span, highlightOf(mention));
@@ -79,7 +79,7 @@ Json documentSymbols(const Query& query) {
     std::string commands = "->";
     for (const ir::Item command : module.genome[index].commands | std::views::take(4))
       commands.append(" ").append(spell(command));
-    const bool labelled = gene.label.isSound();
+    const bool labelled = gene.label.isValid();
     add(labelled ? file.text(gene.label) : commands, kFunction, formulaOf(module, index), gene.span,
         labelled ? gene.label.span : gene.span);
   }

@@ -1,5 +1,5 @@
-Python_add_library(_core MODULE WITH_SOABI
-  core/genomes.cpp core/interruptions.cpp core/lives.cpp core/module.cpp core/searches.cpp core/worlds.cpp)
+file(GLOB bindings CONFIGURE_DEPENDS core/*.cpp)
+Python_add_library(_core MODULE WITH_SOABI ${bindings})
 target_link_libraries(_core PRIVATE neurula_api external::pybind11)
 set_target_properties(_core PROPERTIES
   CXX_VISIBILITY_PRESET hidden

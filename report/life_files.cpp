@@ -6,7 +6,7 @@
 
 namespace neurula {
 
-TraceWriter::TraceWriter(OutputFile& file, const World& world, std::vector<Column> extra)
+TraceWriter::TraceWriter(OutputFile& file, const LatticeWorld& world, std::vector<Column> extra)
     : file_(file), extra_(std::move(extra)) {
   // The columns keep their plain names whatever the world calls them, since scripts rely on those.
   file.write("step");

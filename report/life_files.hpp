@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "runtime/world/life.hpp"
+#include "runtime/lattice_life/life.hpp"
 #include "support/files.hpp"
 
 namespace neurula {
@@ -17,7 +17,7 @@ class TraceWriter final : public Observer {
     std::function<std::optional<float>(const Snapshot&)> read;
   };
 
-  TraceWriter(OutputFile& file, const World& world, std::vector<Column> extra);
+  TraceWriter(OutputFile& file, const LatticeWorld& world, std::vector<Column> extra);
   void observe(const Step& step) override;
 
  private:

@@ -1,21 +1,9 @@
 #include "report/run.hpp"
 
-#include <set>
-
 #include "report/tissue_picture.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
-
-void requireDistinct(std::initializer_list<std::optional<Path>> outputs) {
-  std::set<Path> taken;
-  for (const std::optional<Path>& output : outputs) {
-    if (output &&
-        !taken.insert(*output == "-" ? *output : std::filesystem::absolute(*output).lexically_normal())
-             .second)
-      throw Error(fmt::format("two outputs cannot go to the same place, {}", printable(output->string())));
-  }
-}
 
 std::string summarise(const Outcome& outcome, const Organism& organism) {
   const std::string score = outcome.scoredSteps == 0
@@ -26,14 +14,13 @@ std::string summarise(const Outcome& outcome, const Organism& organism) {
                      counted(outcome.synapses, "synapse"), counted(organism.age(), "step"), score);
 }
 
-std::string describe(const WiringWatch::Overlap& overlap) {
+std::string describe(const WiringTimes& overlap) {
   return fmt::format("Scoring began at step {}, before wiring ended at step {}.", overlap.firstScored,
                      overlap.lastWired);
 }
 
-RunReport::RunReport(const World& world, const RunOptions& options, bool isSilent,
+RunReport::RunReport(const LatticeWorld& world, const RunOptions& options, bool isSilent,
                      std::vector<TraceWriter::Column> watched) {
-  requireDistinct({options.trace, options.state});
   if (options.trace) traceFile_.emplace(*options.trace);
   if (options.state) stateFile_.emplace(*options.state);
   if (traceFile_) trace_.emplace(*traceFile_, world, std::move(watched));
@@ -58,15 +45,15 @@ void RunReport::finish(std::string_view title, uint64_t seed, const Outcome& out
   if (stateFile_) stateFile_->commit();
   if (!timeline_) return;
 
-  const Size size = organism.habitat().tissue().size;
+  const Size size = organism.context().tissue().size;
   std::string text =
       fmt::format("{}, {}x{}, seed {}\n", terminal_.paint(printable(title), Terminal::Style::Strong),
                   size.width, size.height, seed);
   if (!remark.empty()) text += fmt::format("{}\n", remark);
   text += summarise(outcome, organism) + '\n';
-  if (!organism.habitat().tissue().injuries.empty())
+  if (!organism.context().tissue().injuries.empty())
     text += fmt::format("Injuries removed {}.\n", counted(organism.neuronsInjured(), "neuron"));
-  if (const auto overlap = wiring_.overlap())
+  if (const auto overlap = wiring_.lateWiring())
     text += terminal_.paint(describe(*overlap), Terminal::Style::Caution) + '\n';
   text += '\n' + drawTissue(snapshot, size, terminal_);
   if (const std::string bars = timeline_->draw(); !bars.empty()) text += '\n' + bars;

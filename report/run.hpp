@@ -1,31 +1,23 @@
 #pragma once
 
 #include "report/life_files.hpp"
+#include "report/run_options.hpp"
 #include "report/timeline.hpp"
-#include "runtime/world/wiring_watch.hpp"
+#include "runtime/lattice_life/wiring_watch.hpp"
 
 namespace neurula {
-
-struct RunOptions {
-  std::optional<uint64_t> seed;
-  std::optional<Path> trace;
-  std::optional<Path> state;
-};
-
-/// Throws `Error` where two outputs are the same file.
-void requireDistinct(std::initializer_list<std::optional<Path>> outputs);
 
 /// "4 neurons and 8 synapses after 435 steps; fitness 0.9996 over 30 scored steps".
 std::string summarise(const Outcome& outcome, const Organism& organism);
 /// A sentence for a life that was scored while it was still wiring itself up.
-std::string describe(const WiringWatch::Overlap& overlap);
+std::string describe(const WiringTimes& overlap);
 
 /// Watches one life, and writes the files that are asked for. Unless one of them is standard output, it
 /// prints a summary there, with the tissue and the outputs over time.
 class RunReport {
  public:
   /// The files are opened here, so that a bad path costs no long life.
-  RunReport(const World& world, const RunOptions& options, bool isSilent = false,
+  RunReport(const LatticeWorld& world, const RunOptions& options, bool isSilent = false,
             std::vector<TraceWriter::Column> watched = {});
   RunReport(const RunReport&) = delete;
   RunReport& operator=(const RunReport&) = delete;

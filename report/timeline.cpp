@@ -16,7 +16,7 @@ constexpr std::string_view kExpectedLabel = "expected";
 
 }  // namespace
 
-Timeline::Timeline(const World& world, const Terminal& terminal)
+Timeline::Timeline(const LatticeWorld& world, const Terminal& terminal)
     : terminal_(terminal), labelWidth_(kExpectedLabel.size()) {
   const auto addTracks = [&](std::vector<Track>& tracks, const std::vector<std::string>& names) {
     for (const std::string& name : names | std::views::take(kMostTracks)) {

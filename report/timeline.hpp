@@ -1,14 +1,14 @@
 #pragma once
 
 #include "report/terminal.hpp"
-#include "runtime/world/life.hpp"
+#include "runtime/lattice_life/life.hpp"
 
 namespace neurula {
 
 /// A life's inputs, outputs and expected outputs as rows of bars. Its memory does not grow with the life.
 class Timeline final : public Observer {
  public:
-  Timeline(const World& world, const Terminal& terminal);
+  Timeline(const LatticeWorld& world, const Terminal& terminal);
 
   void observe(const Step& step) override;
   std::string draw() const;

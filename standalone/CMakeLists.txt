@@ -1,1 +1,1 @@
-neurula_library(standalone SOURCES embedded.cpp library.cpp USES runtime)
+neurula_library(standalone USES runtime)

@@ -12,8 +12,8 @@ class EmbeddedEngine final : public Engine {
  public:
   explicit EmbeddedEngine(const NeurulaEmbedded& embedded) : embedded_(embedded) {}
 
-  std::unique_ptr<ir::Kernel> kernelFor(const ir::Program& /*program*/, const World& /*world*/,
-                                        uint64_t /*lives*/) const override {
+  std::unique_ptr<ir::Kernel> kernelFor(const ir::KernelCode& /*code*/,
+                                        const Workload& /*workload*/) const override {
     return std::make_unique<ir::NativeKernel>(embedded_.kernels[static_cast<size_t>(ir::hostSimdLevel())]);
   }
 
@@ -29,12 +29,12 @@ EmbeddedSimulator::EmbeddedSimulator(const NeurulaEmbedded& embedded, const Setu
   Setup setup = WorldFile::parse(std::make_shared<Source>("<built-in world>", embedded.world)).base;
   if (embedded.peripheryIsOpen != 0 && changes.task) setup.sensors = setup.actuators = std::nullopt;
   const ir::Periphery named = namedPeriphery(*genome);
-  world_ = std::make_shared<World>(resolve(setup.overriddenBy(changes), named));
+  world_ = std::make_shared<LatticeWorld>(resolveLattice(setup.overriddenBy(changes), named));
   if (named.rewardSensor && !world_->tissue.chemistry.rewardSensor)
     throw Error("the genome names `rpt`, so `reward_sensor` cannot be false");
   if (named.sensors > world_->tissue.sensors || named.actuators > world_->tissue.actuators)
     throw Error("the schedule lacks a sensor or an actuator that the genome names");
-  executable_ = std::make_unique<Executable>(*genome, EmbeddedEngine(embedded), *world_, 1);
+  executable_ = std::make_unique<LatticeExecutable>(*genome, EmbeddedEngine(embedded), *world_, 1);
 }
 
 }  // namespace neurula

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/world/nursery.hpp"
+#include "runtime/lattice_life/simulator.hpp"
 #include "standalone/abi.h"
 
 namespace neurula {
@@ -11,12 +11,12 @@ class EmbeddedSimulator {
   /// `changes` override the world. Throws `Error` where they take away a cell that the genome names.
   EmbeddedSimulator(const NeurulaEmbedded& embedded, const Setup& changes);
 
-  const std::shared_ptr<const World>& world() const { return world_; }
-  const Executable& executable() const { return *executable_; }
+  const std::shared_ptr<const LatticeWorld>& world() const { return world_; }
+  const LatticeExecutable& executable() const { return *executable_; }
 
  private:
-  std::shared_ptr<const World> world_;
-  std::unique_ptr<Executable> executable_;
+  std::shared_ptr<const LatticeWorld> world_;
+  std::unique_ptr<LatticeExecutable> executable_;
 };
 
 }  // namespace neurula

@@ -6,10 +6,10 @@
 struct NeurulaOrganism {
   NeurulaOrganism(const NeurulaEmbedded& embedded, const neurula::Setup& changes)
       : simulator(embedded, changes),
-        organism(std::make_shared<neurula::Habitat>(simulator.world()->tissue, neurula::Habitat::kEndless)) {}
+        organism(neurula::sharedContext(simulator.world()->tissue, neurula::TissueContext::kEndless)) {}
 
   void reset(uint64_t seed) {
-    organism.conceive(simulator.executable().program(), simulator.executable().kernel(), seed);
+    organism.startLife(simulator.executable().program(), simulator.executable().kernel(), seed);
     stepsLeft = neurula::kMaxSteps;
   }
 

@@ -1,4 +1,2 @@
-neurula_library(support
-  SOURCES drafts.cpp error.cpp files.cpp settings.cpp source.cpp text.cpp
-  PUBLIC fmt::fmt)
+neurula_library(support PUBLIC fmt::fmt external::random123)
 target_compile_definitions(neurula_support PUBLIC NEURULA_VERSION="${PROJECT_VERSION}")

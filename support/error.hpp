@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -18,14 +19,14 @@ class Error : public std::runtime_error {
   explicit Error(std::string_view message, std::string_view hint = {});
   Error(const Source& source, Span span, std::string_view message, std::string_view hint = {});
 
-  /// Without its place or hint.
+  /// The message alone, without its place or hint.
   const std::string& message() const { return *message_; }
 
  private:
   std::shared_ptr<const std::string> message_;  ///< Shared, so that copying an exception cannot throw.
 };
 
-/// The place that gave a value, for an error that shows only once several inputs are put together.
+/// Where a value was written. It is kept with the value, so that an error found later can point there.
 struct Origin {
   SourcePtr source;  ///< Null for a flag or a default.
   Span span;

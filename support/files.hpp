@@ -1,9 +1,12 @@
+// Every file that the project reads or writes goes through here, so that a `FileGuard` sees it.
 #pragma once
 
 #include <fmt/format.h>
 
 #include <cstdio>
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <string_view>
 
 #include "support/source.hpp"
@@ -17,11 +20,14 @@ using Path = std::filesystem::path;
 std::string readBytes(const Path& path, size_t limitInMiB);
 SourcePtr readSource(const Path& path, size_t limitInMiB);
 
-/// A file that appears whole or not at all: until `commit`, what stood at its path is untouched.
-/// `-` is standard output, and a device or a pipe is written in place. Every failure throws `Error`.
+/// A file that appears whole or not at all: until `commit`, what stood at its path is untouched. A file that
+/// it replaces keeps its owner, its permissions and its links. `-` is standard output. A device, a pipe and
+/// an open descriptor such as `/dev/stderr` are written directly. Every failure throws `Error`.
 class OutputFile {
  public:
-  explicit OutputFile(const Path& path);
+  /// Under a `FileGuard`, it refuses a path that is one of the command's inputs or another open output.
+  /// `previousVersion` names an input that this output updates, and so may replace.
+  explicit OutputFile(const Path& path, const std::optional<Path>& previousVersion = {});
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -43,19 +49,22 @@ class OutputFile {
   void commit();
 
  private:
+  struct Destination;
+
   void flushIfFull() {
     constexpr size_t kBufferSize = size_t{1} << 16;
     if (buffer_.size() >= kBufferSize) flush();
   }
-  [[noreturn]] void fail() const;
 
   Path path_;
-  Path draft_;  ///< Empty where the file is written in place.
-  std::FILE* file_ = nullptr;
+  std::unique_ptr<Destination> destination_;  ///< Null once committed.
   fmt::memory_buffer buffer_;
   bool executable_ = false;
 };
 
+/// Writes a whole `OutputFile`.
 void writeFile(const Path& path, std::string_view text);
+/// As `writeFile`, for a file that the command has read and now changes on purpose.
+void rewriteFile(const Path& path, std::string_view text);
 
 }  // namespace neurula

@@ -11,7 +11,7 @@
 
 namespace neurula {
 
-/// A fixed number of threads. With one, it never starts oneTBB, which would take a millisecond.
+/// A pool with a fixed number of threads. With one, it never starts oneTBB, which would take a millisecond.
 class Threads {
  public:
   /// 0 means one for each core.
@@ -25,7 +25,7 @@ class Threads {
   uint32_t count() const { return count_; }
 
   /// Calls `work(index, thread)` for every index below `end`. No two calls at one time have the same
-  /// `thread`, which is below `count()`. An exception comes out here.
+  /// `thread`, which is below `count()`. An exception from `work` is thrown again here.
   template <class Work>
   void forEach(size_t end, const Work& work) {
     if (!arena_ || end <= 1) {

@@ -13,6 +13,7 @@
 
 namespace neurula {
 
+/// A setting's name and a value for it, as the user wrote them.
 struct Assignment {
   std::string name;
   std::string value;
@@ -22,6 +23,7 @@ struct Assignment {
   static Assignment parse(std::string_view text);
 };
 
+/// The range that a numeric setting must lie in.
 struct Bounds {
   float low = 0;
   float high = 1;
@@ -34,6 +36,7 @@ void parseValue(const Assignment& assignment, Bounds bounds, uint32_t& target);
 void parseValue(const Assignment& assignment, Bounds bounds, bool& target);
 uint32_t parseChoice(const Assignment& assignment, std::span<const std::string_view> choices);
 
+/// Ties a setting's name to a member of `Owner`.
 template <class Owner>
 struct Setting {
   std::string_view name;
@@ -42,6 +45,7 @@ struct Setting {
   std::span<const std::string_view> choices;  ///< For a whole number that is written as one of these names.
 };
 
+/// Reads and writes the members of an `Owner` by their settings' names.
 template <class Owner>
 class SettingsTable {
  public:

@@ -18,7 +18,7 @@ struct Span {
   friend auto operator<=>(const Span&, const Span&) = default;
 };
 
-/// Both count from 1, and columns count characters.
+/// A place in a source as messages give it. Lines and columns count from 1, and columns count characters.
 struct Location {
   uint32_t line = 1;
   uint32_t column = 1;
@@ -39,7 +39,7 @@ class Source {
   uint32_t lineOf(uint32_t offset) const;
   Span line(uint32_t index) const;
 
-  /// The one that the first line has, for new lines to match.
+  /// The line end that the first line has, which new lines should have too.
   std::string_view lineEnd() const { return lineCount() > 1 ? text({line(0).end, lineStarts_[1]}) : "\n"; }
 
   Location locate(uint32_t offset) const;

@@ -1,9 +1,8 @@
 find_package(GTest REQUIRED)
 
-add_library(test_support STATIC
-  support/agreement.cpp support/emulated_device.cpp support/helpers.cpp support/plain_learner.cpp
-  support/plain_organism.cpp support/random_genomes.cpp
-  fuzz/engines.cpp fuzz/files.cpp fuzz/language_server.cpp fuzz/messages.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp fuzz/*.cpp)
+list(FILTER support_sources EXCLUDE REGEX "(/main|_test).cpp$")
+add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC neurula_lsp GTest::gmock)
 target_compile_definitions(test_support PRIVATE NEURULA_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
@@ -14,12 +13,8 @@ if(NEURULA_FUZZ)
   target_link_options(neurula_fuzz PRIVATE -fsanitize=fuzzer)
 endif()
 
-add_executable(neurula_tests
-  compiler/diagnostics_test.cpp compiler/formatter_test.cpp compiler/genome_test.cpp compiler/lint_test.cpp
-  compiler/optimise_test.cpp
-  runtime/agreement_test.cpp runtime/anatomy_test.cpp runtime/claim_test.cpp
-  runtime/embryo_test.cpp runtime/gpu_test.cpp runtime/paper_test.cpp runtime/schedule_test.cpp runtime/tasks_test.cpp
-  runtime/world_test.cpp evolve/variation_test.cpp fuzz/replay_test.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(neurula_tests ${test_sources})
 target_link_libraries(neurula_tests PRIVATE test_support GTest::gtest_main)
 include(GoogleTest)
 gtest_discover_tests(neurula_tests DISCOVERY_MODE PRE_TEST)

@@ -1,4 +1,4 @@
-#include "toolchain/build.hpp"
+#include "toolchain/codegen/build.hpp"
 
 #include "cli/commands/common.hpp"
 
@@ -18,12 +18,8 @@ class Build {
   Exit perform() const {
     const Specimen specimen = Loader(world_).load(path_);
     if (printErrors(specimen.module.diagnostics)) return Exit::Findings;
-    if (specimen.embryo)
-      throw Error("`build` is for the lattice model",
-                  "`run --state` writes the network that an embryo grows");
-    specimen.protectFrom(output_);
     const Setup setup = specimen.worldFile->setupFor(world_.scenario);
-    build(specimen.module.genome, *specimen.world,
+    build(specimen.module.genome, *asLattice(*specimen.world, "`build`"),
           {artefact_.value_or(Artefact::Executable), output_, path_.filename(),
            !setup.sensors && !setup.actuators});
     return Exit::Success;

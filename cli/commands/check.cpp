@@ -80,7 +80,7 @@ class Check {
       const SourcePtr source = files.read(path);
       const std::string fixed = applySafeFixes(source, &files);
       if (fixed == source->text()) continue;
-      writeFile(path, fixed);
+      rewriteFile(path, fixed);
       fmt::print(stderr, "Fixed {}\n", printable(path.string()));
     }
   }

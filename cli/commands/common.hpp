@@ -3,8 +3,8 @@
 #include "cli/commands/commands.hpp"
 #include "evolve/queue/address.hpp"
 #include "report/terminal.hpp"
-#include "toolchain/engines.hpp"
-#include "toolchain/loader.hpp"
+#include "toolchain/engines/engines.hpp"
+#include "toolchain/load/loader.hpp"
 
 namespace neurula::cli {
 

@@ -1,10 +1,10 @@
-#include "toolchain/evolve.hpp"
+#include "toolchain/search/evolve.hpp"
 
 #include <chrono>
 
 #include "cli/commands/common.hpp"
-#include "runtime/world/built_in_tasks.hpp"
-#include "toolchain/search_page.hpp"
+#include "runtime/tasks/built_in_tasks.hpp"
+#include "toolchain/models/models.hpp"
 
 namespace neurula::cli {
 namespace {
@@ -26,9 +26,9 @@ class ProgressLine {
     if (now - shown_ < (terminal_.interactive ? 100ms : 10s)) return;
     shown_ = now;
 
-    std::string line =
-        fmt::format("{} lives, {} a second, best fitness {:.4f}", withCommas(progress.lives),
-                    withCommas(static_cast<uint64_t>(progress.livesPerSecond)), progress.bestFitness);
+    std::string line = fmt::format("{} lives, {} a second", withCommas(progress.lives),
+                                   withCommas(static_cast<uint64_t>(progress.livesPerSecond)));
+    if (progress.bestFitness) line += fmt::format(", best fitness {:.4f}", *progress.bestFitness);
     if (const uint64_t idle = progress.lives - progress.livesAtLastGain; idle > kLivesUntilStalled)
       line += fmt::format(", stalled for {}", withCommas(idle));
     if (progress.workers) line += describe(*progress.workers);
@@ -64,6 +64,22 @@ class ProgressLine {
   std::chrono::steady_clock::time_point shown_ = std::chrono::steady_clock::now();
 };
 
+std::vector<std::string> methodNames() {
+  std::vector<std::string> names;
+  for (const Model* model : allModels())
+    for (const evolve::Method& method : model->methods())
+      if (std::ranges::count(names, method.name) == 0) names.emplace_back(method.name);
+  return names;
+}
+
+/// "Default: 8 (lattice), 4 (...)", from each model's default method.
+std::string defaults(const std::function<std::string(const evolve::Method&)>& valueOf) {
+  std::vector<std::string> values;
+  for (const Model* model : allModels())
+    values.push_back(fmt::format("{} ({})", valueOf(model->methods().front()), nameOf(model->id())));
+  return fmt::format("Default: {}", fmt::join(values, ", "));
+}
+
 class Evolve {
  public:
   void declare(Flags flags) {
@@ -75,15 +91,19 @@ class Evolve {
                  [this](const std::string& path) { out_ = path; });
     flags.option("--resume", "DIR", "Go on with the run in this folder",
                  [this](const std::string& path) { resumed_ = path; });
-    flags.choice("--method", {evolve::kMethodNames.begin(), evolve::kMethodNames.end()},
-                 "Default: lexicase, or paper for an embryo", request_.method);
+    const std::vector<std::string> methods = methodNames();
+    flags.choice("--method", methods,
+                 defaults([](const evolve::Method& method) { return std::string(method.name); }),
+                 [this, methods](size_t index) { request_.method = methods[index]; });
     flags.option("--from", "GENOME", "Start from this genome",
                  [this](const std::string& path) { from_ = path; });
     flags.number("--max-lives",
-                 "The budget (default 5,000,000, or 50,000 for an embryo); a resumed run may be given more",
+                 "The budget, which a resumed run may raise. " +
+                     defaults([](const evolve::Method& method) { return withCommas(method.defaultBudget); }),
                  request_.maxLives, 1, kMostLives);
     flags.number("--islands",
-                 "Default: 8, or 4 for an embryo. A run can use as many threads as it has islands",
+                 "A run can use as many threads as it has islands. " +
+                     defaults([](const evolve::Method& method) { return withCommas(method.defaultIslands); }),
                  request_.islands, 1, kMostIslands);
     flags.number("--seed", "Default: 0", request_.seed);
     declareThreads(flags, request_.threads);
@@ -99,9 +119,9 @@ class Evolve {
     request_.resume = resumed_.has_value();
     request_.folder = out_ ? *out_ : resumed_.value_or("");
     if (task_) takeTask(*task_);
-    request_.world = (world_.file ? WorldFile::read(*world_.file) : WorldFile())
-                         .setupFor(world_.scenario)
-                         .overriddenBy(world_.changes);
+    if (world_.file) request_.worldFile = std::make_shared<WorldFile>(readWorldFile(*world_.file));
+    request_.scenario = world_.scenario;
+    request_.world = world_.changes;
     if (from_) {
       const DiskFiles files;
       Module module = check(files.read(*from_), &files);
@@ -117,7 +137,7 @@ class Evolve {
     writeFile("-", describe(result));
     if (result.acceleratorUse && !request_.queue)
       fmt::print(stderr, "{}", cli::describe(*result.acceleratorUse, result.lives - result.livesBefore));
-    return result.champion.solved ? Exit::Success : Exit::Findings;
+    return result.isSuccess() ? Exit::Success : Exit::Findings;
   }
 
  private:
@@ -136,14 +156,12 @@ class Evolve {
     }
   }
 
-  std::string describe(const EvolveResult& result) const {
-    const evolve::Champion& champion = result.champion;
-    std::string text =
-        fmt::format("{}\n{} {} {}\n", result.genome, describeEnding(result),
-                    printable((request_.folder / "best.genome").string()), describeChampion(champion));
-    if (!champion.solved)
-      text += result.interrupted ? "`--resume` goes on from here.\n"
-                                 : "`--resume` with a larger `--max-lives` goes on from here.\n";
+  static std::string describe(const EvolveResult& result) {
+    std::string text = fmt::format("{}{}{}\n", result.genome, result.champion ? "\n" : "",
+                                   describeResult(result, printable(result.genomeFile.string())));
+    if (result.ending == EvolveResult::Ending::Interrupted) text += "`--resume` goes on from here.\n";
+    if (result.ending == EvolveResult::Ending::OutOfBudget)
+      text += "`--resume` with a larger `--max-lives` goes on from here.\n";
     return text;
   }
 

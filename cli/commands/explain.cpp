@@ -1,6 +1,7 @@
-#include "toolchain/explain.hpp"
+#include "toolchain/measure/explain.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "cli/commands/common.hpp"
 #include "compiler/check/formula.hpp"
@@ -15,15 +16,16 @@ class Narrator {
   Narrator(const Specimen& specimen, std::span<const Expectation> expectations,
            const Explanation& explanation)
       : module_(specimen.module),
-        world_(specimen.world.get()),
+        world_(*specimen.world),
         expectations_(expectations),
-        explanation_(explanation) {}
+        explanation_(explanation),
+        life_(explanation.life) {}
 
   std::string tell(Seeds seeds) const {
-    std::string text = fmt::format("{}, seed {}\n{}\n", strong(module_.root().source->name()), seeds.first,
-                                   explanation_.summary);
+    std::string text =
+        fmt::format("{}, seed {}\n{}\n", strong(module_.root().source->name()), seeds.first, life_.summary);
     text += fmt::format("Each gene is knocked out in {}.", counted(seeds.count, "life", "lives"));
-    if (explanation_.isScored)
+    if (explanation_.whole.isScored)
       text += fmt::format(" With all of them, the mean fitness is {:.4f}.", explanation_.whole.fitness);
     text += '\n';
     for (uint32_t gene = 0; gene < module_.genome.size(); ++gene) text += tellGene(gene);
@@ -34,10 +36,6 @@ class Narrator {
   std::string strong(std::string_view text) const {
     return terminal_.paint(printable(text), Terminal::Style::Strong);
   }
-  std::string nameOf(ir::Operand type) const {
-    return world_ == nullptr ? spell(type) : world_->nameOf(type);
-  }
-
   static std::string byType(const std::map<ir::Operand, uint32_t>& counts) {
     std::vector<std::string> parts;
     for (const auto& [type, count] : counts)
@@ -46,7 +44,7 @@ class Narrator {
   }
 
   std::string tellGene(uint32_t index) const {
-    const Explanation::Gene& gene = explanation_.genes[index];
+    const LifeDescription::Gene& gene = life_.genes[index];
     const auto& [file, syntax, damaged] = module_.genes[index];
     std::vector<std::string> commands;
     for (const syntax::Item& command : file->commandsOf(*syntax))
@@ -58,8 +56,8 @@ class Narrator {
         "\n{}\n  c        {}\n  does     {}\n  fired    {}\n  without  {}\n",
         strong(nameOfGene(module_, index)), formulaOf(module_, index), fmt::join(commands, " "),
         gene.cellsByType.empty() ? "never" : fmt::format("in {}, {}", byType(gene.cellsByType), steps),
-        gene.without
-            ? tellLoss(*gene.without)
+        index < explanation_.knockouts.size()
+            ? tellLoss(explanation_.knockouts[index])
             : fmt::format("not tried: the limit is {}", counted(Explanation::kMostKnockouts, "gene")));
   }
 
@@ -72,53 +70,58 @@ class Narrator {
       if (before != after)
         changes.push_back(fmt::format("{:.4g} {} in place of {:.4g}", after, noun, before));
     };
-    compare(whole.epochs, without.epochs, "epochs");
+    for (size_t index = 0; const std::string_view name : world_.measureNames()) {
+      compare(whole.measures[index], without.measures[index], name);
+      ++index;
+    }
     compare(whole.neurons, without.neurons, without.neurons == 1 ? "neuron" : "neurons");
     compare(whole.synapses, without.synapses, without.synapses == 1 ? "synapse" : "synapses");
+    const size_t lives = whole.outputHashes.size();
+    const size_t differing =
+        std::transform_reduce(whole.outputHashes.begin(), whole.outputHashes.end(),
+                              without.outputHashes.begin(), size_t{0}, std::plus(), std::not_equal_to());
+    if (differing > 0 && whole.fitness == without.fitness)  // A change in fitness says as much.
+      changes.push_back(
+          fmt::format("the outputs change in {} of {}", differing, counted(lives, "life", "lives")));
     std::string text = fmt::to_string(fmt::join(changes, "; "));
     for (size_t index = 0; index < expectations_.size(); ++index) {
       if (whole.meets[index] == without.meets[index]) continue;
       text += fmt::format("{}{}: {}", text.empty() ? "" : "\n           ",
-                          whole.meets[index] ? "fails" : "passes", printable(expectations_[index].name));
+                          whole.meets[index] ? "fails" : "passes", printable(expectations_[index].title()));
     }
     return text.empty() ? "nothing changes" : text;
   }
 
   std::string tellNetwork() const {
-    std::string text =
-        fmt::format("\n{}\n  neurons  {}\n", strong("network"),
-                    explanation_.neuronsByType.empty() ? "none" : byType(explanation_.neuronsByType));
+    std::string text = fmt::format("\n{}\n  neurons  {}\n", strong("network"),
+                                   life_.neuronsByType.empty() ? "none" : byType(life_.neuronsByType));
     const auto addLines = [&](std::string_view label, const std::vector<std::string>& lines) {
       if (!lines.empty()) text += fmt::format("  {:9}{}\n", label, fmt::join(lines, "\n           "));
     };
     std::vector<std::string> wiring, delays;
-    for (const auto& [ends, projection] : explanation_.wiring) {
-      const double weight = projection.totalWeight / static_cast<double>(projection.synapses);
-      wiring.push_back(fmt::format("{} -> {}: {}{}", nameOf(ends.first), nameOf(ends.second),
-                                   counted(projection.synapses, "synapse"),
+    for (const auto& [from, to, synapses, weight] : life_.wiring)
+      wiring.push_back(fmt::format("{} -> {}: {}{}", world_.nameOf(from), world_.nameOf(to),
+                                   counted(synapses, "synapse"),
                                    weight == 1 ? "" : fmt::format(", mean weight {:.4g}", weight)));
-    }
-    for (const auto& [sensor, actuator, steps] : explanation_.delays)
-      delays.push_back(fmt::format("{} -> {}: {}", nameOf(sensor), nameOf(actuator),
+    for (const auto& [sensor, actuator, steps] : life_.delays)
+      delays.push_back(fmt::format("{} -> {}: {}", world_.nameOf(sensor), world_.nameOf(actuator),
                                    steps ? counted(*steps, "step") : "no path"));
     addLines("wiring", wiring);
     addLines("delay", delays);
-    return text + fmt::format("  {}\n", explanation_.remark);
+    return text + fmt::format("  {}\n", life_.remark);
   }
 
   const Module& module_;
-  const World* world_;  ///< Null for an embryo.
+  const World& world_;
   std::span<const Expectation> expectations_;
   const Explanation& explanation_;
+  const LifeDescription& life_;
   Terminal terminal_ = Terminal::of(stdout);
 };
 
 uint64_t affordableSeeds(const Specimen& specimen) {
   constexpr uint64_t kWorkForGene = 5'000'000;
-  constexpr uint64_t kWorkForPattern = 60;
-  const uint64_t work =
-      specimen.embryo ? kWorkForPattern * specimen.embryo->patterns.size() * specimen.embryo->settings.epochs
-                      : specimen.world->steps * specimen.world->tissue.size.sites();
+  const auto work = static_cast<uint64_t>(specimen.world->workInLife());
   // More genes make for both more lives and slower ones.
   constexpr uint64_t kUsualGenes = 50;
   const uint64_t bulk = std::max<uint64_t>(1, specimen.module.genome.size() / kUsualGenes);

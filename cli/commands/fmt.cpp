@@ -26,7 +26,7 @@ class Fmt {
     const std::string formatted = broken ? std::string(tree.source->text()) : syntax::format(tree);
     const bool changes = formatted != tree.source->text();
     if (checkOnly_ && changes) writeFile("-", printable(tree.source->name()) + '\n');
-    if (!checkOnly_ && (changes || path == "-")) writeFile(path, formatted);
+    if (!checkOnly_ && (changes || path == "-")) rewriteFile(path, formatted);
     return broken || (checkOnly_ && changes) ? Exit::Findings : Exit::Success;
   }
 

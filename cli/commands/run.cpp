@@ -1,6 +1,5 @@
-#include "toolchain/run.hpp"
-
 #include "cli/commands/common.hpp"
+#include "toolchain/models/models.hpp"
 
 namespace neurula::cli {
 namespace {
@@ -27,7 +26,7 @@ class Run {
   Exit perform() const {
     const Specimen specimen = Loader(world_).load(path_);
     if (printErrors(specimen.module.diagnostics)) return Exit::Findings;
-    runLife(specimen, request_);
+    modelOf(specimen.world->model()).run(specimen, request_);
     return Exit::Success;
   }
 

@@ -1,11 +1,33 @@
 #include <fmt/compile.h>
+#include <set>
 
 #include "cli/commands/common.hpp"
 #include "report/life_files.hpp"
-#include "toolchain/population.hpp"
+#include "toolchain/measure/score.hpp"
 
 namespace neurula::cli {
 namespace {
+
+/// The measures of the model that all the candidates are of, and none where they are of several.
+std::span<const std::string_view> sharedMeasures(std::span<const Candidate> candidates) {
+  const auto modelOf = [](const Candidate& each) { return each.world->model(); };
+  const bool areAlike =
+      std::ranges::adjacent_find(candidates, std::not_equal_to(), modelOf) == candidates.end();
+  return areAlike && !candidates.empty() ? candidates.front().world->measureNames()
+                                         : std::span<const std::string_view>();
+}
+
+/// The fitness of a life with no scored step is left empty.
+void appendRow(std::string& rows, std::string_view name, const Score& score, size_t measures) {
+  const Outcome& outcome = score.outcome;
+  const auto end = std::back_inserter(rows);
+  fmt::format_to(end, FMT_COMPILE("{},{},"), name, score.seed);
+  if (outcome.scoredSteps > 0) fmt::format_to(end, FMT_COMPILE("{}"), outcome.fitness);
+  fmt::format_to(end, FMT_COMPILE(",{},{}"), outcome.neurons, outcome.synapses);
+  for (const double value : std::span(outcome.measures).first(measures))
+    fmt::format_to(end, FMT_COMPILE(",{}"), value);
+  rows += '\n';
+}
 
 class ScoreCommand {
  public:
@@ -22,40 +44,43 @@ class ScoreCommand {
     const std::vector<Path> genomes = findGenomes(paths_);
     Threads readers(genomes.size() == 1 ? 1 : threadCount_);
     Loader loader(world_);
-    std::vector<Entrant> entrants(genomes.size());
+    std::vector<Candidate> candidates(genomes.size());
     std::vector<std::vector<Diagnostic>> diagnostics(genomes.size());
     std::vector<std::string> names(genomes.size());
     readers.forEach(genomes.size(), [&](size_t index, size_t /*thread*/) {
       Specimen specimen = loader.load(genomes[index]);
-      entrants[index] = {std::move(specimen.module.genome), specimen};
+      candidates[index] = {std::move(specimen.module.genome), specimen.world};
       diagnostics[index] = std::move(specimen.module.diagnostics);
       names[index] = pathCell(specimen.module.root().source->name());
     });
     if (std::ranges::count_if(diagnostics, printErrors) > 0) return Exit::Findings;
 
     const std::unique_ptr<Engine> engine = makeEngine(engine_);
-    const bool isOneSmallLife = entrants.size() == 1 && seeds_.count == 1 &&
-                                !(entrants[0].world.world && needsTeam(*entrants[0].world.world));
+    const bool isOneSmallLife =
+        candidates.size() == 1 && seeds_.count == 1 && !candidates[0].world->sharesLifeAmongThreads();
     Threads threads(isOneSmallLife ? 1 : threadCount_);
+    const std::span<const std::string_view> measures = sharedMeasures(candidates);
     OutputFile out("-");
-    const auto isEmbryo = [](const Entrant& each) { return each.world.embryo != nullptr; };
-    const bool allEmbryos = !entrants.empty() && std::ranges::all_of(entrants, isEmbryo);
-    out.print("genome,seed,fitness,neurons,synapses{}\n", allEmbryos ? ",epochs,pHid1,pHid2,pHid12" : "");
-    const auto printOrganisms = [&](const std::vector<Score>& scores) {
+    out.print("genome,seed,fitness,neurons,synapses{}{}\n", measures.empty() ? "" : ",",
+              fmt::join(measures, ","));
+    std::set<size_t> unscored;
+    score(candidates, seeds_, *engine, threads, [&](const std::vector<Score>& scores) {
       std::string rows;
-      for (const auto& [index, seed, outcome] : scores)
-        fmt::format_to(std::back_inserter(rows), FMT_COMPILE("{},{},{},{},{}\n"), names[index], seed,
-                       outcome.fitness, outcome.neurons, outcome.synapses);
-      return [&out, rows = std::move(rows)] { out.write(rows); };
-    };
-    const auto printEmbryo = [&](size_t index, uint64_t seed, const embryo::Outcome& outcome) {
-      out.print("{},{},{},{},{}", names[index], seed, outcome.fitness, outcome.neurons, outcome.synapses);
-      const auto [first, other, several] = outcome.modularity;
-      if (allEmbryos) out.print(",{},{},{},{}", outcome.learning.epochs, first, other, several);
-      out.write("\n");
-    };
-    score(std::move(entrants), seeds_, *engine, threads, printOrganisms, printEmbryo);
+      std::set<size_t> unscoredHere;
+      for (const Score& each : scores) {
+        appendRow(rows, names[each.candidate], each, measures.size());
+        if (each.outcome.scoredSteps == 0) unscoredHere.insert(each.candidate);
+      }
+      return [&, rows = std::move(rows), unscoredHere = std::move(unscoredHere)] {
+        out.write(rows);
+        unscored.insert(unscoredHere.begin(), unscoredHere.end());
+      };
+    });
     out.commit();
+    for (const size_t index : unscored)
+      if (candidates[index].world->periphery().actuators > 0 || unscored.size() < candidates.size())
+        fmt::print(stderr, "warning: {} has no task that scores a step, so it has no fitness\n",
+                   printable(genomes[index].string()));
     if (const auto use = engine->acceleratorUse())
       fmt::print(stderr, "{}", describe(*use, genomes.size() * seeds_.count));
     return Exit::Success;

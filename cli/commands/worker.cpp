@@ -1,4 +1,4 @@
-#include "toolchain/worker.hpp"
+#include "toolchain/search/worker.hpp"
 
 #include "cli/commands/common.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "runtime/world/built_in_tasks.hpp"
-#include "support/drafts.hpp"
+#include "runtime/tasks/built_in_tasks.hpp"
+#include "support/file_guard.hpp"
 #include "support/text.hpp"
 
 namespace neurula::cli {
@@ -165,7 +165,7 @@ void Flags::run(RunOptions& options) {
 
 int runProgram(const std::string& description, int argc, char** argv,
                const std::function<void(Flags)>& declare) {
-  removeDraftsOnSignals();
+  const FileGuard guard;
   std::string failure;
   try {
     CLI::App app(description, Path(argv[0]).filename());

@@ -4,7 +4,8 @@
 
 #include <functional>
 
-#include "report/run.hpp"
+#include "report/run_options.hpp"
+#include "runtime/world/setup.hpp"
 
 namespace CLI {
 class App;

@@ -1,4 +1,5 @@
 #include "cli/flags/flags.hpp"
+#include "report/run.hpp"
 #include "standalone/embedded.hpp"
 
 int neurula_simulator_main(const NeurulaEmbedded* embedded, int argc, char** argv) {
@@ -10,12 +11,12 @@ int neurula_simulator_main(const NeurulaEmbedded* embedded, int argc, char** arg
         flags.setup(changes);
         flags.run(options);
         flags.action([&] {
-          const EmbeddedSimulator simulator(*embedded, changes);
-          RunReport report(*simulator.world(), options);
-          Nursery nursery{Venue(simulator.world())};
+          const EmbeddedSimulator built(*embedded, changes);
+          RunReport report(*built.world(), options);
+          LatticeSimulator simulator(built.world());
           const uint64_t seed = options.seed.value_or(0);
-          const Outcome outcome = nursery.live(simulator.executable(), seed, {report.observers()});
-          report.finish(embedded->name, seed, outcome, nursery.organism());
+          const Outcome outcome = simulator.live(built.executable(), seed, {report.observers()});
+          report.finish(embedded->name, seed, outcome, simulator.organism());
           return cli::Exit::Success;
         });
       });

@@ -81,7 +81,7 @@ class Checker {
     for (const syntax::Statement& statement : file.statements) {
       if (const auto* gene = std::get_if<syntax::Gene>(&statement)) {
         module_.genes.push_back({&file, gene});
-        if (gene->label.isSound()) checkLabel(file, gene->label, labels);
+        if (gene->label.isValid()) checkLabel(file, gene->label, labels);
       } else if (const auto* let = std::get_if<syntax::Let>(&statement)) {
         define(file, *let);
       } else if (const auto* use = std::get_if<syntax::Use>(&statement)) {
@@ -109,7 +109,7 @@ class Checker {
              "move it to the top of the file");
       return;
     }
-    if (!statement.name.isSound()) return;
+    if (!statement.name.isValid()) return;
     const std::string_view name = file.text(statement.name);
     const ir::Model named = equalsIgnoringCase(name, "embryo") ? ir::Model::Embryo : ir::Model::Lattice;
     if (!equalsIgnoringCase(name, nameOf(named))) {
@@ -129,7 +129,7 @@ class Checker {
 
   void follow(const Tree& file, const Token& token) {
     const bool wasComplete = std::exchange(namesComplete_, false);
-    if (!token.isSound()) return;
+    if (!token.isValid()) return;
     const std::string_view path = syntax::unquote(file.text(token));
     const auto refuse = [&](Code code, std::string message, std::string hint) {
       report(file, code, token.span, std::move(message), std::move(hint));
@@ -171,7 +171,7 @@ class Checker {
 
   void define(const Tree& file, const syntax::Let& let) {
     const std::optional<ir::Operand> value = resolve(file, let.value);
-    if (!let.name.isSound()) return;
+    if (!let.name.isValid()) return;
     const std::string_view name = file.text(let.name);
     if (!isName(name) || isReservedName(name)) {
       report(file, Code::ReservedName, let.name.span, fmt::format("{} has a meaning of its own", quote(name)),
@@ -205,7 +205,7 @@ class Checker {
   }
 
   std::optional<ir::Operand> resolve(const Tree& file, const Token& token) {
-    if (!token.isSound()) return std::nullopt;
+    if (!token.isValid()) return std::nullopt;
     const std::string_view word = file.text(token);
     Module::Mention mention{&file, token.span};
     if (token.type == TokenType::Number) {
@@ -246,7 +246,7 @@ class Checker {
   }
 
   std::optional<ir::Op> resolveOperation(const Tree& file, const syntax::Item& item, bool amongAtoms) {
-    if (!item.operation.isSound()) return std::nullopt;
+    if (!item.operation.isValid()) return std::nullopt;
     const std::string_view word = file.text(item.operation);
     const std::optional<ir::Op> op = ir::parseOperation(syntax::plainSpelling(word));
     if (op && info(*op, model()).isInModel) return op;
@@ -305,7 +305,7 @@ class Checker {
   }
 
   uint32_t repeatsOf(const Tree& file, const syntax::Item& item, ir::Op op) {
-    if (!item.count.isSound()) return 1;
+    if (!item.count.isValid()) return 1;
     const std::string_view text = file.text(item.count);
     const uint32_t count =
         std::ranges::all_of(text, isDigit) ? parseNumber<uint32_t>(text).value_or(~uint32_t{0}) : 0;

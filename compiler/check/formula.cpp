@@ -80,7 +80,7 @@ std::string formulaOf(const Module& module, uint32_t gene) {
 
 std::string nameOfGene(const Module& module, uint32_t gene) {
   const auto& [file, syntax, damaged] = module.genes[gene];
-  std::string name = syntax->label.isSound()
+  std::string name = syntax->label.isValid()
                          ? fmt::format("gene {}", file->text(syntax->label))
                          : fmt::format("the gene on line {}", file->source->locate(syntax->span.begin).line);
   if (file == &module.root()) return name;
@@ -93,7 +93,7 @@ uint32_t findGene(const Module& module, std::string_view label, const Origin& or
   std::optional<uint32_t> found;
   for (uint32_t index = 0; index < module.genes.size(); ++index) {
     const auto& [file, syntax, damaged] = module.genes[index];
-    if (!syntax->label.isSound()) continue;
+    if (!syntax->label.isValid()) continue;
     // The file's own gene wins over one of the same name in a file that it uses.
     if (labels.emplace_back(file->text(syntax->label)) == label && (!found || file == &module.root()))
       found = index;

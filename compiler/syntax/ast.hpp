@@ -21,7 +21,7 @@ struct Token {
   Span span;
 
   /// Whether it is there and can be looked up.
-  bool isSound() const { return !span.empty() && !damaged; }
+  bool isValid() const { return !span.empty() && !damaged; }
 };
 
 struct Item {

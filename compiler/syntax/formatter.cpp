@@ -45,12 +45,12 @@ class Formatter {
     std::string text = plainSpelling(tree_.text(item.operation));
     if (const std::optional<ir::Op> op = ir::parseOperation(text)) text = info(*op).spelling;
     if (item.bracketed) text += fmt::format("[{}]", spellOperand(item.operand));
-    if (item.count.isSound()) text += fmt::format("*{}", tree_.text(item.count));
+    if (item.count.isValid()) text += fmt::format("*{}", tree_.text(item.count));
     return text;
   }
 
   std::string spellLabel(const Gene& gene) const {
-    return gene.label.isSound() ? fmt::format("Gene {}", tree_.text(gene.label)) : "";
+    return gene.label.isValid() ? fmt::format("Gene {}", tree_.text(gene.label)) : "";
   }
 
   bool emptyLineBetween(uint32_t end, uint32_t begin) const {
@@ -75,7 +75,7 @@ class Formatter {
       if (const auto* let = std::get_if<Let>(&statement)) widen(columns.name, tree_.text(let->name).size());
       const auto* gene = std::get_if<Gene>(&statement);
       if (gene == nullptr) continue;
-      if (gene->label.isSound()) widen(columns.label, spellLabel(*gene).size() + 2);
+      if (gene->label.isValid()) widen(columns.label, spellLabel(*gene).size() + 2);
       if (!gene->hasArrow) continue;
       size_t width = 0;
       for (const Item& atom : tree_.atomsOf(*gene)) width += spellItem(atom).size() + 1;
@@ -140,7 +140,7 @@ class Formatter {
   void write(const Gene& gene, const Columns& columns) {
     constexpr size_t kMarkerWidth = 3;
     size_t body = columns.label;
-    if (gene.label.isSound()) {
+    if (gene.label.isValid()) {
       writePiece({gene.span.begin, gene.label.span.end}, spellLabel(gene), 0);
       body = std::max(body, column() + 2);
     }

@@ -8,19 +8,21 @@ constexpr uint8_t kScales = 49;
 
 class DirectEncoding final : public Encoding {
  public:
-  DirectEncoding(const EmbryoSettings& settings, const embryo::World& world) : world_(world) {
+  explicit DirectEncoding(const EmbryoSettings& settings) {
     choices_ = {kHidden + 1, kHidden + 1, kScales, kScales, kScales, kScales};
     mutationRate_ = settings.directMutationRate;
   }
 
-  std::vector<embryo::Network> develop(const Alleles& alleles, std::span<const uint64_t> seeds) override {
+  std::vector<embryo::Network> develop(const Alleles& alleles, embryo::Simulator& simulator,
+                                       std::span<const uint64_t> seeds) const override {
+    const embryo::World& world = simulator.world();
     const Plan plan(alleles);
-    embryo::Network network(world_.inputs(), kHidden, world_.outputs());
+    embryo::Network network(world.inputs(), kHidden, world.outputs());
     for (uint32_t unit = 0; unit < kHidden; ++unit) {
       for (uint32_t input = 0; input < network.inputs; ++input) network.link(input, unit) = 1;
       for (uint32_t output = 0; output < network.outputs; ++output)
         network.link(network.inputs + unit, kHidden + output) =
-            world_.arrayOf(output) == 0 ? unit < plan.secondCut : unit >= plan.firstCut;
+            world.arrayOf(output) == 0 ? unit < plan.secondCut : unit >= plan.firstCut;
     }
     for (uint32_t target = 0; target < network.targets(); ++target) {
       network.rates[target] = target < kHidden ? plan.hiddenRate : plan.outputRate;
@@ -29,7 +31,8 @@ class DirectEncoding final : public Encoding {
     return {seeds.size(), network};
   }
 
-  std::string print(const Alleles& alleles, std::span<const uint64_t> /*seeds*/) override {
+  std::string print(const Alleles& alleles,
+                    std::span<const std::unique_ptr<embryo::Simulator>> /*simulators*/) const override {
     const Plan plan(alleles);
     return fmt::format(
         "model embryo\n\n# The direct control has no genes, and nothing grows. This is its network.\n"
@@ -57,14 +60,12 @@ class DirectEncoding final : public Encoding {
     uint32_t firstCut, secondCut;
     float hiddenRate, outputRate, hiddenRange, outputRange;
   };
-
-  const embryo::World& world_;
 };
 
 }  // namespace
 
-std::unique_ptr<Encoding> makeDirectEncoding(const EmbryoSettings& settings, const embryo::World& world) {
-  return std::make_unique<DirectEncoding>(settings, world);
+std::unique_ptr<Encoding> makeDirectEncoding(const EmbryoSettings& settings) {
+  return std::make_unique<DirectEncoding>(settings);
 }
 
 }  // namespace neurula::evolve

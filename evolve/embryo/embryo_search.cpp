@@ -2,103 +2,92 @@
 
 #include <mutex>
 
-#include "evolve/archive.hpp"
 #include "evolve/embryo/island.hpp"
+#include "evolve/serialization.hpp"
 
 namespace neurula::evolve {
 namespace {
 
-/// A genome solves the task if it learns every pattern with all but one of so many fresh seeds.
-constexpr uint32_t kFreshSeeds = 10;
-constexpr uint32_t kFailuresAllowed = 1;
-
 class EmbryoWorker final : public Worker {
  public:
-  EmbryoWorker(const EmbryoProblem& problem, const Engine& engine) : laboratory_(problem, engine) {}
+  explicit EmbryoWorker(EmbryoEvaluator evaluator) : evaluator_(std::move(evaluator)) {}
 
   EpochResult runEpoch(const EpochJob& job, const std::atomic<bool>& stop) override {
-    return runEmbryoEpoch(job, laboratory_, stop);
+    return runEmbryoEpoch(job, evaluator_, stop);
   }
 
-  void validate(const EpochResult& result) override { validateEmbryoEpoch(result, laboratory_); }
+  void validate(const EpochResult& result) override { validateEmbryoEpoch(result, evaluator_); }
 
-  Champion examine(const Contender& contender, Occasion occasion, uint32_t number, uint64_t mostLives,
-                   const std::atomic<bool>& stop) override {
-    Random random(laboratory_.problem.seed, Random::Purpose::Examination, static_cast<uint32_t>(occasion),
-                  number);
-    const auto alleles = unpack<Alleles>(contender.genotype);
-    const uint32_t mostFailures = occasion == Occasion::Nomination ? kFailuresAllowed : kFreshSeeds;
-    Champion champion{contender};
-    double total = 0;
-    for (; champion.trials < std::min<uint64_t>(kFreshSeeds, mostLives) &&
-           champion.trials - champion.passed <= mostFailures && !stop;
-         ++champion.trials) {
-      const std::array seed{random.freshSeed()};
-      const double fitness =
-          laboratory_.nursery.assess(laboratory_.encoding->develop(alleles, seed).front(), seed[0]).fitness;
-      total += fitness;
-      champion.passed += fitness == 1 ? 1 : 0;
-    }
-    champion.lives = champion.trials;
-    champion.solved = champion.passed + kFailuresAllowed >= kFreshSeeds;
-    if (champion.trials > 0) champion.contender.fitness = total / champion.trials;
-    return champion;
+  void live(const Bytes& genotype, size_t scenario, std::span<LifeRequest> batch,
+            const std::atomic<bool>& stop) override {
+    const auto alleles = unpack<Alleles>(genotype);
+    embryo::Simulator& simulator = *evaluator_.simulators[scenario];
+    for (LifeRequest& request : batch)
+      simulator.finish(evaluator_.encoding.develop(alleles, simulator, {&request.seed, 1}).front(), request,
+                       &stop);
   }
 
  private:
-  Laboratory laboratory_;
+  EmbryoEvaluator evaluator_;
 };
 
 class EmbryoSearch final : public Search {
  public:
-  EmbryoSearch(EmbryoProblem problem, const Engine& engine) : problem_(std::move(problem)), engine_(engine) {}
-
-  Pace pace() const override {
-    return {problem_.settings.migrateEvery, problem_.settings.migrateEvery, 0, kFreshSeeds};
+  EmbryoSearch(std::shared_ptr<const Problem> shared, const Engine& engine, bool isDirect,
+               LearnerFactory makeLearner)
+      : Search(std::move(shared)),
+        settings_(settingsFrom(isDirect ? EmbryoSettings::directTable() : EmbryoSettings::paperTable(),
+                               problem().settings)),
+        encoding_(isDirect
+                      ? makeDirectEncoding(settings_)
+                      : makeOperons(settings_, problem().criteria.periphery(), problem().ancestor, engine)),
+        makeLearner_(std::move(makeLearner)) {
+    if (isDirect && problem().ancestor)
+      throw Error("the method `direct` has no genes, so it takes no `--from`");
   }
+
+  Pace pace() const override { return {settings_.migrateEvery, settings_.migrateEvery, 0}; }
+  bool stopsWhenSolved() const override { return settings_.stopWhenSolved; }
   std::unique_ptr<Worker> makeWorker() const override {
-    return std::make_unique<EmbryoWorker>(problem_, engine_);
+    return std::make_unique<EmbryoWorker>(makeEvaluator());
   }
   std::string describe(uint32_t changes) const override { return describeEmbryoChanges(changes); }
 
-  /// Stripping grows the genome hundreds of times, and a run asks for the same text again and again.
+  /// Printing grows the genome hundreds of times, and a run asks for the same text again and again.
   std::string print(const Bytes& genotype) const override {
-    constexpr size_t kWitnesses = 8;
     const std::scoped_lock lock(mutex_);
-    if (genotype == printed_.first) return printed_.second;
-    Laboratory laboratory(problem_, engine_);
-    for (uint64_t seed = 0; laboratory.seeds.size() < kWitnesses; ++seed) laboratory.seeds.push_back(~seed);
-    printed_ = {genotype, laboratory.encoding->print(unpack<Alleles>(genotype), laboratory.seeds)};
+    if (genotype != printed_.first)
+      printed_ = {genotype, encoding_->print(unpack<Alleles>(genotype), makeEvaluator().simulators)};
     return printed_.second;
   }
 
-  Measures measure(const Bytes& genotype) const override {
-    Laboratory laboratory(problem_, engine_);
-    Measures means{{"epochs", 0}, {"neurons", 0}, {"pHid1", 0}, {"pHid2", 0}, {"pHid12", 0}};
-    const std::vector<embryo::Network> networks =
-        laboratory.encoding->develop(unpack<Alleles>(genotype), laboratory.seeds);
-    for (size_t trial = 0; trial < networks.size(); ++trial) {
-      const embryo::Outcome outcome = laboratory.nursery.assess(networks[trial], laboratory.seeds[trial]);
-      const auto [first, other, several] = outcome.modularity;
-      const std::array<double, 5> values{double(outcome.learning.epochs), double(outcome.neurons), first,
-                                         other, several};
-      for (size_t index = 0; index < values.size(); ++index)
-        means[index].second += values[index] / double(networks.size());
-    }
-    return means;
-  }
-
  private:
-  EmbryoProblem problem_;
-  const Engine& engine_;
+  EmbryoEvaluator makeEvaluator() const { return {problem(), settings_, *encoding_, makeLearner_}; }
+
+  EmbryoSettings settings_;
+  std::unique_ptr<const Encoding> encoding_;
+  LearnerFactory makeLearner_;
   mutable std::mutex mutex_;
   mutable std::pair<Bytes, std::string> printed_;
 };
 
+template <bool isDirect>
+std::unique_ptr<Search> makeSearch(std::shared_ptr<const Problem> problem, const Engine& engine) {
+  return makeEmbryoSearch(std::move(problem), engine, isDirect);
+}
+
+constexpr auto kMethods = std::to_array<Method>({
+    {"paper", 4, 50'000, settle<EmbryoSettings::paperTable>, makeSearch<false>},
+    {"direct", 4, 50'000, settle<EmbryoSettings::directTable>, makeSearch<true>},
+});
+
 }  // namespace
 
-std::unique_ptr<Search> makeEmbryoSearch(EmbryoProblem problem, const Engine& engine) {
-  return std::make_unique<EmbryoSearch>(std::move(problem), engine);
+std::span<const Method> embryoMethods() { return kMethods; }
+
+std::unique_ptr<Search> makeEmbryoSearch(std::shared_ptr<const Problem> problem, const Engine& engine,
+                                         bool isDirect, LearnerFactory makeLearner) {
+  return std::make_unique<EmbryoSearch>(std::move(problem), engine, isDirect, std::move(makeLearner));
 }
 
 }  // namespace neurula::evolve

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "evolve/embryo/settings.hpp"
-#include "runtime/embryo/nursery.hpp"
+#include "runtime/embryo/simulator.hpp"
 
 namespace neurula::evolve {
 
 using Alleles = std::vector<uint8_t>;
 
-/// How a fixed number of alleles stands for a network. One thread uses it at a time.
+/// How a fixed number of alleles stands for a network.
 class Encoding {
  public:
   virtual ~Encoding() = default;
@@ -17,10 +17,15 @@ class Encoding {
   size_t allelesInGene() const { return allelesInGene_; }
   float mutationRate() const { return mutationRate_; }
 
-  /// One for each seed.
-  virtual std::vector<embryo::Network> develop(const Alleles& alleles, std::span<const uint64_t> seeds) = 0;
-  /// The text of a genome file. Genes that change none of the networks of `seeds` are left out.
-  virtual std::string print(const Alleles& alleles, std::span<const uint64_t> seeds) = 0;
+  /// The genotype that a search is to start from, where it has one.
+  virtual std::optional<Alleles> ancestor() const { return std::nullopt; }
+
+  /// One for each seed, grown by a scenario's simulator.
+  virtual std::vector<embryo::Network> develop(const Alleles& alleles, embryo::Simulator& simulator,
+                                               std::span<const uint64_t> seeds) const = 0;
+  /// The text of a genome file. Genes that change no network, in any of the scenarios, are left out.
+  virtual std::string print(const Alleles& alleles,
+                            std::span<const std::unique_ptr<embryo::Simulator>> simulators) const = 0;
 
  protected:
   std::vector<uint8_t> choices_;
@@ -28,10 +33,12 @@ class Encoding {
   float mutationRate_ = 0;
 };
 
-/// Bowers and Bullinaria's operons: each gene is one guard and one command. The arguments must outlive it.
-std::unique_ptr<Encoding> makeOperons(const EmbryoSettings& settings, embryo::Nursery& nursery,
-                                      const Engine& engine);
+/// Bowers and Bullinaria's operons: each gene is one guard and one command. With an `ancestor`, a gene may
+/// also be the ancestor's in that place, as it is written. `engine` must outlive it.
+std::unique_ptr<Encoding> makeOperons(const EmbryoSettings& settings, ir::Periphery periphery,
+                                      std::optional<ir::Genome> ancestor, const Engine& engine);
+
 /// Their control: a hidden layer that is split between the arrays of outputs, with no growth.
-std::unique_ptr<Encoding> makeDirectEncoding(const EmbryoSettings& settings, const embryo::World& world);
+std::unique_ptr<Encoding> makeDirectEncoding(const EmbryoSettings& settings);
 
 }  // namespace neurula::evolve

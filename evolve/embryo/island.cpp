@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "evolve/archive.hpp"
+#include "evolve/serialization.hpp"
 #include "support/text.hpp"
 
 namespace neurula::evolve {
@@ -17,8 +17,8 @@ struct Member {
   embryo::Learning cost;
   Lineage lineage;
 
-  bool isSound(const Encoding& encoding) const {
-    return std::ranges::equal(alleles, encoding.choices(), std::less()) && lineage.isSound();
+  bool isValid(const Encoding& encoding) const {
+    return std::ranges::equal(alleles, encoding.choices(), std::less()) && lineage.isValid();
   }
 
   template <class Archive>
@@ -31,10 +31,10 @@ struct State {
   std::vector<Member> population;  ///< The best first.
   uint32_t epochsOfLastNominee = ~uint32_t{0};
 
-  bool isSound(const Laboratory& laboratory) const {
-    return population.size() <= laboratory.problem.settings.population &&
+  bool isValid(const EmbryoEvaluator& evaluator) const {
+    return population.size() <= evaluator.settings.population &&
            std::ranges::all_of(population,
-                               [&](const Member& each) { return each.isSound(*laboratory.encoding); });
+                               [&](const Member& each) { return each.isValid(evaluator.encoding); });
   }
 
   template <class Archive>
@@ -49,22 +49,22 @@ size_t distance(const Alleles& a, const Alleles& b) {
 
 class Island {
  public:
-  Island(const EpochJob& job, Laboratory& laboratory)
+  Island(const EpochJob& job, EmbryoEvaluator& evaluator)
       : job_(job),
-        laboratory_(laboratory),
-        encoding_(*laboratory.encoding),
-        settings_(laboratory.problem.settings),
-        random_(laboratory.problem.seed, Random::Purpose::Search, job.island, job.epoch),
-        state_(job.state.empty() ? State() : unpackSound<State>(job.state, laboratory)),
+        evaluator_(evaluator),
+        encoding_(evaluator.encoding),
+        settings_(evaluator.settings),
+        random_(evaluator.problem.seed, Random::Purpose::Search, job.island, job.epoch),
+        state_(job.state.empty() ? State() : unpackValid<State>(job.state, evaluator)),
         population_(state_.population) {}
 
   EpochResult run(const std::atomic<bool>& stop) && {
-    welcomeTheMostForeign();
+    admitMostDistantMigrant();
     for (; result_.lives < job_.quota && !result_.nominates && !stop; ++result_.lives) {
       uint32_t changes = kFounder;
       Member child = population_.size() < settings_.population ? found() : breed(changes);
-      child.cost = laboratory_.evaluate(child.alleles);
-      child.lineage.extend({job_.epoch, job_.island, static_cast<float>(laboratory_.fitnessOf(child.cost)),
+      child.cost = evaluator_.evaluate(child.alleles, stop);
+      child.lineage.extend({job_.epoch, job_.island, static_cast<float>(evaluator_.fitnessOf(child.cost)),
                             static_cast<uint32_t>(child.alleles.size() / encoding_.allelesInGene()),
                             changes});
       admit(std::move(child));
@@ -76,10 +76,10 @@ class Island {
 
  private:
   /// Of the other islands' best, the one that differs most from our own takes the place of its nearest.
-  void welcomeTheMostForeign() {
+  void admitMostDistantMigrant() {
     if (job_.migrants.empty() || population_.empty()) return;
     std::vector<Member> migrants;
-    for (const Bytes& migrant : job_.migrants) migrants.push_back(unpackSound<Member>(migrant, encoding_));
+    for (const Bytes& migrant : job_.migrants) migrants.push_back(unpackValid<Member>(migrant, encoding_));
     const auto from = [](const Member& origin) {
       return [&](const Member& other) { return distance(origin.alleles, other.alleles); };
     };
@@ -88,10 +88,26 @@ class Island {
     rank(std::move(migrant));
   }
 
+  /// Random, or else the ancestor and then its mutants.
   Member found() {
-    Member founder;
-    for (const uint8_t choices : encoding_.choices()) founder.alleles.push_back(random_.below(choices));
+    Member founder{encoding_.ancestor().value_or(Alleles())};
+    if (founder.alleles.empty()) {
+      for (const uint8_t choices : encoding_.choices()) founder.alleles.push_back(random_.below(choices));
+    } else if (!population_.empty()) {
+      mutate(founder.alleles);
+    }
     return founder;
+  }
+
+  /// Returns how many alleles it drew again.
+  uint32_t mutate(Alleles& alleles) {
+    uint32_t count = 0;
+    for (size_t index = 0; index < alleles.size(); ++index) {
+      if (!random_.chance(encoding_.mutationRate())) continue;
+      alleles[index] = random_.below(encoding_.choices()[index]);
+      ++count;
+    }
+    return count;
   }
 
   /// By linear rank: the best of n weighs n, and the worst 1.
@@ -111,18 +127,14 @@ class Island {
     };
     const auto [first, last] = std::minmax({cut(), cut()});
     for (size_t index = first; index < last; ++index) child.alleles[index] = mate.alleles[index];
-    changes = kCrossover;
-    for (size_t index = 0; index < child.alleles.size(); ++index) {
-      if (!random_.chance(encoding_.mutationRate())) continue;
-      child.alleles[index] = random_.below(encoding_.choices()[index]);
-      ++changes;
-    }
+    changes = kCrossover + mutate(child.alleles);
     return child;
   }
 
   /// A newcomer goes ahead of its equals.
   void rank(Member member) {
-    const auto place = std::ranges::lower_bound(population_, member.cost, {}, &Member::cost);
+    const auto place = std::ranges::lower_bound(population_, member.cost.rank(), {},
+                                                [](const Member& each) { return each.cost.rank(); });
     population_.insert(place, std::move(member));
   }
 
@@ -139,23 +151,23 @@ class Island {
   }
 
   Contender contenderFrom(const Member& member) const {
-    return {pack(member.alleles), laboratory_.fitnessOf(member.cost), laboratory_.meritOf(member.cost),
+    return {pack(member.alleles), evaluator_.fitnessOf(member.cost), evaluator_.meritOf(member.cost), 0,
             member.lineage};
   }
 
   void summarise() {
     if (!result_.nominates) result_.best = contenderFrom(population_.front());
     result_.emigrant = pack(population_.front());
-    std::set<embryo::Learning> distinct;
+    std::set<decltype(embryo::Learning().rank())> distinct;
     for (const Member& member : population_) {
-      result_.meanFitness += laboratory_.fitnessOf(member.cost) / static_cast<double>(population_.size());
-      distinct.insert(member.cost);
+      result_.meanFitness += evaluator_.fitnessOf(member.cost) / static_cast<double>(population_.size());
+      distinct.insert(member.cost.rank());
     }
     result_.diversity = static_cast<double>(distinct.size()) / settings_.population;
   }
 
   const EpochJob& job_;
-  Laboratory& laboratory_;
+  EmbryoEvaluator& evaluator_;
   const Encoding& encoding_;
   const EmbryoSettings& settings_;
   Random random_;
@@ -166,40 +178,47 @@ class Island {
 
 }  // namespace
 
-Laboratory::Laboratory(const EmbryoProblem& itsProblem, const Engine& engine)
-    : problem(itsProblem),
-      nursery(problem.world, ir::hostSimdLevel(), problem.makeLearner ? problem.makeLearner() : nullptr),
-      encoding(problem.isDirect ? makeDirectEncoding(problem.settings, *problem.world)
-                                : makeOperons(problem.settings, nursery, engine)) {
-  for (Random random(problem.seed, Random::Purpose::Task); seeds.size() < problem.settings.trials;)
-    seeds.push_back(random.freshSeed());
+EmbryoEvaluator::EmbryoEvaluator(const Problem& itsProblem, const EmbryoSettings& itsSettings,
+                                 const Encoding& itsEncoding, const LearnerFactory& makeLearner)
+    : problem(itsProblem), settings(itsSettings), encoding(itsEncoding) {
+  for (Random random(problem.seed, Random::Purpose::Task); seeds_.size() < settings.trials;)
+    seeds_.push_back(random.freshSeed());
+  for (const Criteria::Scenario& scenario : problem.criteria.scenarios()) {
+    const std::shared_ptr<const embryo::World> world = embryo::asEmbryo(*scenario.world);
+    simulators.push_back(std::make_unique<embryo::Simulator>(world, ir::hostSimdLevel(),
+                                                             makeLearner ? makeLearner(*world) : nullptr));
+    patterns_ += static_cast<double>(seeds_.size() * world->patterns.size());
+    outputs_ += static_cast<double>(seeds_.size() * world->patterns.size() * world->outputs());
+  }
 }
 
-embryo::Learning Laboratory::evaluate(const Alleles& alleles) {
+embryo::Learning EmbryoEvaluator::evaluate(const Alleles& alleles, const std::atomic<bool>& stop) {
   embryo::Learning sum;
-  for (size_t trial = 0; const embryo::Network& network : encoding->develop(alleles, seeds))
-    sum += nursery.train(network, seeds[trial++]);
+  for (const auto& simulator : simulators)
+    for (size_t trial = 0; const embryo::Network& network : encoding.develop(alleles, *simulator, seeds_))
+      sum += simulator->train(network, seeds_[trial++], {.stop = &stop});
   return sum;
 }
 
-double Laboratory::fitnessOf(const embryo::Learning& sum) const {
-  return 1 - sum.wrongPatterns / static_cast<double>(seeds.size() * problem.world->patterns.size());
+double EmbryoEvaluator::fitnessOf(const embryo::Learning& sum) const {
+  return 1 - sum.wrongPatterns / patterns_;
 }
 
-double Laboratory::meritOf(const embryo::Learning& sum) const {
-  const auto allOutputs =
-      static_cast<double>(seeds.size() * problem.world->patterns.size() * problem.world->outputs() + 1);
-  return -(sum.epochs + (sum.wrongOutputs + sum.squaredError / allOutputs) / allOutputs) /
-         static_cast<double>(seeds.size());
+double EmbryoEvaluator::meritOf(const embryo::Learning& sum) const {
+  const double more = outputs_ + 1;
+  return -(sum.epochs + (sum.wrongOutputs + sum.squaredError / more) / more) /
+         static_cast<double>(seeds_.size() * simulators.size());
 }
 
-EpochResult runEmbryoEpoch(const EpochJob& job, Laboratory& laboratory, const std::atomic<bool>& stop) {
-  return Island(job, laboratory).run(stop);
+EpochResult runEmbryoEpoch(const EpochJob& job, EmbryoEvaluator& evaluator, const std::atomic<bool>& stop) {
+  return Island(job, evaluator).run(stop);
 }
 
-void validateEmbryoEpoch(const EpochResult& result, const Laboratory& laboratory) {
-  unpackSound<State>(result.state, laboratory);
-  if (!result.emigrant.empty()) unpackSound<Member>(result.emigrant, *laboratory.encoding);
+void validateEmbryoEpoch(const EpochResult& result, const EmbryoEvaluator& evaluator) {
+  unpackValid<State>(result.state, evaluator);
+  if (!result.emigrant.empty()) unpackValid<Member>(result.emigrant, evaluator.encoding);
+  if (!result.best.genotype.empty())
+    requireValid(Member{unpack<Alleles>(result.best.genotype)}.isValid(evaluator.encoding));
 }
 
 std::string describeEmbryoChanges(uint32_t changes) {

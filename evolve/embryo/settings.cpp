@@ -4,18 +4,31 @@
 
 namespace neurula::evolve {
 
-SettingsTable<EmbryoSettings> EmbryoSettings::table() {
-  using S = EmbryoSettings;
-  static constexpr auto kSettings = std::to_array<Setting<S>>({
-      {"population", &S::population, {2, 1000}},
-      {"genes", &S::genes, {1, 1000}},
-      {"trials", &S::trials, {1, 100}},
-      {"migrate_every", &S::migrateEvery, {1, 100'000}},
-      {"mutation_rate", &S::mutationRate},
-      {"direct_mutation_rate", &S::directMutationRate},
-      {"stop_when_solved", &S::stopWhenSolved},
-  });
-  return SettingsTable<S>(kSettings);
+namespace {
+
+using S = EmbryoSettings;
+
+/// The paper's own, then those that both methods have, and then the direct control's own.
+constexpr auto kSettings = std::to_array<Setting<S>>({
+    {"genes", &S::genes, {1, 1000}},
+    {"mutation_rate", &S::mutationRate},
+    {"population", &S::population, {2, 1000}},
+    {"trials", &S::trials, {1, 100}},
+    {"migrate_every", &S::migrateEvery, {1, 100'000}},
+    {"stop_when_solved", &S::stopWhenSolved},
+    {"direct_mutation_rate", &S::directMutationRate},
+});
+constexpr size_t kPaperOnly = 2;
+constexpr size_t kShared = 4;
+
+}  // namespace
+
+SettingsTable<S> EmbryoSettings::paperTable() {
+  return SettingsTable<S>(std::span(kSettings).first(kPaperOnly + kShared));
+}
+
+SettingsTable<S> EmbryoSettings::directTable() {
+  return SettingsTable<S>(std::span(kSettings).subspan(kPaperOnly));
 }
 
 }  // namespace neurula::evolve

@@ -14,7 +14,9 @@ struct EmbryoSettings {
   float directMutationRate = 0.2F;
   bool stopWhenSolved = true;
 
-  static SettingsTable<EmbryoSettings> table();
+  /// Those that each method heeds.
+  static SettingsTable<EmbryoSettings> paperTable();
+  static SettingsTable<EmbryoSettings> directTable();
 };
 
 }  // namespace neurula::evolve

@@ -13,7 +13,7 @@ using ir::Operand;
 /// A mother has six neighbours, and her daughters' daughters take some of them.
 constexpr size_t kDaughtersOfStem = 5;
 
-bool drivesActivation(const Draft::Gene& gene) {
+bool drivesActivation(const EditableGenome::Gene& gene) {
   return std::ranges::any_of(gene.commands,
                              [](Item command) { return command.op == Op::Ext || command.op == Op::Inh; });
 }
@@ -69,18 +69,18 @@ std::vector<Item> Idioms::randomCondition(size_t type) {
 /// A new type, which each cell of the mother's type bears once.
 size_t Idioms::addType(size_t mother) {
   if (!plan_.ageProtein) {
-    plan_.ageProtein = draft_.fresh(Kind::InternalProtein);
-    draft_.genes.push_back({{{Op::Noc}}, {{Op::Prd, *plan_.ageProtein}}});
+    plan_.ageProtein = editable_.fresh(Kind::InternalProtein);
+    editable_.genes.push_back({{{Op::Noc}}, {{Op::Prd, *plan_.ageProtein}}});
   }
-  const Operand type = draft_.fresh(Kind::NeuronType);
-  draft_.genes.push_back(
+  const Operand type = editable_.fresh(Kind::NeuronType);
+  editable_.genes.push_back(
       {{{Op::Sup, plan_.types[mother].type}, {Op::Nny, *plan_.ageProtein}}, {{Op::Spl, type}}});
   plan_.types.push_back({.type = type, .sends = {ir::kDefaultTransmitter}});
   return plan_.types.size() - 1;
 }
 
 void Idioms::connect(Operand source, size_t target) {
-  draft_.genes.push_back({{{Op::Sup, plan_.types[target].type}}, {{Op::Gdr, source}}});
+  editable_.genes.push_back({{{Op::Sup, plan_.types[target].type}}, {{Op::Gdr, source}}});
   const Type* neuron = plan_.find(source);
   const Operand signal = neuron == nullptr ? ir::kDefaultTransmitter : neuron->sends.back();
   std::vector<Operand>& signals = plan_.types[target].signals;
@@ -92,16 +92,16 @@ void Idioms::addRelay(Operand source, size_t mother, std::span<const size_t> tar
   const size_t relay = addType(mother);
   const Operand type = plan_.types[relay].type;
   connect(source, relay);
-  plan_.types[relay].sends = {draft_.fresh(Kind::Transmitter)};
-  draft_.genes.back().commands.push_back({Op::Dfn, plan_.types[relay].sends.back()});
-  draft_.genes.push_back({{{Op::Sup, type}, {Op::Add, plan_.types[relay].signals.back()}}, {{Op::Ext}}});
+  plan_.types[relay].sends = {editable_.fresh(Kind::Transmitter)};
+  editable_.genes.back().commands.push_back({Op::Dfn, plan_.types[relay].sends.back()});
+  editable_.genes.push_back({{{Op::Sup, type}, {Op::Add, plan_.types[relay].signals.back()}}, {{Op::Ext}}});
   for (const size_t target : targets) connect(type, target);
 }
 
-void Idioms::addResponse(size_t type) {
+void Idioms::addResponseIn(size_t type) {
   std::vector<Item> atoms = randomCondition(type);
   const Item command{random_.chance(0.7) ? Op::Ext : Op::Inh};
-  draft_.genes.emplace_back(std::move(atoms), std::vector(random_.chance(0.85) ? 1 : 2, command));
+  editable_.genes.emplace_back(std::move(atoms), std::vector(random_.chance(0.85) ? 1 : 2, command));
 }
 
 void Idioms::found() {
@@ -111,7 +111,7 @@ void Idioms::found() {
   std::vector<size_t> outputs;
   for (uint32_t actuator = 0; actuator < periphery_.actuators; ++actuator) {
     outputs.push_back(actuator == 0 ? 0 : addType(nextMother()));
-    draft_.genes.push_back(
+    editable_.genes.push_back(
         {{{Op::Sup, plan_.types[outputs.back()].type}}, {{Op::Gra, Operand(Kind::ActuatorType, actuator)}}});
   }
   const double directShare = random_.chance(0.75) ? 0 : 0.5;
@@ -123,12 +123,11 @@ void Idioms::found() {
     }
   }
   for (const size_t output : outputs) {
-    draft_.genes.push_back({randomCondition(output), {{Op::Ext}}});
-    if (random_.chance(0.5)) addResponse(output);
+    editable_.genes.push_back({randomCondition(output), {{Op::Ext}}});
+    if (random_.chance(0.5)) addResponseIn(output);
   }
 }
 
-/// A relay, or a cell that computes something from several of the sources of its target.
 void Idioms::addCell() {
   const size_t target = randomListener();
   const std::vector<Operand> rivals = plan_.types[target].sources;
@@ -138,27 +137,26 @@ void Idioms::addCell() {
   if (random_.chance(0.4)) {
     for (const Operand source : rivals)
       if (random_.chance(0.6)) connect(source, cell);
-    addResponse(cell);
+    addResponseIn(cell);
   }
-  if (random_.chance(0.8)) addResponse(target);
+  if (random_.chance(0.8)) addResponseIn(target);
 }
 
 void Idioms::addWire() {
   const size_t type = random_.below(plan_.types.size());
   if (periphery_.actuators > 0 && random_.chance(0.2)) {
     const Operand actuator(Kind::ActuatorType, random_.below(periphery_.actuators));
-    return draft_.genes.push_back({{{Op::Sup, plan_.types[type].type}}, {{Op::Gra, actuator}}});
+    return editable_.genes.push_back({{{Op::Sup, plan_.types[type].type}}, {{Op::Gra, actuator}}});
   }
   connect(randomSource(), type);
-  if (random_.chance(0.5)) addResponse(type);
+  if (random_.chance(0.5)) addResponseIn(type);
 }
 
-/// Narrows a gene to a type, or to the presence or absence of one of its type's signals.
 void Idioms::addGuard() {
-  if (draft_.genes.empty()) return;
-  Draft::Gene* gene = &draft_.genes[random_.below(draft_.genes.size())];
+  if (editable_.genes.empty()) return;
+  EditableGenome::Gene* gene = &editable_.genes[random_.below(editable_.genes.size())];
   for (int tries = 0; tries < 8 && !drivesActivation(*gene); ++tries)
-    gene = &draft_.genes[random_.below(draft_.genes.size())];
+    gene = &editable_.genes[random_.below(editable_.genes.size())];
   const auto selector = std::ranges::find(gene->atoms, Op::Sup, &Item::op);
   const Type* type = selector == gene->atoms.end() ? nullptr : plan_.find(selector->operand);
   if (type != nullptr && !type->signals.empty()) {
@@ -169,60 +167,46 @@ void Idioms::addGuard() {
   }
 }
 
-/// A protein that a condition makes. It fades, or holds itself for good, or holds until a signal clears it.
 void Idioms::addMemory() {
   const size_t index = randomListener();
-  const Operand protein = draft_.fresh(Kind::InternalProtein);
+  const Operand protein = editable_.fresh(Kind::InternalProtein);
   const Item selector{Op::Sup, plan_.types[index].type};
   const std::vector<Operand> signals = plan_.types[index].signals;
-  draft_.genes.push_back({randomCondition(index), {{Op::Prd, protein}}});
+  editable_.genes.push_back({randomCondition(index), {{Op::Prd, protein}}});
 
   const uint32_t kind = random_.below(signals.empty() ? 2 : 3);
-  if (kind == 1) draft_.genes.push_back({{selector, {Op::Any, protein}}, {{Op::Prd, protein}}});
+  if (kind == 1) editable_.genes.push_back({{selector, {Op::Any, protein}}, {{Op::Prd, protein}}});
   // The square of a low level is less than what decays, so once it is low it dies away.
   if (kind == 2)
-    draft_.genes.push_back(
+    editable_.genes.push_back(
         {{selector, {Op::Add, protein}, {Op::Mul, protein}, {Op::Nny, random_.pick(signals)}},
          {{Op::Prd, protein}}});
 
-  Draft::Gene reader{{selector, {random_.chance(0.8) ? Op::Add : Op::Sub, protein}}, {}};
+  EditableGenome::Gene reader{{selector, {random_.chance(0.8) ? Op::Add : Op::Sub, protein}}, {}};
   reader.commands.push_back({random_.chance(0.8) ? Op::Ext : Op::Inh});
   if (!signals.empty() && random_.chance(0.5)) reader.atoms.push_back(randomGuard(random_.pick(signals)));
-  draft_.genes.push_back(std::move(reader));
+  editable_.genes.push_back(std::move(reader));
   plan_.types[index].signals.push_back(protein);
 }
 
-/// Adds a signal to an activation, takes it away, or does more of one and less of another.
 void Idioms::changeGain() {
   const Type& type = plan_.types[randomListener()];
   if (type.signals.empty()) return;
   const auto addTerm = [&](Op atom, Op command) {
     const std::vector<Item> atoms{{Op::Sup, type.type}, {atom, random_.pick(type.signals)}};
-    auto gene = std::ranges::find(draft_.genes, atoms, &Draft::Gene::atoms);
-    if (gene == draft_.genes.end()) gene = draft_.genes.insert(gene, {atoms, {}});
+    auto gene = std::ranges::find(editable_.genes, atoms, &EditableGenome::Gene::atoms);
+    if (gene == editable_.genes.end()) gene = editable_.genes.insert(gene, {atoms, {}});
     const auto opposite =
         std::ranges::find(gene->commands, command == Op::Ext ? Op::Inh : Op::Ext, &Item::op);
-    opposite == gene->commands.end() ? gene->commands.push_back({command})
-                                     : void(gene->commands.erase(opposite));
+    if (opposite == gene->commands.end()) {
+      gene->commands.push_back({command});
+    } else {
+      gene->commands.erase(opposite);
+    }
   };
   const bool balanced = random_.chance(0.7);
   if (balanced || random_.chance(0.5)) addTerm(random_.chance(0.7) ? Op::Add : Op::Sub, Op::Ext);
   if (balanced || random_.chance(0.5)) addTerm(random_.chance(0.5) ? Op::Add : Op::Sub, Op::Inh);
-}
-
-Change Idioms::applyAny() {
-  using enum Change;
-  const Change change = random_.pick(std::array{Response, Response, Response, Response, Relay, Wire, Guard,
-                                                Guard, Memory, Memory, Gain, Gain});
-  switch (change) {
-    case Response: addResponse(randomListener()); break;
-    case Relay: addCell(); break;
-    case Wire: addWire(); break;
-    case Guard: addGuard(); break;
-    case Memory: addMemory(); break;
-    default: changeGain();
-  }
-  return change;
 }
 
 Palette Idioms::palette() const {

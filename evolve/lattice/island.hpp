@@ -1,27 +1,10 @@
 // What the lattice model's two methods share.
 #pragma once
 
-#include "evolve/archive.hpp"
-#include "evolve/lattice/assessor.hpp"
+#include "evolve/lattice/evaluator.hpp"
 #include "evolve/lattice/settings.hpp"
-
-namespace neurula::ir {
-
-template <class Archive>
-void save(Archive& archive, const Genome& genome) {
-  archive(encode(genome));
-}
-
-template <class Archive>
-void load(Archive& archive, Genome& genome) {
-  std::vector<uint32_t> words;
-  archive(words);
-  std::optional<Genome> decoded = decode(words);
-  evolve::requireSound(decoded.has_value());
-  genome = std::move(*decoded);
-}
-
-}  // namespace neurula::ir
+#include "evolve/serialization.hpp"
+#include "support/random.hpp"
 
 namespace neurula::evolve {
 
@@ -30,52 +13,50 @@ inline constexpr uint32_t kLongestTrial = 100;
 /// Everything that one epoch works with.
 class Epoch {
  public:
-  Epoch(const EpochJob& itsJob, const LatticeSettings& itsSettings,
-        const std::optional<ir::Genome>& itsAncestor, uint64_t seed, Assessor& itsAssessor,
-        const std::atomic<bool>& stop)
+  Epoch(const EpochJob& itsJob, const Problem& itsProblem, const LatticeSettings& itsSettings,
+        Evaluator& itsEvaluator, const std::atomic<bool>& itsStop)
       : job(itsJob),
+        problem(itsProblem),
         settings(itsSettings),
-        ancestor(itsAncestor),
-        assessor(itsAssessor),
-        random(seed, Random::Purpose::Search, itsJob.island, itsJob.epoch),
-        stop_(stop),
-        livesBefore_(itsAssessor.lives()) {}
+        evaluator(itsEvaluator),
+        random(itsProblem.seed, Random::Purpose::Search, itsJob.island, itsJob.epoch),
+        stop(itsStop),
+        livesBefore_(itsEvaluator.lives()) {}
 
-  uint64_t lives() const { return assessor.lives() - livesBefore_; }
-  /// How many lives go to the assessor at once. A brood is bred before anything is known of its lives.
+  uint64_t lives() const { return evaluator.lives() - livesBefore_; }
+  /// How many lives go to the evaluator at once. A brood is bred before anything is known of its lives.
   size_t broodSize() const {
     constexpr uint64_t kFewestBroods = 8;
     return std::clamp<uint64_t>(job.quota / kFewestBroods, 1, settings.brood);
   }
   /// Whether another life may join those that are `waiting` for their turn: a new child's, or a later one.
   bool mayBreed(size_t waiting) const {
-    return waiting < broodSize() && lives() + waiting < job.quota && !stop_;
+    return waiting < broodSize() && lives() + waiting < job.quota && !stop;
   }
-  bool mayFinishTrial(size_t waiting) const { return lives() + waiting < job.limit && !stop_; }
-  ir::Periphery periphery() const { return assessor.world().tissue.periphery(); }
+  bool mayFinishTrial(size_t waiting) const { return lives() + waiting < job.limit && !stop; }
 
   Descent descent(double fitness, const ir::Genome& genome, uint32_t changes) const {
     return {job.epoch, job.island, static_cast<float>(fitness), genome.size(), changes};
   }
 
   const EpochJob& job;
+  const Problem& problem;
   const LatticeSettings& settings;
-  const std::optional<ir::Genome>& ancestor;  ///< What `--from` gave.
-  Assessor& assessor;
+  Evaluator& evaluator;
   Random random;
+  const std::atomic<bool>& stop;
 
  private:
-  const std::atomic<bool>& stop_;
   uint64_t livesBefore_;
 };
 
 /// How many lives in a row a genome must pass before its island nominates it. An island that goes on has been
 /// turned down, so each nomination raises the bar.
-struct Bar {
+struct NominationBar {
   uint32_t streak = 6;
 
   void raise() { streak = std::min(2 * streak, kLongestTrial); }
-  bool isSound() const { return streak > 0 && streak <= kLongestTrial; }
+  bool isValid() const { return streak > 0 && streak <= kLongestTrial; }
 
   template <class Archive>
   void serialize(Archive& archive) {
@@ -87,31 +68,27 @@ struct Bar {
 /// each in turn. Those for which it returns true stay in the brood, and `waiting` counts them.
 template <class Trial, class Verdict>
 void liveBrood(std::vector<Trial>& brood, Epoch& epoch, Verdict goesOn) {
-  std::vector<LifeOrder> batch;
+  std::vector<Evaluator::Request> batch;
   batch.reserve(brood.size());
   for (const Trial& trial : brood)
-    batch.push_back({trial.executable.get(), epoch.random.freshSeed(), trial.neuronCap});
-  const std::span<Assessment> lives = epoch.assessor.liveAll(batch);
+    batch.push_back({&trial.compiled, epoch.random.freshSeed(), trial.neuronCap});
+  const std::span<const Assessment> lives = epoch.evaluator.assess(batch, epoch.stop);
   size_t waiting = 0;
   for (size_t index = 0; index < brood.size(); ++index)
     if (goesOn(brood[index], lives[index], waiting)) std::swap(brood[waiting++], brood[index]);
   brood.resize(waiting);
 }
 
-/// Whether a genome that came from elsewhere can live in the world.
-inline bool fits(const ir::Genome& genome, const World& world) {
-  const ir::Periphery periphery = world.tissue.periphery();
-  return genome.model() == ir::Model::Lattice &&
-         std::ranges::all_of(genome.items(), [&](ir::Item item) { return periphery.has(item.operand); });
-}
-
-/// A method's share of a `Worker`.
-struct IslandKind {
+/// What tells one method from the other in a `Search` and its `Worker`s.
+struct IslandMethod {
+  SettingsTable<LatticeSettings> (*settings)();
   EpochResult (*runEpoch)(Epoch&);
-  void (*validate)(const EpochResult&, const LatticeSettings&, const Assessor&);
+  /// Throws `Error` for a state or an emigrant that `runEpoch` would refuse.
+  void (*validate)(const EpochResult&, const LatticeSettings&, const Evaluator&);
+  Bytes (*upgradeIsland)(const Bytes&);
 };
 
-extern const IslandKind kLexicaseIsland;
-extern const IslandKind kPaperIsland;
+extern const IslandMethod kLexicaseIsland;
+extern const IslandMethod kPaperIsland;
 
 }  // namespace neurula::evolve

@@ -4,7 +4,8 @@
 
 #include "compiler/ir/optimise.hpp"
 #include "evolve/lattice/island.hpp"
-#include "evolve/lattice/variation.hpp"
+#include "evolve/variation/variation.hpp"
+#include "support/sample.hpp"
 
 namespace neurula::evolve {
 namespace {
@@ -20,10 +21,12 @@ struct Member {
   bool knockedOut = false;
   Lineage lineage;
 
-  double fitness() const { return knockedOut ? 0 : totalFitness / lives; }
-  bool isSound(const World& world) const {
-    return fits(genome, world) && lives > 0 && lives < 1U << 31 && isModest(totalFitness / lives) &&
-           lineage.isSound();
+  double fitness() const { return totalFitness / lives; }
+  /// One that is knocked out ranks below all others.
+  double rank() const { return knockedOut ? std::numeric_limits<double>::lowest() : fitness(); }
+  bool isValid(const Criteria& criteria) const {
+    return criteria.admits(genome) && lives > 0 && lives < 1U << 31 &&
+           isPlausibleScore(totalFitness / lives) && lineage.isValid();
   }
 
   template <class Archive>
@@ -35,12 +38,12 @@ struct Member {
 struct State {
   std::vector<Member> population;
   uint32_t next = 0;  ///< The member that comes up for assessment.
-  Bar bar;
+  NominationBar bar;
 
-  bool isSound(const LatticeSettings& settings, const World& world) const {
+  bool isValid(const LatticeSettings& settings, const Criteria& criteria) const {
     return next < settings.population &&
-           (population.size() == settings.population || population.size() == next) && bar.isSound() &&
-           std::ranges::all_of(population, [&](const Member& each) { return each.isSound(world); });
+           (population.size() == settings.population || population.size() == next) && bar.isValid() &&
+           std::ranges::all_of(population, [&](const Member& each) { return each.isValid(criteria); });
   }
 
   template <class Archive>
@@ -52,7 +55,7 @@ struct State {
 /// A place in the population whose member is being assessed.
 struct Trial {
   uint32_t place = 0;
-  std::unique_ptr<const Executable> executable;
+  Evaluator::Compiled compiled;
   std::optional<Member> newcomer;  ///< It takes the place once it has lived.
   uint32_t changes = 0;
   static constexpr uint32_t neuronCap = kNoNeuronCap;
@@ -72,18 +75,18 @@ class PaperIsland {
       : epoch_(epoch),
         settings_(epoch.settings),
         random_(epoch.random),
-        palette_(epoch.periphery(), kVariety),
+        palette_(epoch.problem.criteria.periphery(), kVariety),
         state_(epoch.job.state.empty()
                    ? State()
-                   : unpackSound<State>(epoch.job.state, epoch.settings, epoch.assessor.world())) {
-    if (epoch.ancestor) palette_.addAllOf(*epoch.ancestor);
+                   : unpackValid<State>(epoch.job.state, epoch.settings, epoch.problem.criteria)) {
+    if (epoch.problem.ancestor) palette_.addAllOf(*epoch.problem.ancestor);
   }
 
   EpochResult run() && {
     for (const Bytes& migrant : epoch_.job.migrants)
       if (!population().empty())
-        *std::ranges::min_element(population(), {}, &Member::fitness) =
-            unpackSound<Member>(migrant, epoch_.assessor.world());
+        *std::ranges::min_element(population(), {}, &Member::rank) =
+            unpackValid<Member>(migrant, epoch_.problem.criteria);
     for (std::vector<Trial> brood; replenish(brood);)
       liveBrood(brood, epoch_, std::bind_front(&PaperIsland::assess, this));
     result_.lives = epoch_.lives();
@@ -107,8 +110,8 @@ class PaperIsland {
     return !brood.empty();
   }
 
-  std::unique_ptr<const Executable> compile(const Member& member) const {
-    return epoch_.assessor.compile(optimise(member.genome, ir::Observed::Behaviour));
+  Evaluator::Compiled compile(const Member& member) const {
+    return epoch_.evaluator.compile(optimise(member.genome, ir::Observed::Behaviour));
   }
 
   /// Returns whether the place needs another life: its member has passed, or is knocked out and replaced.
@@ -117,10 +120,11 @@ class PaperIsland {
     Member& member = population()[trial.place];
     const bool isNew = trial.newcomer.has_value();
     if (isNew) member = *std::exchange(trial.newcomer, std::nullopt);
+    const double before = member.lives == 0 ? 0 : member.fitness();
     member.totalFitness += life.fitness;
-    ++member.lives;
-    member.passes = life.passes ? member.passes + 1 : 0;
-    member.knockedOut = life.unwired > 0 || !life.outputVaried;
+    if (member.lives++ > 0) noise_.add(life.fitness - before);
+    member.passes = life.surplus >= 0 ? member.passes + 1 : 0;
+    member.knockedOut = life.errors.unwired > 0 || !life.outputVaried;
     if (isNew) member.lineage.extend(epoch_.descent(member.fitness(), member.genome, trial.changes));
 
     if (result_.nominates) return false;
@@ -140,60 +144,66 @@ class PaperIsland {
   bool survives(const Member& member) {
     if (member.knockedOut) return false;
     const auto better = std::ranges::count_if(
-        population(), [&](const Member& other) { return other.fitness() > member.fitness(); });
-    const auto equal = std::ranges::count(population(), member.fitness(), &Member::fitness);
+        population(), [&](const Member& other) { return other.rank() > member.rank(); });
+    const auto equal = std::ranges::count(population(), member.rank(), &Member::rank);
     // Equals take their ranks at random. Otherwise a population of equals would all be the elite, for ever.
     const double rank = static_cast<double>(better + random_.below(equal)) /
                         static_cast<double>(std::max<size_t>(1, population().size() - 1));
     return rank < settings_.elite || random_.chance(decay(settings_.harshness * rank));
   }
 
-  /// Null while no member has any fitness.
+  /// Null while no member has any weight. Where fitness can be negative, weights count from the lowest.
   const Member* spinRoulette() {
+    double floor = 0;
+    for (const Member& member : population())
+      floor = std::min(floor, member.knockedOut ? 0 : member.fitness());
+    const auto weightOf = [&](const Member& member) {
+      return member.knockedOut ? 0 : member.fitness() - floor;
+    };
     double total = 0;
-    for (const Member& member : population()) total += member.fitness();
+    for (const Member& member : population()) total += weightOf(member);
     double left = random_.unit() * total;
     for (const Member& member : population())
-      if ((left -= member.fitness()) < 0) return &member;
+      if ((left -= weightOf(member)) < 0) return &member;
     return nullptr;
   }
 
   /// The construction tree: a random genome, a copy or a recombination, each with or without mutations.
   Trial construct(uint32_t place) {
     const Member* parent = random_.chance(settings_.randomRate) ? nullptr : spinRoulette();
-    Draft draft;
+    EditableGenome editable;
     uint32_t changes = 0;
     float mutationChance = settings_.mutateCopy;
     if (parent == nullptr) {
       changes = bitOf(Change::Founder);
-      mutationChance = found(draft, place);
+      mutationChance = found(editable, place);
     } else if (const Member* mate = random_.chance(settings_.recombinationRate) ? spinRoulette() : nullptr) {
-      draft = crossOver(parent->genome, mate->genome, settings_.cuts, random_);
+      editable = crossOver(parent->genome, mate->genome, settings_.cuts, random_);
       changes = bitOf(Change::Crossover);
       mutationChance = settings_.mutateRecombination;
     } else {
-      draft.assign(parent->genome);
+      editable.assign(parent->genome);
     }
-    if (random_.chance(mutationChance)) changes |= mutateAll(draft);
+    if (random_.chance(mutationChance)) changes |= mutateAll(editable);
 
-    Member child{.genome = draft.toGenome(), .lineage = parent == nullptr ? Lineage() : parent->lineage};
+    Member child{.genome = editable.toGenome(), .lineage = parent == nullptr ? Lineage() : parent->lineage};
     return {place, compile(child), std::move(child), changes};
   }
 
   /// Writes a random genome, or the user's. Returns its chance of being mutated.
-  float found(Draft& draft, uint32_t place) {
-    if (epoch_.ancestor) {
-      draft.assign(*epoch_.ancestor);
+  float found(EditableGenome& editable, uint32_t place) {
+    if (epoch_.problem.ancestor) {
+      editable.assign(*epoch_.problem.ancestor);
       return population().empty() && place == 0 ? 0 : 1;
     }
     for (uint32_t left = settings_.randomGenes; left > 0; --left)
-      draft.genes.push_back(randomGene(palette_, random_));
+      editable.genes.push_back(randomGene(palette_, random_));
     return settings_.mutateRandom;
   }
 
-  uint32_t mutateAll(Draft& draft) {
+  uint32_t mutateAll(EditableGenome& editable) {
     uint32_t changes = 0;
-    for (Draft::Gene& gene : draft.genes) {
+    for (EditableGenome::Gene& gene : editable.genes) {
       for (std::vector<ir::Item>* items : {&gene.atoms, &gene.commands}) {
         for (ir::Item& item : *items) {
           if (!random_.chance(settings_.pointRate)) continue;
@@ -206,26 +216,26 @@ class PaperIsland {
                                        std::pair(Change::GeneDeleted, settings_.deletionRate),
                                        std::pair(Change::GeneDoubled, settings_.doublingRate)}) {
       if (!random_.chance(rate) ||
-          (change != Change::GeneDeleted && draft.genes.size() >= settings_.maxGenes))
+          (change != Change::GeneDeleted && editable.genes.size() >= settings_.maxGenes))
         continue;
-      mutate(draft, change, palette_, random_);
+      mutate(editable, change, palette_, random_);
       changes |= bitOf(change);
     }
     return changes;
   }
 
-  static Contender contenderFrom(const Member& member) {
-    return {pack(member.genome), member.totalFitness / member.lives, member.fitness(), member.lineage};
+  Contender contenderFrom(const Member& member) const {
+    return {pack(member.genome), member.fitness(), member.fitness(), noise_.deviation(), member.lineage};
   }
 
   void summarise() {
-    const Member& best = *std::ranges::max_element(population(), {}, &Member::fitness);
+    const Member& best = *std::ranges::max_element(population(), {}, &Member::rank);
     if (!result_.nominates) result_.best = contenderFrom(best);
     if (!best.knockedOut) result_.emigrant = pack(best);
     std::set<double> distinct;
     for (const Member& member : population()) {
       result_.meanFitness += member.fitness() / static_cast<double>(population().size());
-      distinct.insert(member.fitness());
+      distinct.insert(member.rank());
     }
     result_.diversity = static_cast<double>(distinct.size()) / settings_.population;
   }
@@ -236,15 +246,17 @@ class PaperIsland {
   Palette palette_;
   State state_;
   EpochResult result_;
+  Sample noise_;  ///< How far repeated lives in this epoch were from their members' means.
 };
 
 }  // namespace
 
-const IslandKind kPaperIsland{
-    [](Epoch& epoch) { return PaperIsland(epoch).run(); },
-    [](const EpochResult& result, const LatticeSettings& settings, const Assessor& assessor) {
-      unpackSound<State>(result.state, settings, assessor.world());
-      if (!result.emigrant.empty()) unpackSound<Member>(result.emigrant, assessor.world());
-    }};
+const IslandMethod kPaperIsland{
+    LatticeSettings::paperTable, [](Epoch& epoch) { return PaperIsland(epoch).run(); },
+    [](const EpochResult& result, const LatticeSettings& settings, const Evaluator& evaluator) {
+      unpackValid<State>(result.state, settings, evaluator.criteria());
+      if (!result.emigrant.empty()) unpackValid<Member>(result.emigrant, evaluator.criteria());
+    },
+    [](const Bytes& state) { return state; }};
 
 }  // namespace neurula::evolve

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "evolve/method.hpp"
 #include "support/settings.hpp"
 
 namespace neurula::evolve {
@@ -36,7 +35,9 @@ struct LatticeSettings {
   float doublingRate = 0.1F;
   uint32_t randomGenes = 12;
 
-  static SettingsTable<LatticeSettings> table();
+  /// Those that each method heeds.
+  static SettingsTable<LatticeSettings> lexicaseTable();
+  static SettingsTable<LatticeSettings> paperTable();
 };
 
 }  // namespace neurula::evolve

@@ -5,7 +5,7 @@
 #include <cereal/types/map.hpp>
 #include <cmath>
 
-#include "evolve/archive.hpp"
+#include "evolve/serialization.hpp"
 #include "support/text.hpp"
 
 namespace neurula::evolve {
@@ -59,7 +59,7 @@ bool isPlausible(const EpochJob& job, const Pace& pace) {
 bool isPlausible(const EpochResult& result, const EpochJob& job, Worker& worker) {
   const bool spentItsQuota = result.lives >= job.quota || (result.nominates && result.lives > 0);
   if (!spentItsQuota || result.lives > job.limit || !std::isfinite(result.best.merit) ||
-      !isModest(result.meanFitness) || !isModest(result.diversity))
+      !isPlausibleScore(result.meanFitness) || !isPlausibleScore(result.diversity))
     return false;
   try {
     worker.validate(result);

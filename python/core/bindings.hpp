@@ -8,7 +8,8 @@
 #include <atomic>
 #include <functional>
 
-#include "toolchain/loader.hpp"
+#include "toolchain/load/loader.hpp"
+#include "toolchain/models/models.hpp"
 
 namespace neurula::python {
 
@@ -21,19 +22,26 @@ inline Levels arrayOf(std::span<const float> values) {
   return Levels(std::array{std::ssize(values)}, values.data());
 }
 
+/// What Python holds a resolved world by.
+struct WorldHandle {
+  std::shared_ptr<const World> world;
+};
+
 /// A world file with changes to it. What it leaves unsaid, each genome decides.
 struct WorldPlan {
-  WorldPlan(WorldFile itsFile, std::string itsScenario, const Setup& changes)
+  WorldPlan(WorldFile itsFile, std::string itsScenario, const Setup& itsChanges)
       : file(std::make_shared<WorldFile>(std::move(itsFile))),
         scenario(std::move(itsScenario)),
+        changes(itsChanges),
         setup(file->setupFor(scenario).overriddenBy(changes)),
         loader({.changes = changes}) {}
 
-  AnyWorld worldFor(const ir::Genome& genome) { return loader.worldFor(file, scenario, genome); }
+  WorldHandle worldFor(const ir::Genome& genome) { return {loader.worldFor(file, scenario, genome)}; }
 
   std::shared_ptr<const WorldFile> file;
   std::string scenario;
-  Setup setup;
+  Setup changes;
+  Setup setup;  ///< The scenario's, with the changes.
   Loader loader;
 };
 
@@ -42,8 +50,6 @@ std::vector<Assignment> assignmentsOf(const std::map<std::string, std::string>& 
 /// Calls `work(stop)` on another thread, without the GIL. Ctrl-C sets `stop`, and is raised once the work has
 /// ended. So does the interpreter's exit, for a call from a daemon thread.
 void interruptibly(const std::function<void(std::atomic<bool>& stop)>& work);
-/// Whether such work is being stopped. The GIL must be held.
-bool isInterrupted();
 
 void bindInterruptions();
 void bindGenomes(py::module_& core);

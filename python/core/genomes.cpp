@@ -1,9 +1,9 @@
 #include "compiler/check/lint.hpp"
 #include "compiler/syntax/formatter.hpp"
 #include "compiler/syntax/parser.hpp"
-#include "evolve/lattice/variation.hpp"
+#include "evolve/variation/variation.hpp"
 #include "python/core/bindings.hpp"
-#include "toolchain/installation.hpp"
+#include "toolchain/system/installation.hpp"
 
 namespace neurula::python {
 namespace {
@@ -28,7 +28,7 @@ py::list rowsOf(std::span<const Diagnostic> diagnostics) {
 py::tuple checkText(std::string name, std::string text, WorldPlan* plan, bool lints) {
   const DiskFiles files;
   Module module = check(sourceOf(std::move(name), std::move(text)), &files);
-  if (plan != nullptr) checkAgainstWorld(module, plan->worldFor(module.genome).periphery());
+  if (plan != nullptr) checkAgainstWorld(module, plan->worldFor(module.genome).world->periphery());
   if (lints) lint(module);
   return py::make_tuple(std::move(module.genome), rowsOf(module.diagnostics), !module.inclusions.empty());
 }
@@ -43,10 +43,10 @@ void requireLattice(const ir::Genome& genome) {
     throw Error("only genomes of the lattice model can be mutated and crossed");
 }
 
-ir::Genome mutate(const ir::Genome& genome, const AnyWorld& world, uint32_t changes, uint64_t seed) {
+ir::Genome mutate(const ir::Genome& genome, const WorldHandle& handle, uint32_t changes, uint64_t seed) {
   requireLattice(genome);
   Random random(seed, Random::Purpose::Search);
-  return evolve::mutated(genome, world.periphery(), changes, random);
+  return evolve::mutated(genome, handle.world->periphery(), changes, random);
 }
 
 ir::Genome cross(const ir::Genome& first, const ir::Genome& second, double cuts, uint64_t seed) {

@@ -10,7 +10,7 @@ constexpr std::chrono::milliseconds kPause(20);
 
 // The GIL guards these.
 int callsUnderWay = 0;
-int callsInterrupted = 0;
+
 std::optional<std::thread::id> exitingThread;
 
 bool isLeftBehind() { return exitingThread && exitingThread != std::this_thread::get_id(); }
@@ -45,15 +45,12 @@ void interruptibly(const std::function<void(std::atomic<bool>& stop)>& work) {
     if (interruption || !isToStop()) continue;
     interruption.emplace();
     stop = true;
-    ++callsInterrupted;
   }
   --callsUnderWay;
   if (!interruption) return result.get();
-  --callsInterrupted;
+
   throw py::error_already_set(*interruption);
 }
-
-bool isInterrupted() { return callsInterrupted > 0; }
 
 void bindInterruptions() {
   py::module_::import("atexit").attr("register")(py::cpp_function(endDaemonsCalls));

@@ -1,6 +1,6 @@
 #include "python/core/bindings.hpp"
-#include "toolchain/population.hpp"
-#include "toolchain/stepped_life.hpp"
+#include "toolchain/lattice/stepped_life.hpp"
+#include "toolchain/measure/score.hpp"
 
 namespace neurula::python {
 namespace {
@@ -40,9 +40,9 @@ py::tuple synapsesOf(const SteppedLife& life) {
 }
 
 py::dict fieldsOf(SteppedLife& life) {
-  const Size size = life.organism().habitat().tissue().size;
+  const Size size = life.organism().context().tissue().size;
   py::dict fields;
-  for (const auto& [substrate, values] : life.anatomy().fields)
+  for (const auto& [substrate, values] : life.state().fields)
     fields[spell(substrate).c_str()] = Levels({size.height, size.width}, values.data());
   return fields;
 }
@@ -64,55 +64,64 @@ Levels run(SteppedLife& life, const Levels& inputs, const Levels& rewards) {
   return outputs;
 }
 
-/// Fitness, whether it passed, neurons and synapses, each by genome and then by seed.
-py::tuple scoreAll(const std::vector<std::pair<const ir::Genome*, AnyWorld>>& population, uint64_t firstSeed,
-                   py::ssize_t seeds, uint32_t threadCount, std::string_view engineName) {
+/// The claims of a world's expectations, which take the place of its task's rule.
+LifeQuery queryOf(const World& world) {
+  LifeQuery query;
+  if (!world.goal.expectations) return query;
+  for (const Expectation& expectation : *world.goal.expectations)
+    for (const Claim& claim : expectation.claims) query.claims.push_back(&claim);
+  return query;
+}
+
+/// Fitness, whether it passed, neurons, synapses and the return, each by genome and then by seed.
+py::tuple scoreAll(const std::vector<std::pair<const ir::Genome*, WorldHandle>>& population,
+                   uint64_t firstSeed, py::ssize_t seeds, uint32_t threadCount, std::string_view engineName) {
+  std::map<const World*, LifeQuery> queries;
+  std::vector<Candidate> candidates;
+  for (const auto& [genome, handle] : population) {
+    const auto [query, isNew] = queries.try_emplace(handle.world.get());
+    if (isNew) query->second = queryOf(*handle.world);
+    candidates.push_back({*genome, handle.world, query->second.claims.empty() ? nullptr : &query->second});
+  }
+
   const std::array shape{std::ssize(population), seeds};
-  py::array_t<double> fitness(shape);
+  py::array_t<double> fitness(shape), returns(shape);
   py::array_t<bool> passed(shape);
   py::array_t<int64_t> neurons(shape), synapses(shape);
-  const auto keep = [&, cells = std::tuple(fitness.mutable_data(), passed.mutable_data(),
-                                           neurons.mutable_data(), synapses.mutable_data())](
-                        size_t genome, uint64_t seed, const auto& outcome, bool passes) {
-    const size_t index = genome * seeds + (seed - firstSeed);
-    std::get<0>(cells)[index] = outcome.fitness;
-    std::get<1>(cells)[index] = passes;
+  const auto keep = [&, cells =
+                            std::tuple(fitness.mutable_data(), passed.mutable_data(), neurons.mutable_data(),
+                                       synapses.mutable_data(), returns.mutable_data())](const Score& score) {
+    const size_t index = score.candidate * seeds + (score.seed - firstSeed);
+    const Candidate& candidate = candidates[score.candidate];
+    const Outcome& outcome = score.outcome;
+    std::get<0>(cells)[index] =
+        outcome.scoredSteps > 0 ? outcome.fitness : std::numeric_limits<double>::quiet_NaN();
+    std::get<1>(cells)[index] =
+        candidate.query == nullptr ? candidate.world->goal.passes(outcome) : score.findings.claimsHold();
     std::get<2>(cells)[index] = outcome.neurons;
     std::get<3>(cells)[index] = static_cast<int64_t>(outcome.synapses);
+    std::get<4>(cells)[index] = outcome.totalReward;
   };
-  std::vector<Entrant> entrants;
-  for (const auto& [genome, world] : population) entrants.push_back({*genome, world});
-
   interruptibly([&](const std::atomic<bool>& stop) {
-    const auto goOn = [&] {
+    const auto keepAll = [&](const std::vector<Score>& scores) {
       if (stop) throw Error("interrupted");
-    };
-    const auto keepOrganisms = [&](const std::vector<Score>& scores) {
-      goOn();
-      for (const auto& [genome, seed, outcome] : scores)
-        keep(genome, seed, outcome, outcome.scoredSteps > 0 && outcome.worstError < 0.5F);
+      std::ranges::for_each(scores, keep);
       return [] {};
     };
-    const auto keepEmbryo = [&](size_t genome, uint64_t seed, const embryo::Outcome& outcome) {
-      goOn();
-      keep(genome, seed, outcome, outcome.fitness == 1);
-    };
     Threads threads(threadCount);
-    score(std::move(entrants), {firstSeed, static_cast<uint64_t>(seeds)},
-          *makeEngine(parseEngineKind(engineName)), threads, keepOrganisms, keepEmbryo, &stop);
+    score(candidates, {firstSeed, static_cast<uint64_t>(seeds)}, *makeEngine(parseEngineKind(engineName)),
+          threads, keepAll, &stop);
   });
-  return py::make_tuple(fitness, passed, neurons, synapses);
+  return py::make_tuple(fitness, passed, neurons, synapses, returns);
 }
 
 }  // namespace
 
 void bindLives(py::module_& core) {
   py::class_<SteppedLife>(core, "Life")
-      .def(py::init([](const ir::Genome& genome, const AnyWorld& any, uint64_t seed, std::string_view engine,
-                       std::optional<std::string_view> saved) {
-        if (!any.world)
-          throw Error("an embryo is grown and trained whole, so it cannot be stepped", "use `score`");
-        return std::make_unique<SteppedLife>(genome, *any.world, seed, parseEngineKind(engine), saved);
+      .def(py::init([](const ir::Genome& genome, const WorldHandle& handle, uint64_t seed,
+                       std::string_view engine, std::optional<std::string_view> saved) {
+        return std::make_unique<SteppedLife>(genome, *handle.world, seed, parseEngineKind(engine), saved);
       }))
       .def("step", step)
       .def("run", run)

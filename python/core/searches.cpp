@@ -1,6 +1,6 @@
-#include "evolve/store.hpp"
+#include "evolve/store/store.hpp"
 #include "python/core/bindings.hpp"
-#include "toolchain/evolve.hpp"
+#include "toolchain/search/evolve.hpp"
 
 namespace neurula::python {
 namespace {
@@ -15,15 +15,17 @@ void evolveIn(const std::string& folder, bool resume, const WorldPlan* plan,
   EvolveRequest request{
       .folder = folder,
       .resume = resume,
-      .world = (plan == nullptr ? Setup() : plan->setup).overriddenBy({.settings = assignmentsOf(settings)}),
+      .worldFile = plan == nullptr ? nullptr : plan->file,
+      .scenario = plan == nullptr ? "" : plan->scenario,
+      .world =
+          (plan == nullptr ? Setup() : plan->changes).overriddenBy({.settings = assignmentsOf(settings)}),
+      .method = method,
       .seed = seed,
       .islands = islands,
       .ancestor = std::move(ancestor),
       .maxLives = maxLives,
       .threads = threads,
       .engine = parseEngineKind(engine)};
-  if (method)
-    request.method = static_cast<evolve::Method>(parseChoice({"method", *method}, evolve::kMethodNames));
   if (queue) request.queue = evolve::QueueAddress::parse(*queue);
 
   interruptibly([&](std::atomic<bool>& stop) {
@@ -42,8 +44,8 @@ void evolveIn(const std::string& folder, bool resume, const WorldPlan* plan,
       std::map<std::string, double> workers;
       for (const auto& [name, rate] : progress.workers.value_or(std::vector<evolve::WorkerRate>()))
         workers[name] = rate;
-      call(*onProgress, progress.lives, progress.maxLives, progress.livesPerSecond, progress.bestFitness,
-           workers);
+      call(*onProgress, progress.lives, progress.maxLives, progress.livesPerSecond,
+           progress.bestFitness.value_or(std::numeric_limits<double>::quiet_NaN()), workers);
     };
     runEvolution(request, stop, {show, [&](const std::string& sentence) { call(onNotice, sentence); }});
     if (raised) std::rethrow_exception(raised);

@@ -1,21 +1,23 @@
 #include <cmath>
 
 #include "python/core/bindings.hpp"
-#include "runtime/world/life.hpp"
+#include "runtime/lattice_life/world.hpp"
+#include "runtime/world/world_writer.hpp"
 
 namespace neurula::python {
 namespace {
 
-/// A task that a Python function conducts: `episode(hold, seed)` gives the fitness and whether it passes.
+/// A task that a Python function runs: `episode(hold, seed)` gives the fitness and the return.
 /// `hold(inputs, reward, steps)` gives the outputs after those steps, or None once the life is over.
 class EpisodeTask final : public Task {
  public:
   EpisodeTask(std::string_view name, uint32_t sensors, uint32_t actuators, uint64_t length,
-              py::function episode)
+              std::optional<double> goal, py::function episode)
       : name_(printable(name)),
         sensors_(sensors),
         actuators_(actuators),
         length_(length),
+        goal_(goal),
         episode_(episode.release()) {}
   ~EpisodeTask() override {
     const py::gil_scoped_acquire gil;
@@ -25,28 +27,28 @@ class EpisodeTask final : public Task {
   uint32_t sensors() const override { return sensors_; }
   uint32_t actuators() const override { return actuators_; }
   uint64_t length() const override { return length_; }
-  bool canEndEarly() const override { return true; }
+  bool isEpisodic() const override { return true; }
+  std::optional<double> goal(uint64_t /*steps*/) const override { return goal_; }
   uint32_t situations() const override { return 0; }
   std::string toToml() const override { return fmt::format("# A task in Python: {}\n", name_); }
 
-  void conduct(Life& life, uint64_t seed) const override {
+  void run(Actor& actor, uint64_t seed) const override {
     const py::gil_scoped_acquire gil;
     // A traceback can keep `hold` for longer than the life lasts.
-    const auto living = std::make_shared<Life*>(&life);
-    const std::unique_ptr<Life*, void (*)(Life**)> ending(living.get(),
-                                                          [](Life** ended) { *ended = nullptr; });
+    const auto living = std::make_shared<Actor*>(&actor);
+    const std::unique_ptr<Actor*, void (*)(Actor**)> ending(living.get(),
+                                                            [](Actor** ended) { *ended = nullptr; });
     const py::cpp_function hold([this, living](const Levels& inputs, float reward, uint64_t steps) {
       return *living == nullptr
                  ? py::none()
                  : present(**living, {inputs.data(), static_cast<size_t>(inputs.size())}, reward, steps);
     });
-    const auto [fitness, passes] = episode_(hold, seed).cast<std::pair<double, bool>>();
-    life.conclude(fitness, passes);
+    const auto [fitness, totalReward] = episode_(hold, seed).cast<std::pair<double, double>>();
+    actor.conclude(fitness, totalReward);
   }
 
  private:
-  py::object present(Life& life, std::span<const float> inputs, float reward, uint64_t steps) const {
-    if (isInterrupted()) throw Error("interrupted");
+  py::object present(Actor& actor, std::span<const float> inputs, float reward, uint64_t steps) const {
     if (inputs.size() != sensors_)
       throw Error(fmt::format("an observation has {}, and the first had {}", counted(inputs.size(), "value"),
                               sensors_));
@@ -55,22 +57,24 @@ class EpisodeTask final : public Task {
     inputs_.resize(sensors_);
     std::ranges::transform(inputs, inputs_.begin(),
                            [](float input) { return std::clamp(input, 0.0F, 1.0F) + 0.0F; });
-    life.reward(reward > 0 ? std::min(reward, 1.0F) : 0);
-    if (!life.hold({inputs_}, steps - 1) || !life.hold({.inputs = inputs_, .rewardsSurvival = true}, 1))
+    actor.reward(reward > 0 ? std::min(reward, 1.0F) : 0);
+    if (!actor.hold({inputs_}, steps - 1) || !actor.hold({.inputs = inputs_, .rewardsSurvival = true}, 1))
       return py::none();
-    return arrayOf(life.outputs());
+    return arrayOf(actor.outputs());
   }
 
   std::string name_;
   uint32_t sensors_, actuators_;
   uint64_t length_;
+  std::optional<double> goal_;
   py::handle episode_;
   mutable std::vector<float> inputs_;  ///< The GIL guards it.
 };
 
-TaskSource episodeTask(std::string_view name, uint32_t sensors, uint32_t actuators, uint64_t length,
-                       py::function episode) {
-  return {.custom = std::make_shared<EpisodeTask>(name, sensors, actuators, length, std::move(episode))};
+TaskSource episodeTask(std::string_view name, std::string arguments, uint32_t sensors, uint32_t actuators,
+                       uint64_t length, std::optional<double> goal, py::function episode) {
+  return {.custom = std::make_shared<EpisodeTask>(name, sensors, actuators, length, goal, std::move(episode)),
+          .customArguments = std::move(arguments)};
 }
 
 RowsKind kindOf(bool isTable) { return isTable ? RowsKind::TruthTable : RowsKind::Schedule; }
@@ -89,11 +93,11 @@ TaskSource rowsTask(bool isTable, uint32_t sensors, const Levels& values,
 std::unique_ptr<WorldPlan> makePlan(const std::string& name, std::string text, const std::string& scenario,
                                     std::string changes, const std::map<std::string, std::string>& settings,
                                     std::optional<TaskSource> task) {
-  Setup setup = WorldFile::parse(std::make_shared<Source>("<arguments>", std::move(changes))).base;
+  Setup setup = parseWorldFile(std::make_shared<Source>("<arguments>", std::move(changes))).base;
   setup.settings = assignmentsOf(settings);
   setup.task = std::move(task);
   return std::make_unique<WorldPlan>(
-      WorldFile::parse(std::make_shared<Source>(name, std::move(text)), Path(name).parent_path()), scenario,
+      parseWorldFile(std::make_shared<Source>(name, std::move(text)), Path(name).parent_path()), scenario,
       setup);
 }
 
@@ -106,26 +110,16 @@ std::optional<std::string> withFilesInside(const WorldPlan& plan) {
   if (!namesFile(plan.file->base) &&
       std::ranges::none_of(plan.file->scenarios, namesFile, &Scenario::changes))
     return std::nullopt;
-  if (embryo::isFor(setup)) return toToml(embryo::resolve(setup));
-
-  std::string toml = toToml(resolve(setup, {}));
-  const auto leaveToGenome = [&](std::string_view key) {
-    const size_t start = toml.find(fmt::format("\n{} = ", key));
-    toml.erase(start, toml.find('\n', start + 1) - start);
-  };
+  // What the world leaves to each genome stays unsaid.
+  std::vector<std::pair<std::string_view, std::string_view>> unsaid;
   const bool taskHasPorts = setup.task && setup.task->hasOwnPorts();
-  if (!taskHasPorts && !setup.sensors) leaveToGenome("sensors");
-  if (!taskHasPorts && !setup.actuators) leaveToGenome("actuators");
+  if (!taskHasPorts && !setup.sensors) unsaid.emplace_back("tissue", "sensors");
+  if (!taskHasPorts && !setup.actuators) unsaid.emplace_back("tissue", "actuators");
   if (std::ranges::none_of(setup.settings, [](const Assignment& each) {
         return equalsIgnoringCase(each.name, "reward_sensor");
       }))
-    leaveToGenome("reward_sensor");
-  return toml;
-}
-
-const World& latticeOf(const AnyWorld& any) {
-  if (!any.world) throw Error("this is for the lattice model, and the genome is an embryo's");
-  return *any.world;
+    unsaid.emplace_back("chemistry", "reward_sensor");
+  return withoutKeys(toToml(std::array{NamedWorld{"", modelFor(setup).resolve(setup, {})}}, false), unsaid);
 }
 
 }  // namespace
@@ -147,28 +141,19 @@ void bindWorlds(py::module_& core) {
       .def_static("from_rows", rowsTask)
       .def_static("from_episode", episodeTask);
 
-  py::class_<AnyWorld>(core, "World")
+  py::class_<WorldHandle>(core, "World")
       .def("admits",
-           [](const AnyWorld& any, const ir::Genome& genome) {
-             const ir::Periphery periphery = any.periphery();
-             return std::ranges::all_of(genome.items(),
-                                        [&](ir::Item item) { return periphery.has(item.operand); });
-           })
-      .def("lacks_task",
-           [](const AnyWorld& any) {
-             return any.world && !any.world->task && any.world->tissue.actuators > 0;
-           })
-      .def("sensors", [](const AnyWorld& any) { return latticeOf(any).sensorNames; })
-      .def("actuators", [](const AnyWorld& any) { return latticeOf(any).actuatorNames; })
+           [](const WorldHandle& handle, const ir::Genome& genome) { return handle.world->admits(genome); })
+      .def("has_actuators", [](const WorldHandle& handle) { return handle.world->periphery().actuators > 0; })
+      .def("sensors", [](const WorldHandle& handle) { return asLattice(*handle.world)->sensorNames; })
+      .def("actuators", [](const WorldHandle& handle) { return asLattice(*handle.world)->actuatorNames; })
       .def("size",
-           [](const AnyWorld& any) {
-             const Size size = latticeOf(any).tissue.size;
+           [](const WorldHandle& handle) {
+             const Size size = asLattice(*handle.world)->tissue.size;
              return std::pair(size.width, size.height);
            })
-      .def("tissue_as_toml", [](const AnyWorld& any) {
-        const World& world = latticeOf(any);
-        return toToml(World{world.tissue, world.sensorNames, world.actuatorNames});
-      });
+      .def("tissue_as_toml",
+           [](const WorldHandle& handle) { return toToml(asLattice(*handle.world)->withoutTask(0)); });
 
   py::class_<WorldPlan>(core, "Plan")
       .def(py::init(&makePlan))

@@ -1,19 +1,25 @@
 """Tasks that are written in Python, with Gymnasium's `reset` and `step`."""
 
 import functools
+import json
 import math
 import threading
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arguments import seed_of, whole
 from ._spaces import Port, actuators_for, sensors_for
 from .tasks import MOST_PORTS, MOST_STEPS, Task
 
-if TYPE_CHECKING:
-    from .organisms import Organism
+
+@runtime_checkable
+class Steppable(Protocol):
+    """The part of an `Organism` that an episode needs."""
+
+    def run(self, inputs: ArrayLike, rewards: ArrayLike = 0.0) -> NDArray[np.float32]: ...
 
 
 class GymnasiumLike(Protocol):
@@ -23,12 +29,33 @@ class GymnasiumLike(Protocol):
     def step(self, action: Any, /) -> tuple[Any, Any, bool, bool, Any]: ...
 
 
+def _default_worst(goal: float | None) -> float:
+    return 0.0 if goal is None or goal > 0 else min(2 * goal, goal - 1)
+
+
+def _arguments_of(spec: Any) -> str:
+    """What `gymnasium.make` was given besides the id, as far as that can change an episode."""
+    arguments = {**getattr(spec, "kwargs", {}), "max_episode_steps": getattr(spec, "max_episode_steps", None)}
+    arguments.pop("render_mode", None)
+    return json.dumps(arguments, sort_keys=True, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    """An array's values, and of any other object only what is the same in every process."""
+    return (
+        value.tolist()
+        if hasattr(value, "tolist")
+        else getattr(value, "__qualname__", type(value).__qualname__)
+    )
+
+
 class Environment(Task):
     """A task in which a life is one episode of `env`.
 
-    A life passes if its rewards add up to `goal`, which is the environment's `reward_threshold` by default.
-    Its fitness runs from 0 at `worst` to 1 at `goal`. `worst` is 0 by default, so it is needed for a goal
-    of 0 or less.
+    A genome solves it if the mean return of fresh episodes reaches `goal`, which is the environment's
+    `reward_threshold` by default. Fitness is 1 from `goal` on, and below that falls in a straight line,
+    through 0 at `worst`. That is 0 by default, or twice a goal that is negative. With no goal, fitness is the
+    return itself, and a search goes on until its budget ends or it stalls.
 
     The organism grows for `warmup` steps on the first observation. Then it takes `hold` steps for each of
     at most `max_steps` actions. An environment without spaces gives observations from 0 to 1, and needs
@@ -48,19 +75,18 @@ class Environment(Task):
     ) -> None:
         spec = getattr(env, "spec", None)
         goal = getattr(spec, "reward_threshold", None) if goal is None else goal
-        if goal is None:
-            raise _core.Error("the environment has no `reward_threshold`: give `Environment(env, goal=...)`")
         self.env = env
-        self.goal = float(goal)
-        self.worst = 0.0 if worst is None else float(worst)
-        if not 0 < self.goal - self.worst < math.inf:
+        self.goal = None if goal is None else float(goal)
+        self.worst = _default_worst(self.goal) if worst is None else float(worst)
+        if self.goal is not None and not 0 < self.goal - self.worst < math.inf:
             raise _core.Error(
-                f"the goal is {goal}: give `Environment(env, worst=...)`, a poor episode's total reward"
+                f"`worst` is {self.worst}: give a poor episode's return, below the goal of {goal}"
             )
         self._warmup = whole("warmup", warmup, 1, 1_000_000)
         self._hold = whole("hold", hold, 1, 1000)
         self._max_steps = whole("max_steps", max_steps, 1, (MOST_STEPS - warmup - 1) // hold)
         self._name = getattr(spec, "id", type(env).__name__)
+        self._arguments = _arguments_of(spec)
         self._lock = threading.Lock()
 
         if (space := getattr(env, "observation_space", None)) is not None:
@@ -76,7 +102,7 @@ class Environment(Task):
         whole("sensors", self._sensors.count, 1, MOST_PORTS)
         whole("actuators", self._actuators.count, 1, MOST_PORTS)
 
-    def play(self, organism: "Organism", seed: int = 0) -> float:
+    def play(self, organism: Steppable, seed: int = 0) -> float:
         """Take a newborn organism through an episode, as a search does, and return the total reward."""
 
         def hold(inputs: Any, reward: float, steps: int) -> Any:
@@ -84,7 +110,7 @@ class Environment(Task):
             rewards[0] = min(reward, 1) if reward > 0 else 0
             return organism.run(np.tile(np.clip(inputs, 0, 1), (steps, 1)), rewards)[-1]
 
-        if not hasattr(organism, "run"):
+        if not isinstance(organism, Steppable):
             raise TypeError(f"`organism` must be an Organism, not {type(organism).__name__}")
         return self._episode(hold, seed_of(seed))
 
@@ -96,25 +122,29 @@ class Environment(Task):
             hold(sense(observation), 0, self._warmup)
             for _ in range(self._max_steps):
                 if (outputs := hold(sense(observation), reward, self._hold)) is None:
-                    return self.worst
+                    break
                 observation, earned, terminated, truncated, _ = self.env.step(act(outputs))
                 reward = float(earned)
                 total += reward
                 if terminated or truncated:
                     break
-        if math.isnan(total):
-            raise _core.Error("the environment gave a reward that is not a number")
+        if not math.isfinite(total):
+            raise _core.Error("the environment gave a reward that is not a number, or is infinite")
         return total
 
-    def _judge(self, hold: "_core.Hold", seed: int) -> tuple[float, bool]:
+    def _judge(self, hold: "_core.Hold", seed: int) -> tuple[float, float]:
+        """An episode's fitness and its return."""
         total = self._episode(hold, seed)
-        return min(max((total - self.worst) / (self.goal - self.worst), 0), 1), total >= self.goal
+        if self.goal is None:
+            return total, total
+        return min((total - self.worst) / (self.goal - self.worst), 1), total
 
     def _source(self) -> _core.Task:
         steps = f"{self._warmup} + {self._max_steps} x {self._hold} steps"
         name = f"{self._name}, from {self.worst} to {self.goal}, with {steps}"
         length = self._warmup + self._max_steps * self._hold + 1
-        return _core.Task.from_episode(name, self._sensors.count, self._actuators.count, length, self._judge)
+        ports = self._sensors.count, self._actuators.count
+        return _core.Task.from_episode(name, self._arguments, *ports, length, self.goal, self._judge)
 
     def __reduce__(self) -> tuple[Any, ...]:
         is_plain = self._actuators.convert is np.asarray

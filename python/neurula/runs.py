@@ -1,6 +1,7 @@
 """What a search leaves in its folder."""
 
 import json
+import math
 import os
 import sqlite3
 from contextlib import closing
@@ -20,7 +21,7 @@ from .worlds import World
 
 @dataclass(frozen=True, eq=False)
 class Champion:
-    """A genome that was the best of its run after so many `lives`.
+    """A genome that was the best of its run after so many `lives`, with its `fitness` on fresh seeds.
 
     `lineage` has a dict for each step from a founder: `epoch`, `island`, `fitness`, `genes`, `changes` and
     `omitted_before`.
@@ -73,9 +74,8 @@ class Run:
         steps = database.execute(
             f"SELECT {columns} FROM lineage WHERE champion = ? ORDER BY step", [row["id"]]
         )
-        return Champion(
-            row["lives"], row["fitness"], row["genome"], [dict(step) for step in steps], self.world
-        )
+        fitness = math.nan if row["fitness"] is None else row["fitness"]
+        return Champion(row["lives"], fitness, row["genome"], [dict(step) for step in steps], self.world)
 
     @property
     def genome(self) -> Genome:

@@ -17,13 +17,16 @@ from .worlds import WorldLike, world_of
 class Scores:
     """Arrays with a row for each genome and a column for each seed.
 
-    A life has `passed` if every scored output was within less than 0.5 of what was expected.
+    A life has `passed` if the claims of its world's expectations held. In a world with none, every scored
+    output must be within its tolerance, or an episode's return must reach the goal. `returns` are the sums of
+    the rewards. A life with no scored step has a `fitness` of NaN.
     """
 
     fitness: NDArray[np.float64]
     passed: NDArray[np.bool_]
     neurons: NDArray[np.int64]
     synapses: NDArray[np.int64]
+    returns: NDArray[np.float64]
 
 
 def score(
@@ -44,6 +47,8 @@ def score(
     homes = [(genome_of("genomes", genome), shared or genome.world) for genome in members]
     count = 1 if any(home._runs_python for _, home in homes) else threads_of(threads)
     population = [(genome._genes, genome._resolve(home)) for genome, home in homes]
-    if any(resolved.lacks_task() for _, resolved in population):
-        warnings.warn("a world has no task, so its fitness is 0: give `World(task=...)`", stacklevel=2)
-    return Scores(*_core.score(population, seed_of(seed), whole("seeds", seeds, 1, 2**32), count, engine))
+    scores = Scores(*_core.score(population, seed_of(seed), whole("seeds", seeds, 1, 2**32), count, engine))
+    unscored = np.flatnonzero(np.isnan(scores.fitness[:, 0]))
+    if any(population[index][1].has_actuators() for index in unscored):
+        warnings.warn("a world has no task, so its fitness is NaN: give `World(task=...)`", stacklevel=2)
+    return scores

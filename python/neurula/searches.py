@@ -4,6 +4,7 @@ import logging
 import os
 import shutil
 import tempfile
+import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -17,7 +18,11 @@ from .worlds import WorldLike, world_of
 
 @dataclass(frozen=True)
 class Progress:
-    """How far a search has come. With a queue, `workers` has each one's lives a second."""
+    """How far a search has come.
+
+    `best_fitness` is the champion's on fresh seeds, and NaN until there is one. With a queue, `workers`
+    has each one's lives a second.
+    """
 
     lives: int
     max_lives: int
@@ -80,7 +85,7 @@ def evolve(
             logging.getLogger("neurula").warning,
         )
     except BaseException as error:
-        if os.path.exists(os.path.join(folder, "best.genome")):
+        if any(os.path.exists(os.path.join(folder, name)) for name in ("best.genome", "summary.json")):
             if not isinstance(error, _core.Error) or out is None:
                 error.add_note(f"The run so far is in {folder}.")
         elif out is None:
@@ -88,7 +93,9 @@ def evolve(
         raise
     run = Run(folder)
     if runs_python and world is not None:
-        run.genome.world = world
+        # The run's own world cannot hold the environment, and may have a reward sensor that `world` lacks.
+        chemistry = tomllib.loads(run.settings["world"]).get("chemistry", {})
+        run.genome.world = world._with_settings(texts_of(chemistry))
     if out is None:
         shutil.rmtree(folder)
     return run

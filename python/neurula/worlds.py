@@ -35,8 +35,6 @@ class World:
         settings: Settings | None = None,
     ) -> None:
         source = _task_of(task)
-        if isinstance(source, Environment) and size is None and file is None:
-            size = 12, max(12, source._sensors.count, source._actuators.count)
         changes = {
             "tissue.size": size if size is None or isinstance(size, str) else "x".join(map(str, size)),
             "tissue.sensors": sensors,
@@ -59,6 +57,12 @@ class World:
         """Make a world from the text of a world file."""
         world = cls.__new__(cls)
         world.__setstate__((PICKLE_VERSION, b"<world>", text.encode(), "", "", {}, None))
+        return world
+
+    def _with_settings(self, settings: dict[str, str]) -> Self:
+        version, name, text, scenario, changes, own, task = self._state
+        world = type(self).__new__(type(self))
+        world.__setstate__((version, name, text, scenario, changes, own | settings, task))
         return world
 
     def __getstate__(self) -> tuple[Any, ...]:

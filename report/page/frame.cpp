@@ -30,8 +30,8 @@ class FrameWriter {
       : inspection_(inspection),
         sampling_(sampling),
         size_(inspection.world().tissue.size),
-        anatomy_(inspection.organism().anatomy()),
-        cells_(anatomy_.snapshot.cells),
+        state_(inspection.organism().state()),
+        cells_(state_.snapshot.cells),
         occupants_(size_.sites(), nullptr) {
     for (const Snapshot::Cell& cell : cells_)
       occupants_[cell.position.y * size_.width + cell.position.x] = &cell;
@@ -46,8 +46,8 @@ class FrameWriter {
     writeRasters();
     writeCells();
     writeSynapses();
-    list(R"(,"cones":)", anatomy_.cones, strideFor(anatomy_.cones.size(), kMostCones),
-         [&](const Anatomy::Cone& cone) {
+    list(R"(,"cones":)", state_.cones, strideFor(state_.cones.size(), kMostCones),
+         [&](const OrganismState::Cone& cone) {
            const Position home = cell(cone.owner).position;
            print("[{},{},{},{},{}]", cone.command.op == ir::Op::Gra ? 1 : 0, home.x, home.y, cone.position.x,
                  cone.position.y);
@@ -88,7 +88,7 @@ class FrameWriter {
     fmt::format_to(std::back_inserter(json_), FMT_COMPILE("{:.4g}"), *value);
   }
 
-  const Snapshot::Cell& cell(CellId id) const { return cells_[anatomy_.snapshot.indexOf(id)]; }
+  const Snapshot::Cell& cell(CellId id) const { return cells_[state_.snapshot.indexOf(id)]; }
   ptrdiff_t indexOf(ir::Operand substrate) const {
     return std::ranges::lower_bound(inspection_.substrates(), substrate) - inspection_.substrates().begin();
   }
@@ -104,10 +104,10 @@ class FrameWriter {
       return occupants_[site] == nullptr ? 0 : std::lround(9 * occupants_[site]->activation);
     });
     list(R"(,"heat":)", std::views::iota(0U, sampling_.heatMaps), 1, [&](uint32_t index) {
-      const auto field =
-          std::ranges::find(anatomy_.fields, inspection_.substrates()[index], &Anatomy::Levels::substrate);
+      const auto field = std::ranges::find(state_.fields, inspection_.substrates()[index],
+                                           &OrganismState::Levels::substrate);
       raster("", sampling_.heatStride, [&](size_t site) {
-        if (field != anatomy_.fields.end()) return shadeOf(field->values[site]);
+        if (field != state_.fields.end()) return shadeOf(field->values[site]);
         return occupants_[site] == nullptr
                    ? 0
                    : shadeOf(inspection_.level(index, occupants_[site]->id).value_or(0));
@@ -119,7 +119,7 @@ class FrameWriter {
     const auto detailed = [&](const Snapshot::Cell& each) { return isDetailed(each); };
     list(R"(,"cells":)", cells_ | std::views::filter(detailed), 1, [&](const Snapshot::Cell& each) {
       print(R"({{"id":{},"x":{},"y":{},"type":{},"sends":{},"activation":{:.4g})", each.id, each.position.x,
-            each.position.y, indexOf(each.type), indexOf(anatomy_.transmitters[&each - cells_.data()]),
+            each.position.y, indexOf(each.type), indexOf(state_.transmitters[&each - cells_.data()]),
             each.activation);
       if (const auto birth = inspection_.activity().birthOf(each.id))
         print(R"(,"birth":{{"mother":{},"step":{},"gene":{}}})", birth->mother, birth->step, birth->gene);
@@ -135,7 +135,7 @@ class FrameWriter {
 
   void writeSynapses() {
     std::vector<Synapses::Synapse> shown;
-    std::ranges::copy_if(anatomy_.snapshot.synapses, std::back_inserter(shown),
+    std::ranges::copy_if(state_.snapshot.synapses, std::back_inserter(shown),
                          [&](const Synapses::Synapse& synapse) { return isDetailed(cell(synapse.to)); });
     list(R"(,"links":)", shown, strideFor(shown.size(), kMostSynapses),
          [&](const Synapses::Synapse& synapse) {
@@ -143,7 +143,7 @@ class FrameWriter {
            print("[{},{},{:.4g},{},{},{}]", synapse.from, synapse.to, synapse.weight, indexOf(source.type),
                  source.position.x, source.position.y);
          });
-    const auto wiring = wiringByType(anatomy_.snapshot);
+    const auto wiring = wiringByType(state_.snapshot);
     list(R"(,"wiring":)", wiring, strideFor(wiring.size(), kMostProjections), [&](const auto& entry) {
       print("[{},{},{}]", indexOf(entry.first.first), indexOf(entry.first.second), entry.second.synapses);
     });
@@ -152,7 +152,7 @@ class FrameWriter {
   Inspection& inspection_;
   const Sampling& sampling_;
   Size size_;
-  Anatomy anatomy_;
+  OrganismState state_;
   const std::vector<Snapshot::Cell>& cells_;
   std::vector<const Snapshot::Cell*> occupants_;  ///< By site, row after row.
   size_t idStride_;
@@ -162,7 +162,7 @@ class FrameWriter {
 }  // namespace
 
 Sampling::Sampling(const Inspection& inspection)
-    : genes(std::min<size_t>(kMostGenes, inspection.activity().records().size())),
+    : genes(std::min<size_t>(GenomeText::kMostGenes, inspection.activity().records().size())),
       heatMaps(std::min<size_t>(kMostHeatMaps, inspection.substrates().size())) {
   const Size size = inspection.world().tissue.size;
   cellStride = strideFor(std::max(size.width, size.height), 128);

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "runtime/world/inspection.hpp"
+#include "report/page/page.hpp"
+#include "runtime/lattice_life/inspection.hpp"
 
 namespace neurula::page {
 
 /// What a page shows of a life that is too large to show whole.
 struct Sampling {
-  static constexpr uint32_t kMostGenes = 400;
   static constexpr uint32_t kMostHeatMaps = 40;
   static constexpr uint32_t kMostPorts = 16;
 

@@ -1,3 +1,5 @@
+#include "report/page/lattice_page.hpp"
+
 #include "report/page/shell.hpp"
 #include "report/run.hpp"
 #include "support/text.hpp"
@@ -23,7 +25,7 @@ const char* roleOf(ir::Operand substrate) {
 }
 
 Json describeSubstrates(const Inspection& inspection, const GenomeText& genome) {
-  const World& world = inspection.world();
+  const LatticeWorld& world = inspection.world();
   Json list = Json::array();
   for (const ir::Operand substrate : inspection.substrates()) {
     const auto let = genome.lets.find(substrate);
@@ -45,7 +47,7 @@ Json describeGenes(const Recording& recording, const GenomeText& genome) {
 
 Json describeEvents(const Recording& recording) {
   constexpr size_t kMost = 200;
-  const World& world = recording.inspection().world();
+  const LatticeWorld& world = recording.inspection().world();
   Json list = Json::array();
   for (const PhasedTask::Span& phase : world.phases() | std::views::take(kMost))
     list.push_back({{"step", recording.taskStart() + phase.firstStep},
@@ -60,7 +62,7 @@ Json listNotes(const Recording& recording) {
   const Inspection& inspection = recording.inspection();
   const Tissue& tissue = inspection.world().tissue;
   Json notes = Json::array();
-  if (const auto overlap = recording.wiring().overlap()) notes.push_back(describe(*overlap));
+  if (const auto overlap = recording.wiring().lateWiring()) notes.push_back(describe(*overlap));
   const auto noteCut = [&](size_t shown, size_t all, std::string_view noun) {
     if (shown < all)
       notes.push_back(fmt::format("Only the first {} of {} are shown.", shown, counted(all, noun)));

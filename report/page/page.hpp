@@ -2,20 +2,24 @@
 #pragma once
 
 #include <map>
+#include <vector>
 
-#include "report/page/recording.hpp"
-#include "runtime/embryo/inspection.hpp"
+#include "compiler/ir/operand.hpp"
+#include "support/files.hpp"
 
 namespace neurula::page {
 
 /// A genome in its author's words.
 struct GenomeText {
+  /// A page shows no more genes than this.
+  static constexpr uint32_t kMostGenes = 400;
+
   struct Gene {
     std::string name, formula;
     std::string source;  ///< With the comments above it.
   };
 
-  std::vector<Gene> genes;                  ///< At least the first `Sampling::kMostGenes`.
+  std::vector<Gene> genes;                  ///< At least the first `kMostGenes`.
   std::map<ir::Operand, std::string> lets;  ///< A name for each substrate that has one.
 };
 
@@ -42,9 +46,8 @@ struct Contents {
   std::optional<SearchStory> search;
 };
 
-/// Each stays under 20 MB. No text in `contents` is ever taken for markup or code.
-void writePage(OutputFile& file, const Contents& contents, const Outcome& outcome, Recording& recording);
-void writePage(OutputFile& file, const Contents& contents, const embryo::Inspection& life);
+/// A page with no life on it. It and each model's page stay under 20 MB, and never take any text in
+/// `contents` for markup or code.
 void writeSearchAlone(OutputFile& file, const Contents& contents);
 
 }  // namespace neurula::page

@@ -25,8 +25,8 @@ bool Recording::keeps(uint64_t number) const {
 
 /// It looks ahead, with a margin, which spares drawing many frames that would be taken away.
 bool Recording::hasTooManyFrames() const {
-  const World& world = inspection_.world();
-  const bool lengthIsKnown = taskStart_ == 0 && !(world.task && world.task->canEndEarly());
+  const LatticeWorld& world = inspection_.world();
+  const bool lengthIsKnown = taskStart_ == 0 && !world.goal.isEpisodic;
   const uint64_t toCome =
       lengthIsKnown ? std::min<uint64_t>((world.steps - steps_) / widestGap_, kMostFrames / 2) : 0;
   return frames_.size() > kMostFrames || bytes_ > kBytesForFrames ||

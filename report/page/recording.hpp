@@ -2,7 +2,7 @@
 
 #include "report/page/frame.hpp"
 #include "report/page/series.hpp"
-#include "runtime/world/wiring_watch.hpp"
+#include "runtime/lattice_life/wiring_watch.hpp"
 #include "support/files.hpp"
 
 namespace neurula::page {

@@ -155,7 +155,7 @@ class DenseLearner final : public embryo::Learner {
   explicit DenseLearner(const embryo::World& world)
       : world_(world), outputLanes_(wholeVectors(world.outputs())) {
     const Rows& patterns = world.patterns;
-    targets_.reshape(2 * patterns.size(), outputLanes_);
+    targets_.reshape(patterns.size(), outputLanes_);
     for (size_t pattern = 0; pattern < patterns.size(); ++pattern) {
       std::vector<Input>& active = inputs_.emplace_back();
       for (uint32_t input = 0; input < world.inputs(); ++input)
@@ -163,8 +163,7 @@ class DenseLearner final : public embryo::Learner {
       active.push_back({world.inputs(), 1});  // The bias.
       for (uint32_t lane = 0; lane < outputLanes_; ++lane) {
         const float target = lane < world.outputs() ? patterns.expected(pattern)[lane] : 0.5F;
-        targets_[2 * pattern][lane] = target;
-        targets_[2 * pattern + 1][lane] = world.settings.softTargets ? 0.1F + 0.8F * target : target;
+        targets_[pattern][lane] = world.settings.softTargets ? 0.1F + 0.8F * target : target;
       }
     }
   }
@@ -198,15 +197,13 @@ class DenseLearner final : public embryo::Learner {
     });
   }
 
-  bool learn(std::span<const uint32_t> patterns) override {
-    bool anyWrong = false;
+  void learn(std::span<const uint32_t> patterns) override {
     for (const uint32_t pattern : patterns) {
       forward(pattern);
-      anyWrong |= compare(pattern);
+      setOutputDeltas(pattern);
       blameFeeders();
       takeSteps(pattern);
     }
-    return anyWrong;
   }
 
   std::span<const float> respond(uint32_t pattern) override {
@@ -263,17 +260,14 @@ class DenseLearner final : public embryo::Learner {
     activate(drives, second + hiddenLanes_, outputLanes_);
   }
 
-  /// Sets the outputs' deltas, and returns whether any is wrong.
-  HWY_INLINE bool compare(uint32_t pattern) {
+  HWY_INLINE void setOutputDeltas(uint32_t pattern) {
     const bool isSumSquared = world_.settings.cost == embryo::Settings::kSumSquared;
-    Floats worst = hn::Zero(kFloats);
+
     for (uint32_t output = 0; output < outputLanes_; output += kLanes) {
       const Floats y = load(current(kSecondTick) + hiddenLanes_ + output);
-      worst = hn::Max(worst, hn::Abs(hn::Sub(load(targets_[size_t{2} * pattern] + output), y)));
-      const Floats error = hn::Sub(load(targets_[size_t{2} * pattern + 1] + output), y);
+      const Floats error = hn::Sub(load(targets_[pattern] + output), y);
       store(isSumSquared ? hn::Mul(error, slopeAt(y)) : error, signals_[kDeltas] + hiddenLanes_ + output);
     }
-    return any(hn::Ge(worst, splat(0.5F)));
   }
 
   HWY_INLINE void blameFeeders() {
@@ -316,7 +310,7 @@ class DenseLearner final : public embryo::Learner {
   uint32_t outputLanes_;
   uint32_t hiddenLanes_ = 0;
   std::vector<std::vector<Input>> inputs_;  ///< By pattern: those that are not 0.
-  LaneTable<float> targets_;                ///< By pattern: what is right, and what training aims at.
+  LaneTable<float> targets_;                ///< By pattern: what training aims at.
   LaneTable<float> signals_;
   Matrix fromInputs_, lateral_, lateralBack_, toOutputs_, toOutputsBack_;
   size_t now_ = 0;

@@ -42,7 +42,7 @@ Vector Embryo::centreOf(ir::Operand array) const {
 
 void Embryo::grow(const ir::EmbryoProgram& program, const ir::Kernel& kernel, uint64_t seed,
                   const Watcher& watcher) {
-  conceive(program, seed);
+  startLife(program, seed);
   for (step_ = 0;; ++step_) {
     const bool isOver = step_ == world_.settings.growthSteps;
     if (isOver && !watcher) return;
@@ -66,7 +66,7 @@ Embryo::Substance& Embryo::substance(ir::Operand operand) {
   return found != list.end() ? *found : list.emplace_back(Substance{operand});
 }
 
-void Embryo::conceive(const ir::EmbryoProgram& program, uint64_t seed) {
+void Embryo::startLife(const ir::EmbryoProgram& program, uint64_t seed) {
   program_ = &program;
   seed_ = seed;
   usedSeed_ = false;

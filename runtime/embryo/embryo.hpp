@@ -59,7 +59,7 @@ class Embryo {
     ir::Operand daughter;
   };
 
-  void conceive(const ir::EmbryoProgram& program, uint64_t seed);
+  void startLife(const ir::EmbryoProgram& program, uint64_t seed);
   Substance& substance(ir::Operand operand);
   float drive(ir::Row row, const Cell& cell) const { return row == ir::kNoRow ? 0 : rows_[row][cell.lane]; }
   Vector centreOf(ir::Operand array) const;

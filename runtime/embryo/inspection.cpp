@@ -29,9 +29,9 @@ Inspection::Inspection(const ir::Genome& genome, std::shared_ptr<const World> it
       }
     }
   };
-  Nursery nursery(world);
-  network = nursery.grow(Executable(genome, engine, ir::Exposure::Genes), seed, watch);
-  outcome = nursery.assess(network, seed, &curve);
+  Simulator simulator(world);
+  network = simulator.grow(Executable(genome, engine, ir::Exposure::Genes), seed, watch);
+  outcome = simulator.assess(network, seed, {.curve = &curve});
 }
 
 const Embryo::Cell& Inspection::source(uint32_t index) const {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/embryo/nursery.hpp"
+#include "runtime/embryo/simulator.hpp"
 
 namespace neurula::embryo {
 

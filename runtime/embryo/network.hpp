@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/embryo/world.hpp"
-#include "runtime/random.hpp"
+#include "support/random.hpp"
 
 namespace neurula::embryo {
 

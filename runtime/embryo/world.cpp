@@ -1,7 +1,12 @@
 #include "runtime/embryo/world.hpp"
 
 #include <cmath>
+#include <map>
+#include <ranges>
 
+#include "compiler/ir/optimise.hpp"
+#include "runtime/embryo/simulator.hpp"
+#include "runtime/tasks/targets.hpp"
 #include "support/text.hpp"
 
 namespace neurula::embryo {
@@ -71,6 +76,19 @@ Rows readPatterns(const TaskSource& source, const World& world) {
   return rows;
 }
 
+/// Takes a key of the `[embryo]` table, or a `--set`.
+void assign(World& world, const Assignment& setting) {
+  if (setting.name == "inputs") {
+    world.inputArray = Size::parse(setting.value, setting.origin);
+  } else if (setting.name == "outputs") {
+    world.outputArrays.clear();
+    for (const auto shape : std::views::split(setting.value, ','))
+      world.outputArrays.push_back(Size::parse({shape.begin(), shape.end()}, setting.origin));
+  } else {
+    Settings::table().assign(world.settings, setting);
+  }
+}
+
 }  // namespace
 
 SettingsTable<Settings> Settings::table() {
@@ -91,51 +109,91 @@ uint32_t World::arrayOf(uint32_t output) const {
   return array;
 }
 
-bool isFor(const Setup& setup) {
-  return setup.embryo || (setup.task && equalsIgnoringCase(setup.task->name, World::kBuiltInTask));
+ModelSyntax syntax() {
+  std::vector<std::string> keys = Settings::table().names();
+  keys.insert(keys.end(), {"inputs", "outputs"});
+  const auto check = [](const Assignment& setting) {
+    World trial;
+    assign(trial, setting);
+  };
+  return {"embryo", std::move(keys), check, World::kMeasureNames};
 }
 
 World resolve(const Setup& setup) {
   const bool hasTable = setup.task && setup.task->kind == RowsKind::TruthTable;
-  if (setup.size || setup.sensors || setup.actuators || setup.timing || setup.steps ||
+  if (setup.size || setup.sensors || setup.actuators || setup.timing || setup.steps || setup.goal ||
       !setup.injuries.value_or(std::vector<Injury>()).empty())
-    throw Error("an embryo's world has no tissue, timing, steps or injuries", "see `[embryo]` in the manual");
+    throw Error("an embryo's world has no tissue, timing, steps, goal or injuries",
+                "see `[embryo]` in the manual");
   if (setup.task && !hasTable && !equalsIgnoringCase(setup.task->name, World::kBuiltInTask))
     throw setup.task->origin.error("an embryo's task is `what-where`, or a `table` of patterns");
 
-  World world{.hasOwnPatterns = hasTable};
-  for (const Assignment& setting : setup.settings) Settings::table().assign(world.settings, setting);
-  const EmbryoArrays arrays = setup.embryo.value_or(EmbryoArrays());
-  world.inputArray = arrays.inputs.value_or(world.inputArray);
-  world.outputArrays = arrays.outputs.value_or(world.outputArrays);
-  checkArrays(world, arrays.origin);
+  World world;
+  for (const Assignment& setting : setup.settings) assign(world, setting);
+  checkArrays(world, setup.modelTableOrigin);
   if (hasTable) {
     world.patterns = readPatterns(*setup.task, world);
-    if (setup.task->csv) world.taskFile = setup.task->csv->name();
+    world.tableName = setup.task->csv ? setup.task->csv->name() : "the table";
   } else if (world.inputArray == World().inputArray && world.outputArrays == World().outputArrays) {
     world.patterns = whatAndWhere();
   } else {
-    throw arrays.origin.error("`what-where` needs inputs of 5x5 and two outputs of 3x3",
-                              "give a `table` of patterns for these arrays");
+    throw setup.modelTableOrigin.error("`what-where` needs inputs of 5x5 and two outputs of 3x3",
+                                       "give a `table` of patterns for these arrays");
   }
+  world.givenTolerance = setup.tolerance;
+  world.goal = {.tolerances = tolerancesFor(&world.patterns, world.outputs(), setup.tolerance),
+                .expectations = setup.expectations};
   return world;
 }
 
-std::string toToml(const World& world) {
-  const auto quoted = [](Size array) { return fmt::format("\"{}x{}\"", array.width, array.height); };
-  std::string toml =
-      fmt::format("version = 1\n\n[embryo]\ninputs = {}\noutputs = [{}]\n", quoted(world.inputArray),
-                  fmt::join(world.outputArrays | std::views::transform(quoted), ", "));
-  for (const Assignment& setting : Settings::table().valuesOf(world.settings))
-    toml += fmt::format("{0} = {2}{1}{2}\n", setting.name, setting.value, setting.name == "cost" ? "\"" : "");
-  if (!world.hasOwnPatterns) return toml + fmt::format("\n[task]\nname = \"{}\"\n", World::kBuiltInTask);
+double World::workInLife() const {
+  constexpr double kWorkForPattern = 60;
+  return kWorkForPattern * static_cast<double>(patterns.size()) * settings.epochs;
+}
 
-  toml += fmt::format("\n[task]\ntable = '''\n{},{}\n", fmt::join(columnNames("in", world.inputs()), ","),
-                      fmt::join(columnNames("out", world.outputs()), ","));
-  for (size_t row = 0; row < world.patterns.size(); ++row)
-    toml += fmt::format("{},{}\n", fmt::join(world.patterns.inputs(row), ","),
-                        fmt::join(world.patterns.expected(row), ","));
+std::unique_ptr<const neurula::Executable> World::compile(const ir::Genome& genome, const Engine& engine,
+                                                          uint64_t /*lives*/) const {
+  return std::make_unique<Executable>(optimise(genome, ir::Observed::State), engine);
+}
+
+std::unique_ptr<neurula::Simulator> World::makeSimulator(const SimulatorOptions& /*options*/) const {
+  return std::make_unique<Simulator>(asEmbryo(*this));
+}
+
+std::string World::toToml(std::string_view parent) const {
+  const auto quoted = [](Size array) { return fmt::format("\"{}x{}\"", array.width, array.height); };
+  std::string toml = fmt::format("\n[{}embryo]\ninputs = {}\noutputs = [{}]\n", parent, quoted(inputArray),
+                                 fmt::join(outputArrays | std::views::transform(quoted), ", "));
+  for (const Assignment& setting : Settings::table().valuesOf(settings))
+    toml += fmt::format("{0} = {2}{1}{2}\n", setting.name, setting.value, setting.name == "cost" ? "\"" : "");
+  toml += fmt::format("\n[{}task]\n", parent);
+  if (givenTolerance) toml += fmt::format("tolerance = {}\n", *givenTolerance);
+  if (tableName.empty()) return toml + fmt::format("name = \"{}\"\n", kBuiltInTask);
+
+  toml += fmt::format("table = '''\n{},{}\n", fmt::join(columnNames("in", inputs()), ","),
+                      fmt::join(columnNames("out", outputs()), ","));
+  for (size_t row = 0; row < patterns.size(); ++row)
+    toml +=
+        fmt::format("{},{}\n", fmt::join(patterns.inputs(row), ","), fmt::join(patterns.expected(row), ","));
   return toml + "'''\n";
+}
+
+// Fitness is the share of the patterns that are right, and a constant gets those that have the commonest
+// targets.
+std::optional<ConstantBaseline> World::constantBaseline() const {
+  std::optional<ConstantBaseline> baseline =
+      surveyTargets(Schedule(patterns), patterns.size(), goal.tolerances).baseline;
+  if (!baseline) return std::nullopt;
+  std::map<std::vector<float>, double> counts;
+  double most = 0;
+  for (size_t row = 0; row < patterns.size(); ++row)
+    most = std::max(most, ++counts[{patterns.expected(row).begin(), patterns.expected(row).end()}]);
+  baseline->fitness = most / static_cast<double>(patterns.size());
+  return baseline;
+}
+
+void World::requireSolvable() const {
+  if (!goal.expectations) requireConsistent(patterns, goal.tolerances, tableName);
 }
 
 }  // namespace neurula::embryo

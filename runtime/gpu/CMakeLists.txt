@@ -1,6 +1,4 @@
-neurula_library(gpu
-  SOURCES batcher.cpp blueprint_writer.cpp gpu_engine.cpp layout.cpp resident_habitat.cpp script_writer.cpp
-  USES runtime)
+neurula_library(gpu EXCLUDE "/(absent|cuda_device).cpp$" USES runtime)
 
 if(NEURULA_GPU)
   target_sources(neurula_gpu PRIVATE cuda_device.cpp cuda_kernels.cu)

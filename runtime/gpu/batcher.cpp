@@ -15,12 +15,12 @@ constexpr size_t kEnoughWords = size_t{4} << 20;
 
 }  // namespace
 
-Batcher::Batcher(const Device& device, std::shared_ptr<const ResidentHabitat> habitat,
-                 std::shared_ptr<const World> world, std::atomic<uint64_t>& lived)
-    : device_(device), habitat_(std::move(habitat)), world_(std::move(world)), lived_(lived) {}
+Batcher::Batcher(const Device& device, std::shared_ptr<const DeviceTissue> context,
+                 std::shared_ptr<const LatticeWorld> world, std::atomic<uint64_t>& lived)
+    : device_(device), context_(std::move(context)), world_(std::move(world)), lived_(lived) {}
 
-void Batcher::liveWhatFits(std::span<LifeOrder> batch) {
-  const Terrain& terrain = habitat_->terrain();
+void Batcher::liveWhatFits(std::span<LifeRequest> batch) {
+  const Terrain& terrain = context_->terrain();
   while (!batch.empty()) {
     batch = batch.subspan(prepare(batch));
     for (const uint32_t room : kCapacities) {
@@ -37,7 +37,7 @@ void Batcher::liveWhatFits(std::span<LifeOrder> batch) {
   }
 }
 
-size_t Batcher::prepare(std::span<LifeOrder> orders) {
+size_t Batcher::prepare(std::span<LifeRequest> orders) {
   pending_.clear();
   input_.clear();
   const bool sharesScript = !scriptDependsOnSeed(*world_);
@@ -49,10 +49,10 @@ size_t Batcher::prepare(std::span<LifeOrder> orders) {
   Job job{};
   size_t taken = 0;
   for (; taken < orders.size() && input_.size() < enough; ++taken) {
-    LifeOrder& order = orders[taken];
+    LifeRequest& order = orders[taken];
     if (order.executable != std::exchange(written, order.executable)) {
       job.blueprint = input_.size();
-      shape = writeBlueprint(written->program(), *habitat_, input_);
+      shape = writeBlueprint(static_cast<const LatticeExecutable*>(written)->program(), *context_, input_);
     }
     if (!shape) continue;
     if (!sharesScript) {
@@ -75,12 +75,12 @@ void Batcher::launch(std::span<const Pending> lives, uint32_t capacity) {
     shape = covering(shape, life.shape);
     append(input_, life.job);
   }
-  const Ledger* ledger = lives.front().order->ledger;
-  const Launch launch{.terrain = habitat_->terrain(),
-                      .layout = layOut(shape, habitat_->terrain(), capacity),
+  const CaseErrors* errors = lives.front().order->errors;
+  const Launch launch{.terrain = context_->terrain(),
+                      .layout = layOut(shape, context_->terrain(), capacity),
                       .jobs = static_cast<uint32_t>(lives.size()),
                       .firstJob = firstJob,
-                      .cases = ledger == nullptr ? 0 : static_cast<uint32_t>(ledger->cases.size()),
+                      .cases = errors == nullptr ? 0 : static_cast<uint32_t>(errors->cases.size()),
                       .plasticChannels = shape.plasticChannels};
   output_.resize(lives.size() * launch.bytesInReport());
   device_.run(launch, input_, output_);
@@ -91,15 +91,15 @@ void Batcher::launch(std::span<const Pending> lives, uint32_t capacity) {
   lived_ += std::ranges::count_if(lives, [](const Pending& life) { return life.order->outcome.has_value(); });
 }
 
-void Batcher::takeReport(LifeOrder& order, const std::byte* bytes) const {
+void Batcher::takeReport(LifeRequest& order, const std::byte* bytes) const {
   Report report;
   std::memcpy(&report, bytes, sizeof report);
   if (report.outgrown != 0) return;
   order.outcome =
-      report.tally.outcome(report.cells - habitat_->terrain().periphery, report.synapses, report.steps);
-  if (order.ledger == nullptr) return;
-  order.ledger->totals = report.ledger;
-  const std::span<std::byte> cases = std::as_writable_bytes(std::span(order.ledger->cases));
+      report.tally.outcome(report.cells - context_->terrain().periphery, report.synapses, report.steps);
+  if (order.errors == nullptr) return;
+  order.errors->totals = report.errors;
+  const std::span<std::byte> cases = std::as_writable_bytes(std::span(order.errors->cases));
   std::copy_n(bytes + sizeof report, cases.size(), cases.begin());
 }
 

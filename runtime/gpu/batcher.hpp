@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/gpu/resident_habitat.hpp"
+#include "runtime/gpu/device_tissue.hpp"
 #include "runtime/gpu/words.hpp"
-#include "runtime/world/nursery.hpp"
+#include "runtime/lattice_life/simulator.hpp"
 
 namespace neurula::gpu {
 
@@ -11,26 +11,26 @@ namespace neurula::gpu {
 class Batcher final : public Accelerator {
  public:
   /// The world must have a script. `lived` counts the lives that the device gave an outcome.
-  Batcher(const Device& device, std::shared_ptr<const ResidentHabitat> habitat,
-          std::shared_ptr<const World> world, std::atomic<uint64_t>& lived);
+  Batcher(const Device& device, std::shared_ptr<const DeviceTissue> context,
+          std::shared_ptr<const LatticeWorld> world, std::atomic<uint64_t>& lived);
 
-  void liveWhatFits(std::span<LifeOrder> batch) override;
+  void liveWhatFits(std::span<LifeRequest> batch) override;
 
  private:
   struct Pending {
-    LifeOrder* order;
+    LifeRequest* order;
     Shape shape;
     Job job;
   };
 
   /// Writes the input for as many orders as one launch should take, and returns how many that was.
-  size_t prepare(std::span<LifeOrder> orders);
+  size_t prepare(std::span<LifeRequest> orders);
   void launch(std::span<const Pending> lives, uint32_t capacity);
-  void takeReport(LifeOrder& order, const std::byte* bytes) const;
+  void takeReport(LifeRequest& order, const std::byte* bytes) const;
 
   const Device& device_;
-  std::shared_ptr<const ResidentHabitat> habitat_;
-  std::shared_ptr<const World> world_;
+  std::shared_ptr<const DeviceTissue> context_;
+  std::shared_ptr<const LatticeWorld> world_;
   std::atomic<uint64_t>& lived_;
 
   std::vector<Pending> pending_;

@@ -1,6 +1,6 @@
 #include "runtime/gpu/blueprint_writer.hpp"
 
-#include "runtime/lattice/dice.hpp"
+#include "runtime/lattice/rng_key.hpp"
 
 namespace neurula::gpu {
 namespace {
@@ -12,8 +12,8 @@ uint16_t narrow(uint32_t index) { return static_cast<uint16_t>(index); }
 
 class BlueprintWriter {
  public:
-  BlueprintWriter(const Program& program, const ResidentHabitat& habitat, Words& words)
-      : program_(program), habitat_(habitat), words_(words) {}
+  BlueprintWriter(const Program& program, const DeviceTissue& context, Words& words)
+      : program_(program), context_(context), words_(words) {}
 
   Shape write() && {
     const size_t start = words_.size();
@@ -56,18 +56,18 @@ class BlueprintWriter {
 
   void writeConstants() {
     add(shape_.constants, Constant{Program::kNeuronRow, 1});
-    for (const auto& [row, value] : constantsOf(habitat_.habitat().chemistry()))
+    for (const auto& [row, value] : constantsOf(context_.context().chemistry()))
       add(shape_.constants, Constant{row, value});
     for (const auto& [row, value] : program_.kernel.constants) add(shape_.constants, Constant{row, value});
   }
 
   void writeFields() {
-    const auto periphery = std::span(habitat_.habitat().founders()).first(habitat_.terrain().periphery);
+    const auto periphery = std::span(context_.context().founders()).first(context_.terrain().periphery);
     for (const Program::Field& field : program_.fields) {
       const auto founder = std::ranges::find(periphery, field.substrate, &Founder::type);
       const uint16_t id = founder == periphery.end() ? kNone : narrow(founder - periphery.begin());
       add(shape_.fields, FieldPlan{id, field.made != ir::kNoRow});
-      shape_.ownFields += id != kNone && habitat_.hasPlume(id) ? 0 : 1;
+      shape_.ownFields += id != kNone && context_.hasPlume(id) ? 0 : 1;
     }
   }
 
@@ -106,27 +106,27 @@ class BlueprintWriter {
   }
 
   static Chance chanceOf(const Program::Chance& chance) {
-    return {Dice::tagOf(chance.command), chance.firstOccurrence,
+    return {RngKey::tagOf(chance.command), chance.firstOccurrence,
             chance.firstOccurrence + chance.occurrenceCount, narrow(chance.target),
             chance.command.op == ir::Op::Gdr};
   }
 
   const Program& program_;
-  const ResidentHabitat& habitat_;
+  const DeviceTissue& context_;
   Words& words_;
   Shape shape_;
 };
 
 }  // namespace
 
-std::optional<Shape> writeBlueprint(const Program& program, const ResidentHabitat& habitat, Words& words) {
+std::optional<Shape> writeBlueprint(const Program& program, const DeviceTissue& context, Words& words) {
   // Beyond these an organism's memory is so large that few could be lived at once.
   constexpr size_t kMostRows = 4096;
   constexpr size_t kMostSubstrates = 64;
   if (!program.fates.empty() || program.cones.size() > kMostConeKinds || program.kernel.rows > kMostRows ||
       std::max(program.fields.size(), program.transmitters.size()) > kMostSubstrates)
     return std::nullopt;
-  return BlueprintWriter(program, habitat, words).write();
+  return BlueprintWriter(program, context, words).write();
 }
 
 }  // namespace neurula::gpu

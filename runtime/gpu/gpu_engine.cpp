@@ -4,29 +4,23 @@
 #include "runtime/gpu/script_writer.hpp"
 
 namespace neurula::gpu {
-namespace {
 
-bool deviceCanHold(const World& world) {
-  return hasScript(world) && ResidentHabitat::fits(world.tissue.size) && world.tissue.injuries.empty();
+bool GpuEngine::accelerates(const World& world) const {
+  const auto* lattice = dynamic_cast<const LatticeWorld*>(&world);
+  return lattice != nullptr && hasScript(*lattice) && DeviceTissue::fits(lattice->tissue.size) &&
+         lattice->tissue.injuries.empty();
 }
 
-}  // namespace
-
-std::unique_ptr<ir::Kernel> GpuEngine::kernelFor(const ir::Program& program, const World& world,
-                                                 uint64_t lives) const {
-  // Where the device takes the world, few lives are left that could repay compiling.
-  const bool isForDevice = deviceCanHold(world) && program.fates.empty();
-  return fallback_->kernelFor(program, world, isForDevice ? 0 : lives);
-}
-
-std::unique_ptr<Accelerator> GpuEngine::acceleratorFor(const Venue& venue) const {
-  if (!deviceCanHold(*venue.world)) return nullptr;
+std::unique_ptr<Accelerator> GpuEngine::acceleratorFor(const World& world) const {
+  if (!accelerates(world)) return nullptr;
+  const std::shared_ptr<const LatticeWorld> lattice = asLattice(world);
+  const std::shared_ptr<const TissueContext> context = sharedContext(lattice->tissue, lattice->steps);
   const std::scoped_lock lock(mutex_);
   std::erase_if(residents_, [](const auto& entry) { return entry.second.expired(); });
-  std::weak_ptr<const ResidentHabitat>& known = residents_[venue.habitat.get()];
-  std::shared_ptr<const ResidentHabitat> resident = known.lock();
-  if (!resident) known = resident = std::make_shared<ResidentHabitat>(venue.habitat, *device_);
-  return std::make_unique<Batcher>(*device_, std::move(resident), venue.world, lived_);
+  std::weak_ptr<const DeviceTissue>& known = residents_[context.get()];
+  std::shared_ptr<const DeviceTissue> resident = known.lock();
+  if (!resident) known = resident = std::make_shared<DeviceTissue>(context, *device_);
+  return std::make_unique<Batcher>(*device_, std::move(resident), lattice, lived_);
 }
 
 }  // namespace neurula::gpu

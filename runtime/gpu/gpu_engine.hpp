@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "runtime/gpu/resident_habitat.hpp"
-#include "runtime/world/nursery.hpp"
+#include "runtime/gpu/device_tissue.hpp"
+#include "runtime/lattice_life/simulator.hpp"
 
 namespace neurula::gpu {
 
@@ -13,9 +13,11 @@ class GpuEngine final : public Engine {
   GpuEngine(std::unique_ptr<Device> device, std::unique_ptr<Engine> fallback)
       : device_(std::move(device)), fallback_(std::move(fallback)) {}
 
-  std::unique_ptr<ir::Kernel> kernelFor(const ir::Program& program, const World& world,
-                                        uint64_t lives) const override;
-  std::unique_ptr<Accelerator> acceleratorFor(const Venue& venue) const override;
+  std::unique_ptr<ir::Kernel> kernelFor(const ir::KernelCode& code, const Workload& workload) const override {
+    return fallback_->kernelFor(code, workload);
+  }
+  bool accelerates(const World& world) const override;
+  std::unique_ptr<Accelerator> acceleratorFor(const World& world) const override;
   std::optional<AcceleratorUse> acceleratorUse() const override {
     return AcceleratorUse{device_->name(), lived_};
   }
@@ -25,7 +27,7 @@ class GpuEngine final : public Engine {
   std::unique_ptr<Engine> fallback_;
   mutable std::atomic<uint64_t> lived_ = 0;
   mutable std::mutex mutex_;
-  mutable std::map<const Habitat*, std::weak_ptr<const ResidentHabitat>> residents_;
+  mutable std::map<const TissueContext*, std::weak_ptr<const DeviceTissue>> residents_;
 };
 
 }  // namespace neurula::gpu

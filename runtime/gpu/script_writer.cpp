@@ -5,22 +5,24 @@
 namespace neurula::gpu {
 namespace {
 
-const OpenLoopTask* openLoopOf(const World& world) {
+const OpenLoopTask* openLoopOf(const LatticeWorld& world) {
   return dynamic_cast<const OpenLoopTask*>(world.task.get());
 }
 
-class ScriptWriter final : public Subject {
+class ScriptWriter final : public Agent {
  public:
-  ScriptWriter(const World& world, Words& words) : Subject(world), world_(world), words_(words) {}
+  ScriptWriter(const LatticeWorld& world, Words& words)
+      : Agent(world.task.get(), world.steps, world.tissue.sensors), world_(world), words_(words) {}
 
   void write(uint64_t seed) && {
+    for (const float tolerance : world_.goal.tolerances) append(words_, tolerance);
     if (const OpenLoopTask* task = openLoopOf(world_)) task->present(*this, seed);
     outlastTask();
     append(words_, Segment{});
   }
 
  private:
-  void undergo(const Stimulus& stimulus, uint64_t steps) override {
+  void advance(const Stimulus& stimulus, uint64_t steps) override {
     const bool isScored = !stimulus.expected.empty();
     append(words_, Segment{static_cast<uint32_t>(steps),
                            isScored ? stimulus.situation : Segment::kUnscoredSituation});
@@ -29,16 +31,20 @@ class ScriptWriter final : public Subject {
       append(words_, isScored ? stimulus.expected[actuator] : kUnscored);
   }
 
-  const World& world_;
+  const LatticeWorld& world_;
   Words& words_;
 };
 
 }  // namespace
 
-bool hasScript(const World& world) { return !world.task || openLoopOf(world) != nullptr; }
+bool hasScript(const LatticeWorld& world) { return !world.task || openLoopOf(world) != nullptr; }
 
-bool scriptDependsOnSeed(const World& world) { return world.task && openLoopOf(world)->dependsOnSeed(); }
+bool scriptDependsOnSeed(const LatticeWorld& world) {
+  return world.task && openLoopOf(world)->dependsOnSeed();
+}
 
-void writeScript(const World& world, uint64_t seed, Words& words) { ScriptWriter(world, words).write(seed); }
+void writeScript(const LatticeWorld& world, uint64_t seed, Words& words) {
+  ScriptWriter(world, words).write(seed);
+}
 
 }  // namespace neurula::gpu

@@ -38,8 +38,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace neurula {
 
-Activity::Activity(const Habitat& habitat)
-    : inspect_(NEURULA_SIMD_SELECT(habitat.simdLevel(), inspectRows)) {}
+Activity::Activity(const TissueContext& context)
+    : inspect_(NEURULA_SIMD_SELECT(context.simdLevel(), inspectRows)) {}
 
 void Activity::reset(const ir::Program& program) {
   stateRows_.assign({ir::Program::kActivationRow, ir::Program::kTransmitterRow});

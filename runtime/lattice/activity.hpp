@@ -14,7 +14,7 @@ class Activity {
         true;  ///< False only where it is sure that no neuron expressed `SPL`, `GDR` or `GRA`.
   };
 
-  explicit Activity(const Habitat& habitat);
+  explicit Activity(const TissueContext& context);
   void reset(const ir::Program& program);
 
   /// Call it after every run of the kernel. It looks only at small packed organisms.

@@ -8,13 +8,13 @@ namespace neurula {
 
 using ir::Program;
 
-Cells::Cells(const Habitat& habitat)
-    : grid_(habitat.grid()),
-      firstActuator_(static_cast<CellId>(habitat.tissue().sensors)),
-      endOfActuators_(static_cast<CellId>(firstActuator_ + habitat.tissue().actuators)),
-      firstNeuron_(static_cast<CellId>(habitat.founders().size() - 1)),
+Cells::Cells(const TissueContext& context)
+    : grid_(context.grid()),
+      firstActuator_(static_cast<CellId>(context.tissue().sensors)),
+      endOfActuators_(static_cast<CellId>(firstActuator_ + context.tissue().actuators)),
+      firstNeuron_(static_cast<CellId>(context.founders().size() - 1)),
       occupants_(grid_.extent(), kWall) {
-  const Tissue& tissue = habitat.tissue();
+  const Tissue& tissue = context.tissue();
   const uint32_t end = grid_.interior().end;
   sensorLanes_ = {end, end + firstNeuron_ - tissue.actuators};
   actuatorLanes_ = {roundUpToBlock(sensorLanes_.end), roundUpToBlock(sensorLanes_.end) + tissue.actuators};
@@ -26,7 +26,7 @@ Cells::Cells(const Habitat& habitat)
   uint32_t actuatorLane = actuatorLanes_.begin;
   for (CellId id = 0; id < firstNeuron_; ++id) {
     cells_.push_back(
-        {grid_.site(habitat.founders()[id].position), isActuator(id) ? actuatorLane++ : sensorLane++});
+        {grid_.site(context.founders()[id].position), isActuator(id) ? actuatorLane++ : sensorLane++});
     occupants_[cells_.back().site] = id;
   }
 }

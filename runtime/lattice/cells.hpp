@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/ir/program.hpp"
-#include "runtime/lattice/habitat.hpp"
+#include "runtime/lattice/tissue_context.hpp"
 #include "runtime/simd/kernel_rows.hpp"
 
 namespace neurula {
@@ -35,7 +35,7 @@ class Cells {
     uint32_t count = 0;
   };
 
-  explicit Cells(const Habitat& habitat);
+  explicit Cells(const TissueContext& context);
 
   /// Leaves only the founders that are not neurons, and binds the rows that hold a neuron's state.
   void reset(const ir::Program& program, KernelRows& rows, bool staysPacked);

@@ -6,7 +6,7 @@
 #define NEURULA_CHANCE_INL
 #endif
 
-#include "runtime/lattice/dice.hpp"
+#include "runtime/lattice/rng_key.hpp"
 #include "runtime/simd/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -14,8 +14,8 @@ namespace neurula::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR
 
-HWY_INLINE Floats rollUnits(const Dice& dice, Ints cells, uint32_t tag, Ints occurrences) {
-  return splat(toUnit(dice.roll(hn::GetLane(cells), tag, hn::GetLane(occurrences))[0]));
+HWY_INLINE Floats rollUnits(const RngKey& rngKey, Ints cells, uint32_t tag, Ints occurrences) {
+  return splat(toUnit(rngKey.roll(hn::GetLane(cells), tag, hn::GetLane(occurrences))[0]));
 }
 
 #else
@@ -40,15 +40,15 @@ struct PhiloxState {
   }
 };
 
-/// `toUnit(dice.roll(...)[0])` in every lane.
-HWY_INLINE Floats rollUnits(const Dice& dice, Ints cells, uint32_t tag, Ints occurrences) {
+/// `toUnit(rngKey.roll(...)[0])` in every lane.
+HWY_INLINE Floats rollUnits(const RngKey& rngKey, Ints cells, uint32_t tag, Ints occurrences) {
   const WordTag words;
   const PairTag pairs;
-  PhiloxState even{hn::Set(pairs, dice.step), hn::BitCast(pairs, cells), hn::Set(pairs, tag),
+  PhiloxState even{hn::Set(pairs, rngKey.step), hn::BitCast(pairs, cells), hn::Set(pairs, tag),
                    hn::BitCast(pairs, occurrences)};
   PhiloxState odd{even.x0, hn::ShiftRight<32>(even.x1), even.x2, hn::ShiftRight<32>(even.x3)};
-  Pairs key0 = hn::Set(pairs, dice.seed);
-  Pairs key1 = hn::Set(pairs, dice.seed >> 32);
+  Pairs key0 = hn::Set(pairs, rngKey.seed);
+  Pairs key1 = hn::Set(pairs, rngKey.seed >> 32);
   HWY_UNROLL(10)
   for (int round = 0; round < 10; ++round) {
     even.round(key0, key1);
@@ -66,7 +66,7 @@ HWY_INLINE Floats rollUnits(const Dice& dice, Ints cells, uint32_t tag, Ints occ
 /// the lanes in which some fired and the occurrence's number in each. That returns the lanes that are still
 /// `eligible`. Occurrences that are expressed in different lanes share a draw, and a sure one needs none.
 template <class Visitor>
-HWY_INLINE void rollOccurrences(const Dice& dice, uint32_t tag, const int32_t* cells,
+HWY_INLINE void rollOccurrences(const RngKey& rngKey, uint32_t tag, const int32_t* cells,
                                 std::span<const ir::Row> occurrences, float* const* rows, size_t offset,
                                 Mask eligible, Visitor onFired) {
   Ints numbers = splat(-1);
@@ -81,7 +81,7 @@ HWY_INLINE void rollOccurrences(const Dice& dice, uint32_t tag, const int32_t* c
     numbers = choose(expressed, hn::Add(numbers, splat(1)), numbers);
     const bool inDoubt = any(hn::And(expressed, hn::Lt(chances, splat(1.0F))));
     eligible =
-        onFired(inDoubt ? hn::Lt(rollUnits(dice, load(cells), tag, numbers), chances) : expressed, numbers);
+        onFired(inDoubt ? hn::Lt(rollUnits(rngKey, load(cells), tag, numbers), chances) : expressed, numbers);
   }
 }
 

@@ -15,7 +15,7 @@ namespace neurula::HWY_NAMESPACE {
 namespace {
 
 uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const KernelRows& rows, Interval chunk,
-                     const Dice& dice, const Fields* fields) {
+                     const RngKey& rngKey, const Fields* fields) {
   if (chunk.size() == KernelRows::kChunkLanes) {
     KernelRows::fetchChunk(cells.ids() + chunk.end);
     KernelRows::fetchChunk(cells.homes() + chunk.end);
@@ -38,7 +38,7 @@ uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const Ker
       Mask undecided = hn::And(wanted, hn::Lt(highest, splat(1.0F)));
       if (any(undecided)) {
         rollOccurrences(
-            dice, kind.tag, cells.ids() + lane, kind.occurrences, rows.table(), i, undecided,
+            rngKey, kind.tag, cells.ids() + lane, kind.occurrences, rows.table(), i, undecided,
             [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
       }
       const Mask fired = hn::AndNot(undecided, wanted);
@@ -96,10 +96,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace neurula {
 
-Cones::Cones(const Habitat& habitat)
-    : interior_(habitat.grid().interior()),
-      launch_(NEURULA_SIMD_SELECT(habitat.simdLevel(), launchCones)),
-      advance_(NEURULA_SIMD_SELECT(habitat.simdLevel(), advanceCones)) {}
+Cones::Cones(const TissueContext& context)
+    : interior_(context.grid().interior()),
+      launch_(NEURULA_SIMD_SELECT(context.simdLevel(), launchCones)),
+      advance_(NEURULA_SIMD_SELECT(context.simdLevel(), advanceCones)) {}
 
 void Cones::reset(const ir::Program& program, bool takesShortcuts) {
   takesShortcuts_ = takesShortcuts;
@@ -109,8 +109,8 @@ void Cones::reset(const ir::Program& program, bool takesShortcuts) {
   unspent_ = underWay_ = 0;
   for (const ir::Program::Chance& chance : program.cones) {
     const size_t row = 2 * kinds_.size();
-    kinds_.push_back(
-        {&chance, program.occurrencesOf(chance), Dice::tagOf(chance.command), table_[row], table_[row + 1]});
+    kinds_.push_back({&chance, program.occurrencesOf(chance), RngKey::tagOf(chance.command), table_[row],
+                      table_[row + 1]});
   }
 }
 

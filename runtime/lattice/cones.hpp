@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/lattice/dice.hpp"
 #include "runtime/lattice/fields.hpp"
+#include "runtime/lattice/rng_key.hpp"
 #include "runtime/lattice/synapses.hpp"
 
 namespace neurula {
@@ -36,7 +36,7 @@ class Cones {
   /// What one thread of a team works on: its own counts of each kind.
   using Share = std::vector<Kind>;
 
-  explicit Cones(const Habitat& habitat);
+  explicit Cones(const TissueContext& context);
   /// Shortcuts leave out cones that cannot make a new synapse, as long as no neuron dies or moves.
   void reset(const ir::Program& program, bool takesShortcuts);
   /// These follow what `Cells` does. `homes` are the sites of the packed lanes.
@@ -45,16 +45,16 @@ class Cones {
   void spread(std::span<const Site> homes);
 
   /// Starts the cones that fire in a chunk. `fields` must have all that was made in this step, or be null.
-  void launch(const Cells& cells, const KernelRows& rows, Interval chunk, const Dice& dice,
+  void launch(const Cells& cells, const KernelRows& rows, Interval chunk, const RngKey& rngKey,
               const Fields* fields) {
-    underWay_ += launch_(kinds_, cells, rows, chunk, dice, takesShortcuts_ ? fields : nullptr);
+    underWay_ += launch_(kinds_, cells, rows, chunk, rngKey, takesShortcuts_ ? fields : nullptr);
   }
 
   /// The same on several threads, each of which opens a share. Those are then closed one by one.
   Share openShare() const;
   void launch(Share& share, const Cells& cells, const KernelRows& rows, Interval chunk,
-              const Dice& dice) const {
-    launch_(share, cells, rows, chunk, dice, nullptr);
+              const RngKey& rngKey) const {
+    launch_(share, cells, rows, chunk, rngKey, nullptr);
   }
   void closeShare(const Share& share);
 
@@ -83,7 +83,8 @@ class Cones {
   uint64_t unspent_ = 0;
   uint64_t underWay_ = 0;
 
-  uint64_t (*launch_)(std::span<Kind>, const Cells&, const KernelRows&, Interval, const Dice&, const Fields*);
+  uint64_t (*launch_)(std::span<Kind>, const Cells&, const KernelRows&, Interval, const RngKey&,
+                      const Fields*);
   void (*advance_)(Kind&, const Cells&, const Site*, Site, std::vector<Arrival>&);
 };
 

@@ -6,6 +6,7 @@
 namespace neurula {
 
 /// Adds the daughters that find room, in the model's order, and clears `births`. `genes` may be null.
-void deliver(Draws& births, const ir::Program& program, const Dice& dice, Cells& cells, GeneActivity* genes);
+void deliver(Draws& births, const ir::Program& program, const RngKey& rngKey, Cells& cells,
+             GeneActivity* genes);
 
 }  // namespace neurula

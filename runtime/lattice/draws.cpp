@@ -13,7 +13,7 @@ namespace neurula::HWY_NAMESPACE {
 namespace {
 
 void drawEvents(const Draws::Commands& commands, const Cells& cells, const KernelRows& rows, Interval chunk,
-                const Dice& dice, std::vector<Draws::Event>& events) {
+                const RngKey& rngKey, std::vector<Draws::Event>& events) {
   for (uint32_t i = 0; i < chunk.size(); i += kLanes) {
     const Mask eligible = commands.needRoom ? greater(load(cells.room() + chunk.begin + i), splat(0))
                                             : positive(load(cells.isNeuron() + chunk.begin + i));
@@ -28,7 +28,7 @@ void drawEvents(const Draws::Commands& commands, const Cells& cells, const Kerne
                     [&](uint32_t lane) { events.push_back({ids[lane], kind, uint32_t(byLane[lane])}); });
         return eligible;
       };
-      rollOccurrences(dice, Dice::tagOf(chance.command), ids, commands.program->occurrencesOf(chance),
+      rollOccurrences(rngKey, RngKey::tagOf(chance.command), ids, commands.program->occurrencesOf(chance),
                       rows.table(), i, eligible, note);
     }
   }
@@ -41,7 +41,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace neurula {
 
-Draws::Draws(const Habitat& habitat) : draw_(NEURULA_SIMD_SELECT(habitat.simdLevel(), drawEvents)) {}
+Draws::Draws(const TissueContext& context) : draw_(NEURULA_SIMD_SELECT(context.simdLevel(), drawEvents)) {}
 
 }  // namespace neurula
 #endif

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/lattice/cells.hpp"
-#include "runtime/lattice/dice.hpp"
+#include "runtime/lattice/rng_key.hpp"
 
 namespace neurula {
 
@@ -22,14 +22,14 @@ class Draws {
     bool needRoom = false;  ///< Whether they cannot matter in a neuron that has no free neighbour.
   };
 
-  explicit Draws(const Habitat& habitat);
+  explicit Draws(const TissueContext& context);
   void reset(const Commands& commands) {
     commands_ = commands;
     events_.clear();
   }
 
-  void draw(const Cells& cells, const KernelRows& rows, Interval chunk, const Dice& dice) {
-    draw_(commands_, cells, rows, chunk, dice, events_);
+  void draw(const Cells& cells, const KernelRows& rows, Interval chunk, const RngKey& rngKey) {
+    draw_(commands_, cells, rows, chunk, rngKey, events_);
   }
 
   /// Takes over the events of another that draws for the same commands.
@@ -49,7 +49,8 @@ class Draws {
  private:
   Commands commands_;
   std::vector<Event> events_;
-  void (*draw_)(const Commands&, const Cells&, const KernelRows&, Interval, const Dice&, std::vector<Event>&);
+  void (*draw_)(const Commands&, const Cells&, const KernelRows&, Interval, const RngKey&,
+                std::vector<Event>&);
 };
 
 }  // namespace neurula

@@ -4,13 +4,13 @@
 
 namespace neurula {
 
-Fates::Fates(const Habitat& habitat, Cells& cells, Fields& fields, Synapses& synapses, Cones& cones)
-    : habitat_(habitat),
+Fates::Fates(const TissueContext& context, Cells& cells, Fields& fields, Synapses& synapses, Cones& cones)
+    : context_(context),
       cells_(cells),
       fields_(fields),
       synapses_(synapses),
       cones_(cones),
-      draws_(habitat) {}
+      draws_(context) {}
 
 void Fates::reset(const ir::Program& program) {
   program_ = &program;
@@ -20,15 +20,15 @@ void Fates::reset(const ir::Program& program) {
   movers_.clear();
 }
 
-bool Fates::injure(const Dice& dice) {
-  const auto due = std::ranges::equal_range(habitat_.tissue().injuries, dice.step, {}, &Injury::step);
+bool Fates::injure(const RngKey& rngKey) {
+  const auto due = std::ranges::equal_range(context_.tissue().injuries, rngKey.step, {}, &Injury::step);
   for (uint32_t number = 0; const Injury& injury : due) {
     std::vector<CellId> victims;
     for (const CellId id : cells_.livingNeurons())
       if (injury.covers(program_->types[cells_[id].type].substrate,
-                        habitat_.grid().position(cells_[id].site)))
+                        context_.grid().position(cells_[id].site)))
         victims.push_back(id);
-    Random(dice.seed, Random::Purpose::Injury, dice.step, number++).shuffle(victims);
+    Random(rngKey.seed, Random::Purpose::Injury, rngKey.step, number++).shuffle(victims);
     victims.resize(std::lround(injury.share * static_cast<double>(victims.size())));
     for (const CellId id : victims) remove(id);
     injured_ += victims.size();

@@ -9,22 +9,22 @@ namespace neurula {
 /// that moves keeps its lane, and one that is born takes the lane of one that died.
 class Fates {
  public:
-  Fates(const Habitat& habitat, Cells& cells, Fields& fields, Synapses& synapses, Cones& cones);
+  Fates(const TissueContext& context, Cells& cells, Fields& fields, Synapses& synapses, Cones& cones);
 
-  /// Whether any neuron of this program can be removed or move in the habitat.
+  /// Whether any neuron of this program can be removed or move in the context.
   bool threaten(const ir::Program& program) const {
-    return !program.fates.empty() || !habitat_.tissue().injuries.empty();
+    return !program.fates.empty() || !context_.tissue().injuries.empty();
   }
   void reset(const ir::Program& program);
 
   /// Removes the neurons that are injured at the start of this step, and returns whether there were any.
-  bool injure(const Dice& dice);
+  bool injure(const RngKey& rngKey);
 
   /// How many neurons injuries have removed in this life.
   uint64_t injured() const { return injured_; }
 
-  void draw(const KernelRows& rows, Interval chunk, const Dice& dice) {
-    draws_.draw(cells_, rows, chunk, dice);
+  void draw(const KernelRows& rows, Interval chunk, const RngKey& rngKey) {
+    draws_.draw(cells_, rows, chunk, rngKey);
   }
   bool pending() const { return !draws_.empty(); }
   /// Carries out `DIE` and then `MOV`, before the fields diffuse. Returns whether anything changed.
@@ -41,7 +41,7 @@ class Fates {
   void remove(CellId neuron);
   void climb(CellId neuron, uint32_t field);
 
-  const Habitat& habitat_;
+  const TissueContext& context_;
   Cells& cells_;
   Fields& fields_;
   Synapses& synapses_;

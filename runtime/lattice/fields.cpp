@@ -14,7 +14,7 @@ bool differs(const float* supplied, const float* made, Interval chunk) {
 
 }  // namespace
 
-Fields::Fields(const Habitat& habitat) : habitat_(habitat), grid_(habitat.grid()) {
+Fields::Fields(const TissueContext& context) : context_(context), grid_(context.grid()) {
   scratch_.reshape(1, grid_.extent());
 }
 
@@ -33,7 +33,7 @@ void Fields::reset(const ir::Program& program, const Cells& cells, KernelRows& r
     fields_.push_back({.presenceOnly = presenceOnly,
                        .levelRow = levelRow,
                        .madeRow = madeRow,
-                       .level = habitat_.zeros(),
+                       .level = context_.zeros(),
                        .unmapped = grid_.interior()});
     if (madeRow != ir::kNoRow) made_.push_back(index);
     if (levelRow != ir::kNoRow) {
@@ -41,17 +41,17 @@ void Fields::reset(const ir::Program& program, const Cells& cells, KernelRows& r
       rows.bind(levelRow, levelByLane(index));
     }
     if (substrate.is(ir::kNeuronTypes) || !substrate.is(ir::kCellTypes)) continue;
-    const auto founder = std::ranges::find(habitat_.founders(), substrate, &Founder::type);
-    if (founder != habitat_.founders().end()) addEmitter(index, grid_.site(founder->position));
+    const auto founder = std::ranges::find(context_.founders(), substrate, &Founder::type);
+    if (founder != context_.founders().end()) addEmitter(index, grid_.site(founder->position));
     seal(index);
   }
 }
 
 void Fields::addEmitter(uint32_t index, Site site) {
   Field& field = fields_[index];
-  const Plume* plume = field.mode == Mode::Empty ? habitat_.plumeFrom(site) : nullptr;
+  const Plume* plume = field.mode == Mode::Empty ? context_.plumeFrom(site) : nullptr;
   if (plume == nullptr) {
-    changeSupply(index, only(site))[site] = habitat_.chemistry().emission;
+    changeSupply(index, only(site))[site] = context_.chemistry().emission;
     return;
   }
   field.mode = Mode::Plume;
@@ -79,7 +79,7 @@ inline void Fields::catchUp(size_t index, float* scratch) {
   }
   for (; steps > 0 && !field.unsettled.empty(); --steps) {
     field.unsettled =
-        grid_.around(habitat_.medium().diffuse(ownLevel(index), supply(index), scratch, field.unsettled));
+        grid_.around(context_.medium().diffuse(ownLevel(index), supply(index), scratch, field.unsettled));
     field.unmapped.include(field.unsettled);
   }
 }
@@ -102,7 +102,7 @@ void Fields::takeOver(size_t index) {
   std::copy_n(field.level, grid_.extent(), ownLevel(index));
   std::fill_n(supply(index), grid_.extent(), 0.0F);
   if (field.mode == Mode::Plume) {
-    supply(index)[field.emitter] = habitat_.chemistry().emission;
+    supply(index)[field.emitter] = context_.chemistry().emission;
     field.unsettled = grid_.interior();
   }
   field.mode = Mode::Own;
@@ -135,14 +135,14 @@ float Fields::fedLevel(uint32_t index, Site site) {
   const Field& field = fields_[index];
   if (field.mode == Mode::Own) return std::min(level + supply(index)[site], 1.0F);
   const bool emits = field.mode == Mode::Plume && site == field.emitter;
-  return emits ? std::min(level + habitat_.chemistry().emission, 1.0F) : level;
+  return emits ? std::min(level + context_.chemistry().emission, 1.0F) : level;
 }
 
 void Fields::setLevels(uint32_t index, std::span<const float> values) {
   anyVacated_ = true;  // Nothing is known of how the levels came about.
   changeSupply(index, grid_.interior());
   fields_[index].solePeak = kNoPeak;
-  const Size size = habitat_.tissue().size;
+  const Size size = context_.tissue().size;
   for (uint32_t y = 0; y < size.height; ++y)
     std::copy_n(&values[size_t{y} * size.width], size.width, ownLevel(index) + grid_.site({0, y}));
 }
@@ -159,7 +159,7 @@ bool Fields::refresh(const Cells& cells, KernelRows& rows) {
     }
     float* levels = levelByLane(index);
     changed |=
-        habitat_.medium().sample(field.level, {cells.homes(), cells.lanes().end}, field.presenceOnly, levels);
+        context_.medium().sample(field.level, {cells.homes(), cells.lanes().end}, field.presenceOnly, levels);
     if (field.madeRow != ir::kNoRow) continue;
 
     // Until an emitter is taken away, a type's protein never falls, and stays wherever it has reached.
@@ -173,7 +173,7 @@ bool Fields::refresh(const Cells& cells, KernelRows& rows) {
 }
 
 void Fields::deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk) {
-  const float* supplied = fields_[index].mode == Mode::Own ? supply(index) : habitat_.zeros();
+  const float* supplied = fields_[index].mode == Mode::Own ? supply(index) : context_.zeros();
   if (cells.isSpread()) {
     if (differs(supplied, made, chunk))
       std::copy_n(made, chunk.size(), changeSupply(index, chunk) + chunk.begin);
@@ -211,9 +211,9 @@ const Site* Fields::uphill(uint32_t index, std::span<const Site> needed) {
   if (field.unmapped.empty()) return uphill_[index];
   // Mapping a site costs about as much as mapping a block.
   if (needed.size() * ir::kBlockLanes < field.unmapped.size()) {
-    habitat_.medium().mapUphill(field.level, uphill_[index], needed);
+    context_.medium().mapUphill(field.level, uphill_[index], needed);
   } else {
-    habitat_.medium().mapUphill(field.level, uphill_[index], std::exchange(field.unmapped, {}));
+    context_.medium().mapUphill(field.level, uphill_[index], std::exchange(field.unmapped, {}));
   }
   return uphill_[index];
 }
@@ -223,7 +223,7 @@ const Site* Fields::lastingUphill(uint32_t index) {
   Field& field = fields_[index];
   if (field.madeRow != ir::kNoRow || !field.isSettled()) return nullptr;
   if (field.mode == Mode::Plume) return field.plume->uphill[field.age];
-  habitat_.medium().mapUphill(field.level, uphill_[index], std::exchange(field.unmapped, {}));
+  context_.medium().mapUphill(field.level, uphill_[index], std::exchange(field.unmapped, {}));
   return uphill_[index];
 }
 

@@ -12,7 +12,7 @@ class Fields {
  public:
   static constexpr Site kNoPeak = -1;
 
-  explicit Fields(const Habitat& habitat);
+  explicit Fields(const TissueContext& context);
 
   /// Empties every field, lets sensors and actuators emit, and binds the rows of the fields' levels.
   void reset(const ir::Program& program, const Cells& cells, KernelRows& rows);
@@ -97,7 +97,7 @@ class Fields {
   void takeOver(size_t index);
   float* changeSupply(size_t index, Interval sites);
 
-  const Habitat& habitat_;
+  const TissueContext& context_;
   const Grid& grid_;
   uint32_t now_ = 0;
   bool anyVacated_ = false;

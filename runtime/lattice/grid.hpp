@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "runtime/lattice/tissue.hpp"
 #include "runtime/simd/lane_table.hpp"
+#include "runtime/tissue/tissue.hpp"
 
 namespace neurula {
 

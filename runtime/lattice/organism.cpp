@@ -12,17 +12,17 @@ namespace {
 
 using ir::Program;
 
-void requireMemory(const Program& program, const Habitat& habitat) {
+void requireMemory(const Program& program, const TissueContext& context) {
   constexpr uint64_t kAlwaysAvailable = uint64_t{64} << 20;
   constexpr uint64_t kArraysOfEveryOrganism = 10;
   const uint64_t arrays = kArraysOfEveryOrganism + 3 * program.fields.size() + 2 * program.cones.size() +
                           program.proteins.size() + program.types.size() + program.transmitters.size();
-  const uint64_t needed = arrays * habitat.grid().extent() * sizeof(float);
+  const uint64_t needed = arrays * context.grid().extent() * sizeof(float);
   if (needed <= kAlwaysAvailable) return;
 
   const uint64_t available = availableMemory();
   if (needed <= available) return;
-  const Size size = habitat.tissue().size;
+  const Size size = context.tissue().size;
   throw Error(
       fmt::format("this genome needs {} MiB in a tissue of {}x{}, and there are only {} MiB of memory",
                   needed >> 20, size.width, size.height, available >> 20),
@@ -31,34 +31,34 @@ void requireMemory(const Program& program, const Habitat& habitat) {
 
 }  // namespace
 
-Organism::Organism(std::shared_ptr<const Habitat> habitat)
-    : habitat_(std::move(habitat)),
-      cells_(*habitat_),
-      fields_(*habitat_),
-      synapses_(*habitat_, cells_),
-      cones_(*habitat_),
-      births_(*habitat_),
-      fates_(*habitat_, cells_, fields_, synapses_, cones_),
-      activity_(*habitat_) {}
+Organism::Organism(std::shared_ptr<const TissueContext> context)
+    : context_(std::move(context)),
+      cells_(*context_),
+      fields_(*context_),
+      synapses_(*context_, cells_),
+      cones_(*context_),
+      births_(*context_),
+      fates_(*context_, cells_, fields_, synapses_, cones_),
+      activity_(*context_) {}
 
-void Organism::conceive(const Program& program, const ir::Kernel& kernel, uint64_t seed,
-                        GeneActivity* genes) {
+void Organism::startLife(const Program& program, const ir::Kernel& kernel, uint64_t seed,
+                         GeneActivity* genes) {
   prepare(program, kernel, seed, genes, false);
-  cells_.addNeuron(habitat_->grid().site(habitat_->founders().back().position), 0);
+  cells_.addNeuron(context_->grid().site(context_->founders().back().position), 0);
   welcome(cells_.firstNeuron());
 }
 
 void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_t seed, GeneActivity* genes,
                        bool hasDead) {
-  requireMemory(program, *habitat_);
+  requireMemory(program, *context_);
   program_ = &program;
   kernel_ = &kernel;
   genes_ = genes;
-  dice_ = {seed, 0};
+  rngKey_ = {seed, 0};
 
   const auto resetRows = [&](KernelRows& rows) {
-    rows.reset(program.kernel, habitat_->grid().interior().size());
-    for (const auto& [row, value] : constantsOf(habitat_->chemistry())) rows.fill(row, value);
+    rows.reset(program.kernel, context_->grid().interior().size());
+    for (const auto& [row, value] : constantsOf(context_->chemistry())) rows.fill(row, value);
   };
   resetRows(rows_);
   isMortal_ = fates_.threaten(program);
@@ -69,7 +69,7 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
   const Draws::Commands births{&program, program.births,
                                program.fates.empty()};  // Others make room before a birth.
   births_.reset(births);
-  while (team_ != nullptr && shares_.size() < team_->size) shares_.push_back({{}, Draws(*habitat_)});
+  while (team_ != nullptr && shares_.size() < team_->size) shares_.push_back({{}, Draws(*context_)});
   for (Share& share : shares_) {
     resetRows(share.rows);
     share.births.reset(births);
@@ -86,7 +86,7 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
 // does.
 void Organism::step(std::span<const float> inputs, float reward) {
   sense(inputs, reward);
-  if (isMortal_ && fates_.injure(dice_)) cellsChanged_ = true;
+  if (isMortal_ && fates_.injure(rngKey_)) cellsChanged_ = true;
   const Team* team = teamForStep();
   const bool cellsChanged = std::exchange(cellsChanged_, false);
   if (fields_.expose(cells_, rows_, cellsChanged) || cellsChanged || !atRest_) {
@@ -105,23 +105,23 @@ void Organism::step(std::span<const float> inputs, float reward) {
     cones_.grow(cells_, fields_, synapses_, !canDivide_, team);
     if (synapses_.size() != before) {
       atRest_ = false;
-      lastWired_ = dice_.step;
+      lastWired_ = rngKey_.step;
     }
   }
-  ++dice_.step;
+  ++rngKey_.step;
 }
 
 void Organism::sense(std::span<const float> inputs, float reward) {
   float* sensor = cells_.activation() + cells_.sensorLanes().begin;
   const auto set = [&](float input) { atRest_ &= std::exchange(*sensor++, input) == input; };
   for (const float input : inputs) set(input);
-  if (habitat_->chemistry().rewardSensor) set(reward);
+  if (context_->chemistry().rewardSensor) set(reward);
 }
 
 inline bool Organism::think(KernelRows& rows, Interval chunk) {
   rows.moveTo(chunk.begin);
   synapses_.transmit(rows, chunk);
-  kernel_->run(rows.table(), chunk.size(), habitat_->chemistry().threshold);
+  kernel_->run(rows.table(), chunk.size(), context_->chemistry().threshold);
   return synapses_.learn(rows, chunk);
 }
 
@@ -131,7 +131,7 @@ void Organism::express() {
   for (uint32_t first = lanes.begin; first < lanes.end; first += KernelRows::kChunkLanes) {
     const Interval chunk{first, std::min(first + KernelRows::kChunkLanes, lanes.end)};
     const bool learned = think(rows_, chunk);
-    if (genes_ != nullptr) genes_->note(cells_, rows_, chunk, dice_.step);
+    if (genes_ != nullptr) genes_->note(cells_, rows_, chunk, rngKey_.step);
     fields_.deposit(cells_, rows_, chunk);
     const Activity::Findings findings = activity_.inspect(cells_, rows_);
     atRest_ = !findings.stateChanged && !learned && genes_ == nullptr;
@@ -161,8 +161,8 @@ void Organism::expressTogether(const Team& team) {
       const Interval chunk{first, std::min(first + KernelRows::kChunkLanes, lanes.end)};
       think(rows, chunk);
       fields_.deposit(rows, chunk, deposits);
-      if (canDivide_) births.draw(cells_, rows, chunk, dice_);
-      cones_.launch(cones, cells_, rows, chunk, dice_);
+      if (canDivide_) births.draw(cells_, rows, chunk, rngKey_);
+      cones_.launch(cones, cells_, rows, chunk, rngKey_);
     }
   });
   for (Share& share : shares) {
@@ -174,15 +174,15 @@ void Organism::expressTogether(const Team& team) {
 }
 
 void Organism::takeChances(Interval chunk) {
-  if (canDivide_) births_.draw(cells_, rows_, chunk, dice_);
-  if (!program_->fates.empty()) fates_.draw(rows_, chunk, dice_);
+  if (canDivide_) births_.draw(cells_, rows_, chunk, rngKey_);
+  if (!program_->fates.empty()) fates_.draw(rows_, chunk, rngKey_);
   if (cones_.anyIdle())
-    cones_.launch(cells_, rows_, chunk, dice_, chunk.end == cells_.lanes().end ? &fields_ : nullptr);
+    cones_.launch(cells_, rows_, chunk, rngKey_, chunk.end == cells_.lanes().end ? &fields_ : nullptr);
 }
 
 void Organism::divide() {
   const CellId firstDaughter = cells_.size();
-  deliver(births_, *program_, dice_, cells_, genes_);
+  deliver(births_, *program_, rngKey_, cells_, genes_);
   bool earlyBirth = false;
   for (CellId id = firstDaughter; id < cells_.size(); ++id) {
     welcome(id);

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "runtime/lattice/activity.hpp"
-#include "runtime/lattice/anatomy.hpp"
 #include "runtime/lattice/fates.hpp"
 #include "runtime/lattice/gene_activity.hpp"
+#include "runtime/lattice/organism_state.hpp"
 
 namespace neurula {
 
@@ -11,21 +11,21 @@ namespace neurula {
 /// allocates only when a life needs more than every one before it.
 class Organism {
  public:
-  explicit Organism(std::shared_ptr<const Habitat> habitat);
+  explicit Organism(std::shared_ptr<const TissueContext> context);
   Organism(const Organism&) = delete;
   Organism& operator=(const Organism&) = delete;
 
   /// Starts a life. `kernel` runs `program.kernel`, and both must outlast the life. Throws `Error` where the
   /// organism could not fit in memory.
-  void conceive(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed,
-                GeneActivity* genes = nullptr);
-  /// The same, but from a sound anatomy of this tissue that a life of the same genome, optimised or not, had.
-  void revive(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed, const Anatomy& anatomy,
-              GeneActivity* genes = nullptr);
+  void startLife(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed,
+                 GeneActivity* genes = nullptr);
+  /// The same, but from a sound state of this tissue that a life of the same genome, optimised or not, had.
+  void restore(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed,
+               const OrganismState& state, GeneActivity* genes = nullptr);
 
   /// From the next life on, the team shares the steps in which there are enough neurons. It must outlast
   /// those lives.
-  void enlist(const Team* team) { team_ = team; }
+  void setTeam(const Team* team) { team_ = team; }
 
   /// `inputs` has a value in [0, 1] for each sensor, and `reward` is what the reward sensor reads.
   void step(std::span<const float> inputs, float reward);
@@ -37,17 +37,17 @@ class Organism {
   uint64_t synapses() const { return synapses_.size(); }
   /// How many sensors and actuators have no synapse, leaving out the reward sensor.
   uint32_t unwiredPeriphery() const { return synapses_.unwiredPeriphery(); }
-  const Habitat& habitat() const { return *habitat_; }
+  const TissueContext& context() const { return *context_; }
   uint64_t neuronsInjured() const { return fates_.injured(); }
   /// How many steps it has taken.
-  uint32_t age() const { return dice_.step; }
+  uint32_t age() const { return rngKey_.step; }
   /// The latest step in which a synapse was made.
   std::optional<uint32_t> lastWired() const { return lastWired_; }
   /// Of any cell that has ever lived.
   ir::Operand typeOf(CellId id) const;
   Snapshot snapshot() const;
   /// It has all the cones only in a life whose genes' activity is recorded.
-  Anatomy anatomy();
+  OrganismState state();
 
  private:
   /// What one thread of a team works with.
@@ -60,7 +60,7 @@ class Organism {
 
   void prepare(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed, GeneActivity* genes,
                bool hasDead);
-  void reviveCells(const Anatomy& anatomy);
+  void restoreCells(const OrganismState& state);
   void sense(std::span<const float> inputs, float reward);
   void express();
   /// Returns whether any weight changed.
@@ -73,12 +73,12 @@ class Organism {
   void welcome(CellId neuron);
   void spreadIfCrowded();
 
-  std::shared_ptr<const Habitat> habitat_;
+  std::shared_ptr<const TissueContext> context_;
   const ir::Program* program_ = nullptr;
   const ir::Kernel* kernel_ = nullptr;
   GeneActivity* genes_ = nullptr;
   const Team* team_ = nullptr;
-  Dice dice_;
+  RngKey rngKey_;
 
   KernelRows rows_;
   Cells cells_;

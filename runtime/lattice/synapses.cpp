@@ -153,13 +153,13 @@ void forEachTarget(const Synapses::Bundle& bundle, Visitor visit) {
 
 }  // namespace
 
-Synapses::Synapses(const Habitat& habitat, const Cells& cells)
+Synapses::Synapses(const TissueContext& context, const Cells& cells)
     : cells_(cells),
-      network_{.chemistry = habitat.chemistry()},
-      broadcast_(NEURULA_SIMD_SELECT(habitat.simdLevel(), broadcastSignals)),
-      transmit_(NEURULA_SIMD_SELECT(habitat.simdLevel(), transmitSignals)),
-      learn_(NEURULA_SIMD_SELECT(habitat.simdLevel(), changeWeights)) {
-  peripheryWired_.resize(habitat.tissue().sensors + habitat.tissue().actuators);
+      network_{.chemistry = context.chemistry()},
+      broadcast_(NEURULA_SIMD_SELECT(context.simdLevel(), broadcastSignals)),
+      transmit_(NEURULA_SIMD_SELECT(context.simdLevel(), transmitSignals)),
+      learn_(NEURULA_SIMD_SELECT(context.simdLevel(), changeWeights)) {
+  peripheryWired_.resize(context.tissue().sensors + context.tissue().actuators);
   network_.blocks.resize(roundUpToBlock(cells.actuatorLanes().end) / ir::kBlockLanes);
 }
 

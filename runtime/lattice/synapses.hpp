@@ -48,7 +48,7 @@ class Synapses {
     friend bool operator==(const Synapse&, const Synapse&) = default;
   };
 
-  Synapses(const Habitat& habitat, const Cells& cells);
+  Synapses(const TissueContext& context, const Cells& cells);
   void reset(const ir::Program& program);
 
   /// Does nothing where the model forbids the synapse or it exists. Throws `Error` past the limit.

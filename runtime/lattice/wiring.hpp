@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "runtime/lattice/anatomy.hpp"
+#include "runtime/lattice/organism_state.hpp"
 
 namespace neurula {
 

@@ -42,7 +42,7 @@ std::vector<Phase::Row> readTrial(const TomlReader& toml, const toml::node& node
 }
 
 Phase readPhase(const TomlReader& toml, const toml::table& table) {
-  toml.allowOnly(table, {"name", "steps", "rows", "repeat", "shuffle"});
+  toml.allowOnly(table, {"name", "steps", "rows", "repeat", "shuffle", "scored"});
   Phase phase{.origin = toml.originOf(table.source())};
   if (const toml::node* name = table.get("name")) {
     phase.name = toml.text(*name);
@@ -50,6 +50,7 @@ Phase readPhase(const TomlReader& toml, const toml::table& table) {
       toml.fail(*name, fmt::format("{} is not a name", quote(phase.name)), "use letters, digits and `_`");
   }
   toml.readCount(table, "repeat", phase.repeats, 1, kMaxSteps);
+  if (uint32_t steps = 0; toml.readCount(table, "scored", steps, 1, kMaxSteps)) phase.scoredSteps = steps;
   if (const toml::node* shuffle = table.get("shuffle")) {
     if (!shuffle->is_boolean()) toml.fail(*shuffle, "`shuffle` must be `true` or `false`");
     phase.isShuffled = shuffle->value_or(false);
@@ -80,8 +81,8 @@ TaskSource readSource(const TomlReader& toml, const toml::table& task, std::stri
 
 void readTask(const TomlReader& toml, const toml::table& task, const std::optional<Path>& folder,
               TableTiming inherited, Setup& setup) {
-  toml.allowOnly(task,
-                 {"name", "schedule", "table", "phase", "steps", "warmup", "hold", "scored", "min_rows"});
+  toml.allowOnly(task, {"name", "schedule", "table", "phase", "steps", "warmup", "hold", "scored", "min_rows",
+                        "tolerance", "goal"});
   for (const std::string_view key : {"name", "schedule", "table", "phase"}) {
     if (!task.contains(key)) continue;
     if (setup.task)
@@ -89,6 +90,13 @@ void readTask(const TomlReader& toml, const toml::table& task, const std::option
     setup.task = readSource(toml, task, key, folder);
   }
   if (uint64_t steps = 0; toml.readCount(task, "steps", steps, 0, kMaxSteps)) setup.steps = steps;
+
+  setup.goal = toml.number(task, "goal");
+  if (const toml::node* node = task.get("tolerance")) {
+    setup.tolerance = parseNumber<float>(toml.asWritten(*node));
+    if (!(setup.tolerance > 0) || setup.tolerance > 1)
+      toml.fail(*node, "`tolerance` must be a number above 0 and at most 1");
+  }
 
   constexpr uint32_t kLongest = 1'000'000;
   TableTiming timing = inherited;
@@ -98,7 +106,8 @@ void readTask(const TomlReader& toml, const toml::table& task, const std::option
                          toml.readCount(task, "min_rows", timing.minRows, 1, kLongest)};
   if (std::ranges::none_of(given, std::identity())) return;
   if (task.contains("schedule") || task.contains("phase"))
-    toml.fail(task, "`warmup`, `hold`, `scored` and `min_rows` apply to a table, not to a schedule");
+    toml.fail(task, "`warmup`, `hold`, `scored` and `min_rows` apply to a table, not to a schedule",
+              task.contains("phase") ? "each `[[task.phase]]` can have a `scored` of its own" : "");
   timing.scored = std::min(timing.scored, timing.hold);
   setup.timing = timing;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "runtime/world/setup.hpp"
 #include "runtime/world/toml_reader.hpp"
-#include "runtime/world/world.hpp"
 
 namespace neurula {
 

@@ -1,6 +1,7 @@
 #include "runtime/world/toml_reader.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace neurula {
 namespace {
@@ -92,6 +93,14 @@ std::string TomlReader::asWritten(const toml::node& node) const {
   if (node.is_number()) std::erase(written, '_');
   if (written.starts_with('+')) written.erase(0, 1);
   return written;
+}
+
+std::optional<double> TomlReader::number(const toml::table& table, std::string_view key) const {
+  const toml::node* node = table.get(key);
+  const std::optional<double> value = node == nullptr ? std::nullopt : node->value<double>();
+  if (node != nullptr && (!value || !std::isfinite(*value)))
+    fail(*node, fmt::format("`{}` must be a number", key));
+  return value;
 }
 
 double TomlReader::share(const toml::table& table) const {

@@ -32,6 +32,8 @@ class TomlReader {
   /// The characters of a value, less what TOML allows in a number and C++ does not. By way of a double, a
   /// float could be rounded twice.
   std::string asWritten(const toml::node& node) const;
+  /// A finite number, or nothing where it is not there.
+  std::optional<double> number(const toml::table& table, std::string_view key) const;
   /// A number above 0 and at most 1, which is 1 where it is not there.
   double share(const toml::table& table) const;
 

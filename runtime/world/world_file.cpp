@@ -1,8 +1,8 @@
 #include "runtime/world/world_file.hpp"
 
+#include <map>
 #include <set>
 
-#include "runtime/embryo/world.hpp"
 #include "runtime/world/task_reader.hpp"
 
 namespace neurula {
@@ -10,23 +10,34 @@ namespace {
 
 class WorldReader : TomlReader {
  public:
-  WorldReader(SourcePtr source, std::optional<Path> folder)
-      : TomlReader(std::move(source)), folder_(std::move(folder)) {}
+  WorldReader(SourcePtr source, std::optional<Path> folder, std::span<const ModelSyntax> models)
+      : TomlReader(std::move(source)), folder_(std::move(folder)), models_(models) {
+    for (const ModelSyntax& model : models)
+      measures_.insert(measures_.end(), model.measures.begin(), model.measures.end());
+  }
 
   WorldFile read() {
     const toml::table root = parse();
     if (const toml::node* version = root.get("version");
         version != nullptr && version->value<int64_t>() != WorldFile::kVersion)
       fail(*version, fmt::format("this release reads worlds of version {} only", WorldFile::kVersion));
-    allowOnly(root, {"version", "tissue", "chemistry", "embryo", "task", "injury", "scenario", "expect"});
+    allowOnly(root, setupKeysAnd({"version", "scenario", "expect"}));
     file_.path = source()->name();
     file_.base = readSetup(root, {});
     for (const toml::table* table : tables(root, "scenario")) readScenario(*table);
     for (const toml::table* table : tables(root, "expect")) readExpectation(*table);
+    shareOutExpectations();
     return std::move(file_);
   }
 
  private:
+  std::vector<std::string> setupKeysAnd(std::vector<std::string> keys) const {
+    keys.insert(keys.end(), {"tissue", "chemistry", "task", "injury"});
+    for (const ModelSyntax& model : models_)
+      if (!model.table.empty()) keys.emplace_back(model.table);
+    return keys;
+  }
+
   PortNames readPorts(const toml::table& tissue, std::string_view key, ir::Kind kind,
                       std::set<std::string>& taken) const {
     constexpr uint32_t kMostPorts = ir::kMaxSubstrateIndex + 1;
@@ -68,35 +79,32 @@ class WorldReader : TomlReader {
     setup.actuators = readPorts(tissue, "actuators", ir::Kind::ActuatorType, taken);
   }
 
-  template <class Settings>
-  void readSetting(const toml::key& key, const toml::node& value, Setup& setup) const {
-    const Origin origin{source(), {originOf(key.source()).span.begin, originOf(value.source()).span.end}};
-    const bool isChoice = value.is_string() && key == "cost";
-    Settings trial;
-    Settings::table().assign(
-        trial, setup.settings.emplace_back(
-                   Assignment{std::string(key.str()), isChoice ? text(value) : asWritten(value), origin}));
+  Origin originOfEntry(const toml::key& key, const toml::node& value) const {
+    return {source(), {originOf(key.source()).span.begin, originOf(value.source()).span.end}};
   }
 
-  void readChemistry(const toml::table& chemistry, Setup& setup) const {
-    for (const auto& [key, value] : chemistry) readSetting<Chemistry>(key, value, setup);
-  }
-
-  void readEmbryo(const toml::table& table, Setup& setup) const {
-    std::vector<std::string> keys = embryo::Settings::table().names();
-    keys.insert(keys.end(), {"inputs", "outputs"});
-    allowOnly(table, keys);
-    EmbryoArrays& arrays = setup.embryo.emplace(EmbryoArrays{.origin = originOf(table.source())});
+  void readChemistry(const toml::table& table, Setup& setup) const {
+    Chemistry trial;
     for (const auto& [key, value] : table) {
-      if (key == "inputs") {
-        arrays.inputs = Size::parse(text(value), originOf(value.source()));
-      } else if (key == "outputs") {
-        arrays.outputs.emplace();
-        for (const auto& [shape, origin] : texts(table, "outputs"))
-          arrays.outputs->push_back(Size::parse(shape, origin));
+      setup.settings.push_back({std::string(key.str()), asWritten(value), originOfEntry(key, value)});
+      Chemistry::table().assign(trial, setup.settings.back());
+    }
+  }
+
+  void readModelTable(const toml::table& table, const ModelSyntax& model, Setup& setup) const {
+    allowOnly(table, model.keys);
+    setup.modelTable = model.table;
+    setup.modelTableOrigin = originOf(table.source());
+    for (const auto& [key, value] : table) {
+      std::vector<std::string> parts;
+      if (value.is_string() || value.is_array()) {
+        for (const auto& [text, origin] : texts(table, key.str())) parts.push_back(text);
       } else {
-        readSetting<embryo::Settings>(key, value, setup);
+        parts.push_back(asWritten(value));
       }
+      const std::string written = fmt::to_string(fmt::join(parts, ","));
+      model.check(setup.settings.emplace_back(
+          Assignment{std::string(key.str()), written, originOfEntry(key, value)}));
     }
   }
 
@@ -133,14 +141,16 @@ class WorldReader : TomlReader {
     if (const toml::table* tissue = section(table, "tissue")) readTissue(*tissue, setup);
     if (const toml::table* chemistry = section(table, "chemistry")) readChemistry(*chemistry, setup);
     if (const toml::table* task = section(table, "task")) readTask(*this, *task, folder_, inherited, setup);
-    if (const toml::table* embryo = section(table, "embryo")) readEmbryo(*embryo, setup);
+    for (const ModelSyntax& model : models_)
+      if (const toml::table* own = model.table.empty() ? nullptr : section(table, model.table))
+        readModelTable(*own, model, setup);
     if (table.contains("injury")) setup.injuries.emplace();
     for (const toml::table* injury : tables(table, "injury")) setup.injuries->push_back(readInjury(*injury));
     return setup;
   }
 
   void readScenario(const toml::table& table) {
-    allowOnly(table, {"name", "tissue", "chemistry", "embryo", "task", "injury"});
+    allowOnly(table, setupKeysAnd({"name"}));
     const toml::node* node = table.get("name");
     const std::string name = node == nullptr ? "" : text(*node);
     if (name.empty()) fail(table, "a scenario needs a `name`");
@@ -150,16 +160,16 @@ class WorldReader : TomlReader {
   }
 
   void readExpectation(const toml::table& table) {
-    allowOnly(table, {"name", "scenario", "that", "needs", "seeds", "share"});
+    allowOnly(table, {"name", "scenario", "that", "mean_return", "needs", "seeds", "share"});
     Expectation& expectation = file_.expectations.emplace_back();
     expectation.needs = texts(table, "needs");
     for (const auto& [claim, origin] : texts(table, "that"))
-      expectation.claims.push_back(Claim::parse(claim, origin));
-    if (expectation.claims.empty())
+      expectation.claims.push_back(Claim::parse(claim, origin, measures_));
+    expectation.meanReturn = number(table, "mean_return");
+    if (expectation.claims.empty() && !expectation.meanReturn)
       fail(table, "this expects nothing", "add a line such as `that = \"fitness >= 0.9\"`");
 
-    const toml::node* name = table.get("name");
-    expectation.name = name == nullptr ? expectation.claims.front().text : text(*name);
+    if (const toml::node* name = table.get("name")) expectation.name = text(*name);
     if (const toml::node* scenario = table.get("scenario")) {
       expectation.scenario = text(*scenario);
       if (!scenarioNames_.contains(expectation.scenario))
@@ -169,28 +179,45 @@ class WorldReader : TomlReader {
     expectation.share = share(table);
   }
 
+  /// Gives each setup the expectations that apply to it.
+  void shareOutExpectations() {
+    std::map<std::string_view, std::shared_ptr<std::vector<Expectation>>> byScenario;
+    for (const Expectation& each : file_.expectations) {
+      auto& list = byScenario[each.scenario.empty() ? file_.defaultScenario() : each.scenario];
+      if (!list) list = std::make_shared<std::vector<Expectation>>();
+      list->push_back(each);
+    }
+    file_.base.expectations = byScenario[""];
+    for (Scenario& scenario : file_.scenarios) scenario.changes.expectations = byScenario[scenario.name];
+  }
+
   std::optional<Path> folder_;
+  std::span<const ModelSyntax> models_;
+  std::vector<std::string_view> measures_;
   WorldFile file_;
   std::set<std::string> scenarioNames_;
 };
 
 }  // namespace
 
-WorldFile WorldFile::parse(const SourcePtr& source, const std::optional<Path>& folder) {
-  return WorldReader(source, folder).read();
+WorldFile WorldFile::parse(const SourcePtr& source, const std::optional<Path>& folder,
+                           std::span<const ModelSyntax> models) {
+  return WorldReader(source, folder, models).read();
 }
 
-WorldFile WorldFile::read(const Path& path) {
-  return parse(readSource(path, kScheduleLimitInMiB), path.parent_path());
+Setup WorldFile::setupFor(const Scenario& scenario) const {
+  Setup setup = base.overriddenBy(scenario.changes);
+  setup.expectations = scenario.changes.expectations;
+  return setup;
 }
 
 Setup WorldFile::setupFor(std::string_view scenario, const Origin& origin) const {
-  if (scenario.empty())
-    return base.task || scenarios.empty() ? base : base.overriddenBy(scenarios.front().changes);
+  if (scenario.empty()) scenario = defaultScenario();
+  if (scenario.empty()) return base;
   std::vector<std::string> names;
-  for (const auto& [name, changes] : scenarios) {
-    if (name == scenario) return base.overriddenBy(changes);
-    names.push_back(name);
+  for (const Scenario& each : scenarios) {
+    if (each.name == scenario) return setupFor(each);
+    names.push_back(each.name);
   }
   throw origin.error(fmt::format("the world has no scenario {}", quote(scenario)),
                      suggestion(scenario, names));

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "runtime/world/claim.hpp"
-#include "runtime/world/world.hpp"
+#include "runtime/world/setup.hpp"
 
 namespace neurula {
 
@@ -11,17 +10,13 @@ struct Scenario {
   Setup changes;
 };
 
-/// What `neurula test` checks: that in enough of some lives, all of the claims hold.
-struct Expectation {
-  static constexpr uint64_t kMostSeeds = 1'000'000;
-
-  std::string name;
-  std::string scenario;  ///< Empty for the world's default.
-  std::vector<Claim> claims;
-  /// The labels of genes, without any one of which it must fail.
-  std::vector<std::pair<std::string, Origin>> needs;
-  uint64_t seeds = 100;
-  double share = 1;
+/// What a model adds to world files.
+struct ModelSyntax {
+  std::string_view table;  ///< The name of its own table. Each key there becomes one of `Setup::settings`.
+  std::vector<std::string> keys;
+  /// Throws a located `Error` for a bad value. A list comes with commas between its elements.
+  void (*check)(const Assignment&) = nullptr;
+  std::span<const std::string_view> measures;  ///< Those that claims may name.
 };
 
 /// A world's TOML file, as docs/worlds.md describes it.
@@ -31,15 +26,20 @@ struct WorldFile {
   Path path;
   Setup base;
   std::vector<Scenario> scenarios;
-  std::vector<Expectation> expectations;
+  std::vector<Expectation> expectations;  ///< Those of every scenario, in the file's order.
 
-  /// These throw a located `Error`. Files that the world names are looked for in `folder`. Without one, it
-  /// may name none.
-  static WorldFile parse(const SourcePtr& source, const std::optional<Path>& folder = std::nullopt);
-  static WorldFile read(const Path& path);
+  /// Throws a located `Error`. Files that the world names are looked for in `folder`. Without one, it may
+  /// name none.
+  static WorldFile parse(const SourcePtr& source, const std::optional<Path>& folder = std::nullopt,
+                         std::span<const ModelSyntax> models = {});
 
-  /// With no name, it is the base, or the first scenario where the base has no task.
+  /// The scenario that holds where none is named: the first, unless the base has a task. Empty for the base.
+  std::string_view defaultScenario() const {
+    return base.task || scenarios.empty() ? "" : std::string_view(scenarios.front().name);
+  }
+  /// The setup of a scenario, or of the default for no name, with the expectations that apply to it.
   Setup setupFor(std::string_view scenario, const Origin& origin = {}) const;
+  Setup setupFor(const Scenario& scenario) const;
 };
 
 }  // namespace neurula

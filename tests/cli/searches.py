@@ -1,5 +1,6 @@
 """Helpers for tests that run searches."""
 
+import gzip
 import json
 import sqlite3
 import subprocess
@@ -7,7 +8,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from conftest import BINARY, write
+from conftest import BINARY, ROOT, write
 
 # Two rows disagree, so a search for it never ends by itself.
 HOPELESS = "spt0,spt1,apt0\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n1,1,1\n"
@@ -32,8 +33,21 @@ def result(folder):
     )
 
 
+def hopeless_world():
+    """Without its expectation, a search would refuse the table."""
+    write("hopeless.csv", HOPELESS)
+    return write("hopeless.toml", "task.table = 'hopeless.csv'\n[[expect]]\nthat = 'worst_error < 0.5'")
+
+
 def hopeless(folder, lives):
-    return ["evolve", "--table", write("hopeless.csv", HOPELESS), "--out", folder, "--max-lives", lives]
+    return ["evolve", hopeless_world(), "--out", folder, "--max-lives", lives]
+
+
+def unpack_store(name, folder):
+    """Puts a store that release 0.1.0 wrote into a folder."""
+    Path(folder).mkdir()
+    packed = (ROOT / f"tests/cli/testdata/{name}-v1.sqlite.gz").read_bytes()
+    Path(folder, "run.sqlite").write_bytes(gzip.decompress(packed))
 
 
 def start(*arguments):

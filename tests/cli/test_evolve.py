@@ -1,4 +1,4 @@
-import gzip
+import os
 import resource
 import signal
 import sqlite3
@@ -171,7 +171,7 @@ def test_a_run_is_never_overwritten():
             lambda store: query("run", "UPDATE settings SET value = '9' WHERE name = 'islands'"),
             "checksum is wrong",
         ),
-        (lambda store: query("run", "PRAGMA user_version = 2"), "format version 2"),
+        (lambda store: query("run", "PRAGMA user_version = 3"), "format version 3"),
     ],
 )
 def test_a_damaged_store_is_refused_and_left_alone(damage, message):
@@ -209,6 +209,17 @@ def test_a_full_disk_leaves_the_last_good_checkpoint():
         (["xor", "--steps", "10", "--out", "run"], "no step of this task is scored"),
         (["xor", "--set", "populaton=5", "--out", "run"], "did you mean `population`?"),
         (["--resume", "run"], "holds no run"),
+        (
+            ["xor", "--set", "point_rate=0.9", "--out", "run"],
+            "`point_rate` is a setting of the method `paper`",
+        ),
+        (
+            ["xor", "--method", "paper", "--set", "idiom_rate=0", "--out", "run"],
+            "`idiom_rate` is a setting of",
+        ),
+        (["what-where", "--method", "direct", "--set", "genes=3", "--out", "run"], "`genes` is a setting of"),
+        (["xor", "--method", "direct", "--out", "run"], "the lattice model has no method `direct`"),
+        (["xor", "--steps", "76", "--out", "run"], "ends before the table does"),
     ],
 )
 def test_wrong_usage_makes_no_folder(arguments, message):
@@ -228,17 +239,6 @@ def test_resuming_never_loses_a_result_or_an_edit():
         "counts from the start" in neurula("evolve", "--resume", "run", "--max-lives", 100, status=2).stderr
     )
     assert result("run") == before
-
-
-@pytest.mark.parametrize("method", ["lexicase", "paper"])
-def test_a_store_of_version_1_goes_on_as_a_new_run_does(method):
-    Path("old").mkdir()
-    Path("old/run.sqlite").write_bytes(
-        gzip.decompress((ROOT / f"tests/cli/testdata/{method}-v1.sqlite.gz").read_bytes())
-    )
-    neurula("evolve", "--resume", "old", "--max-lives", 12_000, status=1)
-    neurula(*hopeless("new", 12_000), "--method", method, "--islands", 2, "--set", "population=4", status=1)
-    assert result("old") == result("new")
 
 
 def test_the_journal_of_a_deleted_store_does_not_spoil_a_new_one():
@@ -261,3 +261,55 @@ def test_a_reader_that_keeps_the_store_locked_does_not_end_the_run():
     search.send_signal(signal.SIGINT)
     assert search.wait() == 1
     assert query("run", "SELECT count(*) > 0 FROM statistics") == [(1,)]
+
+
+def test_a_reader_that_outlasts_the_search_loses_it_nothing():
+    neurula(*hopeless("run", 1000), status=1)
+    with closing(sqlite3.connect("run/run.sqlite")) as reader:
+        reader.executescript("BEGIN; SELECT * FROM settings")
+        neurula("evolve", "--resume", "run", "--max-lives", 3000, status=1)
+        assert reader.execute("SELECT max_lives FROM checkpoint").fetchall() == [(1000,)]
+    neurula(*hopeless("whole", 3000), status=1)
+    assert result("run") == result("whole")
+    assert query("run", "SELECT genome FROM champions")[-1][0] == Path("run/best.genome").read_text()
+    assert sorted(os.listdir("run")) == sorted(os.listdir("whole"))
+
+
+def test_resuming_an_unsolved_run_keeps_the_users_edits():
+    neurula(*hopeless("run", 1000), status=1)
+    edits = {path: path.read_text() + "# mine\n" for path in Path("run").glob("best.*")}
+    for path, text in edits.items():
+        path.write_text(text)
+    for lives in (2000, 3000):
+        assert (
+            "run/best-2.genome has"
+            in neurula("evolve", "--resume", "run", "--max-lives", lives, status=1).stdout
+        )
+    assert edits == {path: path.read_text() for path in edits}
+    assert sorted(path.name for path in Path("run").glob("best-*")) == ["best-2.genome", "best-2.toml"]
+    neurula(*hopeless("whole", 3000), status=1)
+    assert Path("run/best-2.genome").read_text() == Path("whole/best.genome").read_text()
+
+
+def test_a_search_never_saves_over_anothers_progress():
+    search = subprocess.Popen([BINARY, *map(str, hopeless("run", 10**9))], stderr=subprocess.PIPE, text=True)
+    wait_until(lambda: Path("run/best.genome").exists() and query("run", "SELECT * FROM statistics"))
+    with closing(sqlite3.connect("run/run.sqlite", timeout=60)) as store:
+        store.executescript("BEGIN EXCLUSIVE")  # The search is now between two saves.
+        search.send_signal(signal.SIGSTOP)
+    Path("run/run.lock").unlink()  # As if the lock held on one machine only.
+    lives = query("run", "SELECT max(lives) FROM statistics")[0][0] + 20_000
+    neurula("evolve", "--resume", "run", "--max-lives", lives, status=1)
+    saved = query("run", "SELECT * FROM checkpoint")
+    search.send_signal(signal.SIGCONT)
+    assert "another search has saved" in search.communicate()[1]
+    assert query("run", "SELECT * FROM checkpoint") == saved
+
+
+def test_ctrl_c_does_not_wait_for_a_long_life():
+    process = start("evolve", "xor", "--steps", 4 * 10**9, "--out", "run")
+    wait_until(Path("run/best.toml").exists)
+    process.send_signal(signal.SIGINT)
+    assert "Stopped after 0 lives" in process.communicate(timeout=60)[0]
+    assert (summary("run")["interrupted"], summary("run")["fitness"]) == (True, None)
+    assert Path("run/report.html").exists()

@@ -18,7 +18,7 @@ import pytest
 from conftest import CONDITIONING, ROOT, WIRE, needs_jit, run, write
 from conftest import neurula as command
 from queues import Server
-from searches import HOPELESS, result, start
+from searches import hopeless_world, result, start
 from workloads import crowded_genome, small_genome
 
 XOR = neurula.Table([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
@@ -253,7 +253,7 @@ def test_an_exception_in_user_code_comes_back_as_itself():
 @pytest.mark.parametrize(
     "action",
     [
-        lambda: neurula.evolve(neurula.Table.read(write("t.csv", HOPELESS)), out="run", max_lives=10**11),
+        lambda: neurula.evolve(hopeless_world(), out="run", max_lives=10**11),
         lambda: neurula.evolve(neurula.Environment(Lamps(), goal=9), out="run", max_lives=10**11),
         lambda: neurula.score(neurula.load(CONDITIONING), seeds=10**8),
         lambda: neurula.score(neurula.load(CONDITIONING), neurula.World(task="xor", steps=4 * 10**9)),

@@ -6,12 +6,11 @@
 #include "tests/support/helpers.hpp"
 #include "tests/support/plain_organism.hpp"
 #include "tests/support/random_genomes.hpp"
-#include "toolchain/census.hpp"
 
 namespace neurula::testing {
 namespace {
 
-PlainOrganism livePlainly(const ir::Genome& genome, const World& world, uint64_t seed) {
+PlainOrganism livePlainly(const ir::Genome& genome, const LatticeWorld& world, uint64_t seed) {
   PlainOrganism organism(genome, world.tissue, seed);
   Random random = randomFor(seed);
   for (int step = 0; step < 40; ++step)
@@ -44,7 +43,7 @@ TEST(Lints, FixesKeepBehaviour) {
     const std::string text = print(randomGenome(random));
     const std::string fixed = applySafeFixes(sourceOf(text), nullptr);
     changed += fixed != text ? 1 : 0;
-    const std::shared_ptr<const World> world = randomWorld(random);
+    const std::shared_ptr<const LatticeWorld> world = randomWorld(random);
     ASSERT_TRUE(livePlainly(genomeOf(fixed), *world, trial).snapshot() ==
                 livePlainly(genomeOf(text), *world, trial).snapshot())
         << text;
@@ -74,7 +73,7 @@ TEST(Formula, ReadsAsPlainArithmetic) {
     EXPECT_EQ(formulaOf(check(sourceOf("let done = ip0\n" + atoms + " -> EXT")), 0), formula);
 }
 
-TEST(Census, AgreesWithThePlainEvaluatorOnWhichGenesFire) {
+TEST(LifeDescription, AgreesWithThePlainEvaluatorOnWhichGenesFire) {
   Random random = randomFor(2);
   const auto world =
       worldOf("chemistry.reward_sensor = true\ntask.schedule = \"steps,spt0,spt1,apt0,apt1\\n40,1,0.5,,\"");
@@ -82,10 +81,12 @@ TEST(Census, AgreesWithThePlainEvaluatorOnWhichGenesFire) {
     const ir::Genome genome = randomGenome(random);
     PlainOrganism plain(genome, world->tissue, seed);
     for (int step = 0; step < 30; ++step) plain.step(std::array{1.0F, 0.5F}, 0);
-    const Census census = takeCensus(genome, world, seed, [](uint64_t steps) { return steps < 30; });
-    ASSERT_TRUE(census.cutShort);
+    const LifeDescription life = modelOf(genome.model())
+                                     .describeLife(genome, *world, seed, *makeEngine(EngineKind::Interpreter),
+                                                   [](uint64_t steps) { return steps < 30; });
+    ASSERT_TRUE(life.headline.ends_with("after 30 steps of a longer life")) << life.headline;
     for (uint32_t gene = 0; gene < genome.size(); ++gene)
-      ASSERT_EQ(census.genes[gene].cells > 0, plain.hasExpressed(gene)) << print(genome);
+      ASSERT_EQ(!life.genes[gene].cellsByType.empty(), plain.hasExpressed(gene)) << print(genome);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "compiler/ir/optimise.hpp"
-#include "evolve/lattice/idioms.hpp"
+#include "evolve/lattice/breeder.hpp"
 #include "evolve/lineage.hpp"
 #include "tests/support/helpers.hpp"
 #include "tests/support/random_genomes.hpp"
@@ -17,15 +17,10 @@ TEST(Variation, StaysWellTypedInThePapersLanguageAndTheWorld) {
   Random random = randomFor(0);
   for (int trial = 0; trial < 200; ++trial) {
     const ir::Periphery periphery{random.below(9), random.between(1, 3), random.chance(0.5)};
-    Draft draft;
-    Idioms(draft, BodyPlan({}), periphery, random).found();
-    for (int generation = 0; generation < 30; ++generation) {
-      Idioms idioms(draft, BodyPlan(draft.toGenome()), periphery, random);
-      idioms.applyAny();
-      mutate(draft, static_cast<Change>(random.between(int(Change::PointMutation), int(Change::ItemDeleted))),
-             idioms.palette(), random);
-    }
-    const ir::Genome genome = draft.toGenome();
+    Breeder breeder({.periphery = periphery, .idiomRate = 0.5F}, random);
+    ir::Genome genome = breeder.found().genome;
+    for (int generation = 0; generation < 40; ++generation)
+      genome = breeder.vary(genome, BodyPlan(genome)).genome;
     ASSERT_EQ(genomeOf(print(genome)), genome);
     for (const ir::Item item : genome.items())
       ASSERT_TRUE(periphery.has(item.operand) && !item.operand.is({ir::Kind::Number, ir::Kind::Activation}))
@@ -57,7 +52,7 @@ TEST(Variation, CrossoverCutsAboutOnceBetweenGenes) {
   const ir::Genome second = repeated("NOC -> INH", 14);
   int cuts = 0;
   for (int trial = 0; trial < 2000; ++trial) {
-    const Draft child = crossOver(first, second, 1, random);
+    const EditableGenome child = crossOver(first, second, 1, random);
     ASSERT_EQ(child.genes.size(), child.genes.back().commands[0].op == ir::Op::Ext ? 10 : 14);
     for (size_t i = 1; i < child.genes.size(); ++i)
       cuts += child.genes[i].commands != child.genes[i - 1].commands ? 1 : 0;
@@ -80,9 +75,8 @@ TEST(SilentGenomes, GiveTheSameOutputsWhateverTheInputs) {
     const auto world = worldOf(fmt::format(
         "chemistry.reward_sensor = true\ntask.schedule = \"steps,spt0,spt1,apt0,apt1\\n50,{},,\"", inputs));
     OutputRecorder recorder;
-    Nursery(Venue(world))
-        .live(Executable(genome, *makeEngine(EngineKind::Interpreter), *world, 1), 0,
-              {std::array<Observer*, 1>{&recorder}});
+    LatticeSimulator(world).live(LatticeExecutable(genome, *makeEngine(EngineKind::Interpreter), *world, 1),
+                                 0, {std::array<Observer*, 1>{&recorder}});
     return recorder.outputs;
   };
   int silent = 0;

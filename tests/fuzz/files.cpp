@@ -7,7 +7,7 @@
 #include "compiler/syntax/parser.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/helpers.hpp"
-#include "toolchain/stepped_life.hpp"
+#include "toolchain/lattice/stepped_life.hpp"
 
 namespace neurula::testing {
 namespace {
@@ -39,26 +39,26 @@ void takeGenome(std::string_view input) {
 }
 
 /// Every run stores its world as text, so that must read back to the same.
-void expectRoundTrip(const World& world) {
+void expectRoundTrip(const LatticeWorld& world) {
   const std::string toml = toToml(world);
   EXPECT_NO_THROW(EXPECT_EQ(toToml(*worldOf(toml)), toml)) << toml;
 }
 
 void takeWorld(std::string_view input) {
   constexpr uint64_t kMostSteps = 300;
-  const WorldFile file = WorldFile::parse(sourceOf(std::string(input)));
+  const WorldFile file = parseWorldFile(sourceOf(std::string(input)));
   const Setup setup = file.setupFor(file.expectations.empty() ? "" : file.expectations.back().scenario);
-  if (embryo::isFor(setup)) {
-    const std::string toml = toToml(embryo::resolve(setup));
-    EXPECT_NO_THROW(EXPECT_EQ(toToml(embryo::resolve(WorldFile::parse(sourceOf(toml)).base)), toml)) << toml;
+  if (const Model& model = modelFor(setup); model.id() != ir::Model::Lattice) {
+    const std::string toml = toToml(*model.resolve(setup, {}));
+    EXPECT_NO_THROW(EXPECT_EQ(toToml(*model.resolve(parseWorldFile(sourceOf(toml)).base, {})), toml)) << toml;
     return;
   }
-  const auto world = std::make_shared<World>(resolve(setup, {1, 1}));
+  const auto world = std::make_shared<LatticeWorld>(resolveLattice(setup, {1, 1}));
   expectRoundTrip(*world);
   if (world->tissue.size.sites() > 1000 || world->steps > kMostSteps) return;
   static const ir::Genome genome = genomeOf("NOC -> SPL[acpt0] GDR[cpt]\nADD[eNT] -> EXT");
-  const Executable executable(genome, *makeEngine(EngineKind::Interpreter), *world, 1);
-  EXPECT_LE(Nursery(Venue(world)).live(executable, 0).steps, world->steps);
+  const LatticeExecutable executable(genome, *makeEngine(EngineKind::Interpreter), *world, 1);
+  EXPECT_LE(LatticeSimulator(world).live(executable, 0).steps, world->steps);
 }
 
 void takeSchedule(std::string_view input) {
@@ -66,7 +66,7 @@ void takeSchedule(std::string_view input) {
   const Setup setup{.sensors = input.size() % 4 == 0 ? PortNames(sensors) : std::nullopt,
                     .task = TaskSource{input.starts_with('T') ? RowsKind::TruthTable : RowsKind::Schedule,
                                        sourceOf(std::string(input))}};
-  expectRoundTrip(resolve(setup, {}));
+  expectRoundTrip(resolveLattice(setup, {}));
 }
 
 SteppedLife lifeFrom(std::optional<std::string_view> saved) {

@@ -3,7 +3,7 @@
 
 #include "evolve/queue/board.hpp"
 #include "tests/fuzz/targets.hpp"
-#include "toolchain/run_settings.hpp"
+#include "toolchain/search/plan.hpp"
 
 namespace neurula::testing {
 namespace {
@@ -15,35 +15,35 @@ constexpr size_t kSearches = 3;
 constexpr uint64_t kQuota = 4;
 const std::atomic<bool> never = false;
 
-struct Subject {
-  Subject(const char* task, Method method, std::vector<Assignment> changes)
-      : settings(
-            RunSettings::from({.world = {.settings = std::move(changes), .task = TaskSource{.name = task}},
-                               .method = method})) {}
+struct Fixture {
+  Fixture(const char* task, const char* method, std::vector<Assignment> changes)
+      : plan(SearchPlan::forNewRun(
+            {.world = {.settings = std::move(changes), .task = TaskSource{.name = task}},
+             .method = method})) {}
 
   std::unique_ptr<Engine> engine = makeEngine(EngineKind::Interpreter);
-  std::unique_ptr<RunSettings> settings;
-  std::unique_ptr<Search> search = settings->makeSearch(*engine);
+  SearchPlan plan;
+  std::unique_ptr<Search> search = plan.makeSearch(*engine);
   std::unique_ptr<Worker> worker = search->makeWorker();
 };
 
-Subject& subjectOf(size_t index) {
-  static std::array<Subject, kSearches> subjects{
-      Subject("or", Method::Lexicase, {{"population", "3"}}),
-      Subject("or", Method::Paper, {{"population", "3"}, {"random_genes", "2"}}),
-      Subject("what-where", Method::Paper,
+Fixture& fixtureOf(size_t index) {
+  static std::array<Fixture, kSearches> fixtures{
+      Fixture("or", "lexicase", {{"population", "3"}}),
+      Fixture("or", "paper", {{"population", "3"}, {"random_genes", "2"}}),
+      Fixture("what-where", "paper",
               {{"population", "2"}, {"genes", "4"}, {"trials", "1"}, {"epochs", "1"}})};
-  return subjects.at(index);
+  return fixtures.at(index);
 }
 
 void takeMessage(std::string_view input) {
   if (input.empty()) return;
   const auto choice = static_cast<uint8_t>(input.front());
-  Worker& worker = *subjectOf(choice / kKinds % kSearches).worker;
+  Worker& worker = *fixtureOf(choice / kKinds % kSearches).worker;
   input.remove_prefix(1);
   if (choice % kKinds == kSettings) {
-    const auto settings = RunSettings::from(fromMessage<SearchSettings>(input), {});
-    EXPECT_GT(settings->islands(), 0);
+    const auto settings = SearchPlan::forStoredRun(fromMessage<SearchSettings>(input), {});
+    EXPECT_GT(settings.islands(), 0);
   } else if (choice % kKinds == kJob) {
     auto job = fromMessage<EpochJob>(input);
     job.quota = job.limit = job.quota % (kQuota + 1);
@@ -60,11 +60,11 @@ void takeMessage(std::string_view input) {
 std::vector<std::string> messageSeeds() {
   std::vector<std::string> seeds;
   for (size_t index = 0; index < kSearches; ++index) {
-    const Subject& subject = subjectOf(index);
-    const EpochResult result = subject.worker->runEpoch({0, 0, kQuota, kQuota}, never);
+    const Fixture& fixture = fixtureOf(index);
+    const EpochResult result = fixture.worker->runEpoch({0, 0, kQuota, kQuota}, never);
     const std::array<Bytes, kKinds> messages{toMessage(Report{"a", 1, 1, result}),
                                              toMessage(EpochJob{0, 1, kQuota, kQuota, result.state, {}}),
-                                             toMessage(subject.settings->toStore())};
+                                             toMessage(fixture.plan.toStore())};
     for (size_t kind = 0; kind < kKinds; ++kind)
       seeds.push_back(static_cast<char>(index * kKinds + kind) + messages.at(kind));
   }

@@ -6,7 +6,7 @@
 #include "tests/support/helpers.hpp"
 #include "tests/support/plain_organism.hpp"
 #include "tests/support/random_genomes.hpp"
-#include "toolchain/score.hpp"
+#include "toolchain/measure/score.hpp"
 
 namespace neurula::testing {
 namespace {
@@ -16,7 +16,7 @@ class RandomGenomes : public ::testing::TestWithParam<uint64_t> {};
 TEST_P(RandomGenomes, AgreeWithThePlainEvaluator) {
   Random random = randomFor(GetParam());
   for (int trial = 0; trial < 50 && !HasFailure(); ++trial) {
-    const std::shared_ptr<const World> world = randomWorld(random);
+    const std::shared_ptr<const LatticeWorld> world = randomWorld(random);
     const uint64_t seed = uint64_t{random.word()} << 32 | trial;
     expectAgreement(randomGenome(random), world, seed);
   }
@@ -25,7 +25,7 @@ TEST_P(RandomGenomes, AgreeWithThePlainEvaluator) {
 TEST_P(RandomGenomes, AgreeWithThePlainEvaluatorThroughInjuryDeathAndMovement) {
   Random random = randomFor(100 + GetParam());
   for (int trial = 0; trial < 40 && !HasFailure(); ++trial) {
-    const std::shared_ptr<const World> world = randomWorld(random, Mortality::Mortal);
+    const std::shared_ptr<const LatticeWorld> world = randomWorld(random, Mortality::Mortal);
     expectAgreement(randomGenome(random, 30, random.chance(0.7) ? Mortality::Mortal : Mortality::Immortal),
                     world, trial);
   }
@@ -33,7 +33,7 @@ TEST_P(RandomGenomes, AgreeWithThePlainEvaluatorThroughInjuryDeathAndMovement) {
 
 INSTANTIATE_TEST_SUITE_P(Agreement, RandomGenomes, ::testing::Range<uint64_t>(0, 6));
 
-std::shared_ptr<const World> steadyWorld(std::string_view size, int steps) {
+std::shared_ptr<const LatticeWorld> steadyWorld(std::string_view size, int steps) {
   return worldOf(
       fmt::format("tissue.size = '{}'\nchemistry.reward_sensor = true\n"
                   "task.schedule = \"steps,spt0,spt1,apt0,apt1\\n{},1,0.5,1,\"",
@@ -98,7 +98,7 @@ TEST(Score, IsTheSameOnAnyNumberOfThreads) {
   Random random = randomFor(2);
   std::vector<Candidate> candidates;
   for (int worlds = 0; worlds < 70; ++worlds) {
-    const std::shared_ptr<const World> world = randomWorld(random);
+    const std::shared_ptr<const LatticeWorld> world = randomWorld(random);
     for (int i = 0; i < 2; ++i) candidates.push_back({randomGenome(random), world});
   }
   const auto scoreOn = [&](uint32_t threads) {

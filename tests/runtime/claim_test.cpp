@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "runtime/world/claim_judge.hpp"
+#include "runtime/lattice_life/claim_judge.hpp"
 #include "tests/support/helpers.hpp"
 
 namespace neurula::testing {
@@ -28,11 +28,12 @@ constexpr const char* kPhases = R"(
 std::optional<std::string> judge(const std::string& text) {
   const auto world = worldOf(kPhases);
   const Claim claim = Claim::parse(text, {});
-  ClaimJudge observer(claim, *world);
-  const Executable executable(genomeOf(kWire), *makeEngine(EngineKind::Interpreter), *world, 1);
-  Nursery nursery{Venue(world)};
-  const Outcome outcome = nursery.live(executable, 0, {std::array<Observer*, 1>{&observer}});
-  return observer.failure(outcome, nursery.organism());
+  const std::array claims{&claim};
+  ClaimJudge observer(claims, *world);
+  const LatticeExecutable executable(genomeOf(kWire), *makeEngine(EngineKind::Interpreter), *world, 1);
+  LatticeSimulator simulator(world);
+  const Outcome outcome = simulator.live(executable, 0, {std::array<Observer*, 1>{&observer}});
+  return observer.failures(outcome, simulator.organism()).front();
 }
 
 TEST(Claim, MeasuresWindowsAndNetworks) {
@@ -63,10 +64,10 @@ TEST(Claim, RefusesWhatTheWorldLacks) {
 }
 
 TEST(Phases, AreShuffledByTheSeedAndWrittenBackWhole) {
-  const auto outputsIn = [](const std::shared_ptr<const World>& world, uint64_t seed) {
+  const auto outputsIn = [](const std::shared_ptr<const LatticeWorld>& world, uint64_t seed) {
     OutputRecorder recorder;
-    const Executable executable(genomeOf(kWire), *makeEngine(EngineKind::Interpreter), *world, 1);
-    Nursery(Venue(world)).live(executable, seed, {std::array<Observer*, 1>{&recorder}});
+    const LatticeExecutable executable(genomeOf(kWire), *makeEngine(EngineKind::Interpreter), *world, 1);
+    LatticeSimulator(world).live(executable, seed, {std::array<Observer*, 1>{&recorder}});
     return recorder.outputs;
   };
   const auto world = worldOf(kPhases);

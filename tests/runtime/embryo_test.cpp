@@ -17,7 +17,7 @@ using embryo::Vector;
 
 std::shared_ptr<const embryo::World> embryoWorld(const std::string& settings = "") {
   return std::make_shared<embryo::World>(
-      embryo::resolve(WorldFile::parse(sourceOf("[embryo]\n" + settings)).base));
+      embryo::resolve(parseWorldFile(sourceOf("[embryo]\n" + settings)).base));
 }
 
 embryo::Inspection grow(const std::string& genes, int steps) {
@@ -177,11 +177,11 @@ TEST(Embryo, IsTheSameOptimisedAndInEveryEngine) {
     SCOPED_TRACE(print(genome));
     ASSERT_EQ(ir::decode(encode(genome)), genome);
     const Network expected =
-        embryo::Nursery(world, ir::SimdLevel::Baseline)
+        embryo::Simulator(world, ir::SimdLevel::Baseline)
             .grow({genome, *makeEngine(EngineKind::Interpreter, ir::SimdLevel::Baseline)}, trial);
-    embryo::Nursery nursery(world);
+    embryo::Simulator simulator(world);
     for (const EngineKind engine : availableEngines())
-      EXPECT_TRUE(nursery.grow({optimise(genome, ir::Observed::State), *makeEngine(engine)}, trial) ==
+      EXPECT_TRUE(simulator.grow({optimise(genome, ir::Observed::State), *makeEngine(engine)}, trial) ==
                   expected);
     varied += expected.hidden > 1 ? 1 : 0;
   }

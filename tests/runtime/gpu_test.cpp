@@ -29,29 +29,30 @@ class Gpu : public ::testing::TestWithParam<std::string> {
   const Engine& cpu() const { return *cpu_; }
   uint64_t livesOnDevice() const { return gpu().acceleratorUse().value().lives; }
 
-  /// Lives each genome once, all in one batch, and compares outcomes and ledgers with the CPU's.
-  void expectAgreement(std::span<const ir::Genome> genomes, const std::shared_ptr<const World>& world,
+  /// Lives each genome once, all in one batch, and compares outcomes and errors with the CPU's.
+  void expectAgreement(std::span<const ir::Genome> genomes, const std::shared_ptr<const LatticeWorld>& world,
                        Random random) const {
-    std::deque<Executable> executables;
-    std::deque<Ledger> ledgers(genomes.size());
-    std::vector<LifeOrder> batch;
+    std::deque<LatticeExecutable> executables;
+    std::deque<CaseErrors> errors(genomes.size());
+    std::vector<LifeRequest> batch;
     const uint32_t cases = random.between(1, 20);
     for (const ir::Genome& genome : genomes) {
-      ledgers[batch.size()].reset(cases, world->tissue.actuators);
+      errors[batch.size()].reset(cases, world->tissue.actuators);
       batch.push_back({&executables.emplace_back(genome, cpu(), *world, 1),
                        uint64_t{random.word()} << 32 | random.word(),
-                       random.chance(0.2) ? random.between(1, 60) : kNoNeuronCap, &ledgers[batch.size()]});
+                       random.chance(0.2) ? random.between(1, 60) : kNoNeuronCap, &errors[batch.size()]});
     }
-    Nursery nursery(Venue(world), &gpu());
-    nursery.liveAll(batch);
+    LatticeSimulator simulator(world, {&gpu()});
+    simulator.live(batch, nullptr);
 
     for (size_t index = 0; index < batch.size(); ++index) {
-      const LifeOrder& life = batch[index];
-      Ledger ledger;
-      ledger.reset(cases, world->tissue.actuators);
-      const Outcome outcome = nursery.live(*life.executable, life.seed, {{}, &ledger, life.neuronCap});
-      ASSERT_TRUE(life.outcome == outcome && life.ledger->totals == ledger.totals &&
-                  life.ledger->cases == ledger.cases)
+      const LifeRequest& life = batch[index];
+      CaseErrors wanted;
+      wanted.reset(cases, world->tissue.actuators);
+      const Outcome outcome = simulator.live(static_cast<const LatticeExecutable&>(*life.executable),
+                                             life.seed, {{}, &wanted, life.neuronCap});
+      ASSERT_TRUE(life.outcome == outcome && life.errors->totals == wanted.totals &&
+                  life.errors->cases == wanted.cases)
           << fmt::format("seed {}, cap {}\n{}\n{}", life.seed, life.neuronCap, print(genomes[index]),
                          toToml(*world));
     }
@@ -85,7 +86,7 @@ TEST_P(Gpu, AgreesOnRandomGenomes) {
       const ir::Genome genome = randomGenome(random);
       genomes.push_back(random.chance(0.5) ? genome : optimise(genome, ir::Observed::Behaviour));
     }
-    const std::shared_ptr<const World> world = randomWorld(random);
+    const std::shared_ptr<const LatticeWorld> world = randomWorld(random);
     if (!HasFailure()) expectAgreement(genomes, world, random);
   });
   EXPECT_GT(livesOnDevice(), worlds * kGenomesInWorld * 95 / 100);
@@ -127,14 +128,14 @@ TEST_P(Gpu, LeavesWhatItCannotHoldToTheCpu) {
 }
 
 TEST_P(Gpu, GivesASearchTheSameCourse) {
-  for (const evolve::Method method : {evolve::Method::Lexicase, evolve::Method::Paper}) {
+  for (const evolve::Method& method : evolve::latticeMethods()) {
     const auto searchWith = [&](const Engine& engine) {
       const std::atomic<bool> stop = false;
-      const auto search = evolve::makeLatticeSearch({worldOf("task.name = 'parity3'"), method}, engine);
+      const auto search = method.makeSearch(problemOf("task.name = 'parity3'"), engine);
       // From this round on, epochs are long enough for whole broods.
       const evolve::Ending ending =
-          coordinate(*search, *makeThreadCrew(*search, 2), {.rounds = 30}, {2, 9500, stop});
-      return std::tuple(ending.lives, ending.checkpoint.islands, ending.champion.contender.genotype);
+          coordinate(*search, *makeThreadExecutor(*search, 2), {.rounds = 30}, {2, 9500, stop});
+      return std::tuple(ending.lives, ending.checkpoint.islands, ending.champion->contender.genotype);
     };
     const uint64_t before = livesOnDevice();
     EXPECT_TRUE(searchWith(gpu()) == searchWith(cpu()));

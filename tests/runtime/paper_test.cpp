@@ -15,7 +15,7 @@ using ::testing::Le;
 class OneNeuron {
  public:
   OneNeuron(const std::string& text, EngineKind engine)
-      : executable_(genomeOf(text), *makeEngine(engine), World{}, 1) {
+      : executable_(genomeOf(text), *makeEngine(engine), LatticeWorld{}, 1) {
     rows_.reset(program().kernel, 1);
     rows_.fill(ir::Program::kNeuronRow, 1);
   }
@@ -25,7 +25,7 @@ class OneNeuron {
   void express() { executable_.kernel().run(rows_.table(), 1, Chemistry().threshold); }
 
  private:
-  Executable executable_;
+  LatticeExecutable executable_;
   KernelRows rows_;
 };
 
@@ -36,11 +36,12 @@ class PaperExample : public ::testing::TestWithParam<EngineKind> {
   }
 
   static std::vector<Outcome> live(const Specimen& specimen, uint64_t seeds,
-                                   const Attendance& attendance = {}) {
-    const Executable executable(specimen.module.genome, *makeEngine(GetParam()), *specimen.world, seeds);
-    Nursery nursery{Venue(specimen.world)};
+                                   const LifeOptions& options = {}) {
+    const LatticeExecutable executable(specimen.module.genome, *makeEngine(GetParam()),
+                                       *asLattice(*specimen.world), seeds);
+    LatticeSimulator simulator(asLattice(*specimen.world));
     std::vector<Outcome> outcomes(seeds);
-    for (uint64_t seed = 0; seed < seeds; ++seed) outcomes[seed] = nursery.live(executable, seed, attendance);
+    for (uint64_t seed = 0; seed < seeds; ++seed) outcomes[seed] = simulator.live(executable, seed, options);
     return outcomes;
   }
 };

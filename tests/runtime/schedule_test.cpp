@@ -58,11 +58,10 @@ struct StimulusRecorder final : Observer {
 };
 
 StimulusRecorder stimuliOf(const std::string& toml, uint64_t seed = 0) {
-  const std::shared_ptr<const World> world = worldOf(toml);
+  const std::shared_ptr<const LatticeWorld> world = worldOf(toml);
   StimulusRecorder recorder;
-  Nursery(Venue(world))
-      .live(Executable({}, *makeEngine(EngineKind::Interpreter), *world, 1), seed,
-            {std::array<Observer*, 1>{&recorder}});
+  LatticeSimulator(world).live(LatticeExecutable({}, *makeEngine(EngineKind::Interpreter), *world, 1), seed,
+                               {std::array<Observer*, 1>{&recorder}});
   return recorder;
 }
 

@@ -18,10 +18,10 @@ std::string withRelays(int sensors, const std::string& genes) {
 }
 
 Outcome live(const std::string& task, const std::string& genome, uint64_t seed,
-             const Attendance& attendance = {}) {
+             const LifeOptions& options = {}) {
   const auto world = worldOf(fmt::format("task.name = '{}'", task));
-  return Nursery(Venue(world))
-      .live(Executable(genomeOf(genome), *makeEngine(EngineKind::Interpreter), *world, 1), seed, attendance);
+  return LatticeSimulator(world).live(
+      LatticeExecutable(genomeOf(genome), *makeEngine(EngineKind::Interpreter), *world, 1), seed, options);
 }
 
 int passes(const std::string& task, const std::string& genome) {

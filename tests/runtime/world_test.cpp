@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "runtime/world/built_in_tasks.hpp"
+#include "runtime/tasks/built_in_tasks.hpp"
 #include "tests/support/helpers.hpp"
 #include "tests/support/random_genomes.hpp"
 
@@ -60,7 +60,7 @@ TEST(World, ReadsASettingStraightToFloat32) {
 }
 
 TEST(World, LetsAScenarioOverrideIt) {
-  const WorldFile file = WorldFile::parse(sourceOf(R"(
+  const WorldFile file = parseWorldFile(sourceOf(R"(
     chemistry = { emission = 0.2, diffusion = 0.1 }
     task = { name = "xor", steps = 5 }
     [[scenario]]
@@ -68,9 +68,9 @@ TEST(World, LetsAScenarioOverrideIt) {
     chemistry.emission = 0.3
     task.name = "majority"
   )"),
-                                          {});
-  EXPECT_EQ(resolve(file.setupFor({}), {}).steps, 5);
-  const World other = resolve(file.setupFor("other"), {});
+                                        {});
+  EXPECT_EQ(resolveLattice(file.setupFor(""), {}).steps, 5);
+  const LatticeWorld other = resolveLattice(file.setupFor("other"), {});
   EXPECT_EQ(other.tissue.chemistry, (Chemistry{.diffusion = 0.1F, .emission = 0.3F}));
   EXPECT_EQ(other.tissue.sensors, 3);
   EXPECT_EQ(other.steps, 124);
@@ -78,12 +78,13 @@ TEST(World, LetsAScenarioOverrideIt) {
 
 TEST(World, ReadsBackWhatItWrites) {
   Random random = randomFor(0);
-  std::vector<std::shared_ptr<const World>> worlds{worldOf("tissue.sensors = ['bell']\ntask.steps = 7")};
+  std::vector<std::shared_ptr<const LatticeWorld>> worlds{
+      worldOf("tissue.sensors = ['bell']\ntask.steps = 7")};
   for (const std::string& name : builtInTaskNames())
     worlds.push_back(worldOf(fmt::format("task.name = '{}'", name)));
   while (worlds.size() < 50) worlds.push_back(randomWorld(random, Mortality::Mortal));
   for (const auto& world : worlds) {
-    const std::shared_ptr<const World> copy = worldOf(toToml(*world));
+    const std::shared_ptr<const LatticeWorld> copy = worldOf(toToml(*world));
     EXPECT_EQ(copy->tissue, world->tissue);
     EXPECT_EQ(copy->steps, world->steps);
     EXPECT_EQ(toToml(*copy), toToml(*world));

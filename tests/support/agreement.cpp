@@ -40,12 +40,13 @@ std::vector<Snapshot> behaviourOf(std::vector<Snapshot> states) {
 
 }  // namespace
 
-void expectAgreement(const ir::Genome& genome, const std::shared_ptr<const World>& world, uint64_t seed) {
+void expectAgreement(const ir::Genome& genome, const std::shared_ptr<const LatticeWorld>& world,
+                     uint64_t seed) {
   SCOPED_TRACE(
       fmt::format("seed {}\n{}\n{}", seed, genome.size() < 100 ? print(genome) : "", toToml(*world)));
   PlainTwin twin(PlainOrganism(genome, world->tissue, seed));
-  const Executable asWritten(genome, *makeEngine(EngineKind::Interpreter), *world, 1);
-  const Outcome expected = Nursery(Venue(world)).live(asWritten, seed, {std::array<Observer*, 1>{&twin}});
+  const LatticeExecutable asWritten(genome, *makeEngine(EngineKind::Interpreter), *world, 1);
+  const Outcome expected = LatticeSimulator(world).live(asWritten, seed, {std::array<Observer*, 1>{&twin}});
 
   const Team backwards{3,
                        [](size_t count, const auto& work) {
@@ -54,11 +55,12 @@ void expectAgreement(const ir::Genome& genome, const std::shared_ptr<const World
                        ir::kBlockLanes};
   for (const ir::SimdLevel level : ir::kSimdLevels) {
     if (level > ir::hostSimdLevel()) continue;
-    Nursery nursery(Venue(world, level));  // Reused, so that one life's leavings would show in the next.
+    LatticeSimulator simulator(world, {},
+                               level);  // Reused, so that one life's leavings would show in the next.
     const auto live = [&](const ir::Genome& variant, EngineKind engine) {
       StateRecorder recorder;
-      const Executable executable(variant, *makeEngine(engine, level), *world, 1);
-      EXPECT_EQ(nursery.live(executable, seed, {std::array<Observer*, 1>{&recorder}}), expected);
+      const LatticeExecutable executable(variant, *makeEngine(engine, level), *world, 1);
+      EXPECT_EQ(simulator.live(executable, seed, {std::array<Observer*, 1>{&recorder}}), expected);
       return std::move(recorder.states);
     };
     const EngineKind other = availableEngines().back();
@@ -67,7 +69,7 @@ void expectAgreement(const ir::Genome& genome, const std::shared_ptr<const World
     EXPECT_TRUE(behaviourOf(live(optimise(genome, ir::Observed::Behaviour), EngineKind::Interpreter)) ==
                 behaviourOf(twin.states));
     EXPECT_TRUE(live(optimise(genome, ir::Observed::State), other) == twin.states);
-    nursery.enlist(&backwards);
+    simulator.setTeam(&backwards);
     EXPECT_TRUE(live(genome, EngineKind::Interpreter) == twin.states) << "in a team";
   }
 

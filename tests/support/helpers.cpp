@@ -16,9 +16,14 @@ ir::Genome genomeOf(std::string text) {
   return std::move(module.genome);
 }
 
-std::shared_ptr<const World> worldOf(std::string toml) {
-  return std::make_shared<World>(
-      resolve(WorldFile::parse(sourceOf(std::move(toml)), Path()).setupFor({}), {}));
+std::shared_ptr<const LatticeWorld> worldOf(std::string toml) {
+  return std::make_shared<LatticeWorld>(
+      resolveLattice(parseWorldFile(sourceOf(std::move(toml)), Path()).setupFor(""), {}));
+}
+
+std::shared_ptr<const evolve::Problem> problemOf(std::string toml, std::vector<Assignment> settings) {
+  const std::array worlds{NamedWorld{"", worldOf(std::move(toml))}};
+  return std::make_shared<evolve::Problem>(evolve::Problem{evolve::Criteria(worlds), std::move(settings)});
 }
 
 std::vector<std::string> codesOf(std::span<const Diagnostic> diagnostics) {

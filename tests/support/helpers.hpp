@@ -1,8 +1,11 @@
 #pragma once
 
-#include "toolchain/engines.hpp"
-#include "toolchain/loader.hpp"
-#include "toolchain/score.hpp"
+#include "runtime/lattice_life/simulator.hpp"
+#include "runtime/world/world_writer.hpp"
+#include "toolchain/engines/engines.hpp"
+#include "toolchain/load/loader.hpp"
+#include "toolchain/measure/score.hpp"
+#include "toolchain/models/models.hpp"
 
 namespace neurula::testing {
 
@@ -11,8 +14,10 @@ SourcePtr sourceOf(std::string text);
 
 /// Throws where the text has errors.
 ir::Genome genomeOf(std::string text);
-std::shared_ptr<const World> worldOf(std::string toml);
+std::shared_ptr<const LatticeWorld> worldOf(std::string toml);
 
+/// A search for what this world asks, with the seed 0.
+std::shared_ptr<const evolve::Problem> problemOf(std::string toml, std::vector<Assignment> settings = {});
 /// The names of the diagnostics' codes, in order.
 std::vector<std::string> codesOf(std::span<const Diagnostic> diagnostics);
 

@@ -69,15 +69,13 @@ std::vector<double> PlainLearner::descent(uint32_t pattern) {
   return slopes;
 }
 
-bool PlainLearner::learn(std::span<const uint32_t> patterns) {
-  embryo::Learning seen;
+void PlainLearner::learn(std::span<const uint32_t> patterns) {
   for (const uint32_t pattern : patterns) {
     const std::vector<double> slopes = descent(pattern);
-    seen.note(outputs_, world_.patterns.expected(pattern));
+
     for (size_t index = 0; index < synapses.size(); ++index)
       synapses[index].weight += network_.rates[synapses[index].target] * slopes[index];
   }
-  return seen.wrongOutputs > 0;
 }
 
 std::span<const float> PlainLearner::respond(uint32_t pattern) {

@@ -15,7 +15,7 @@ class PlainLearner final : public embryo::Learner {
   explicit PlainLearner(const embryo::World& world) : world_(world) {}
 
   void reset(const embryo::Network& network, uint64_t seed) override;
-  bool learn(std::span<const uint32_t> patterns) override;
+  void learn(std::span<const uint32_t> patterns) override;
   std::span<const float> respond(uint32_t pattern) override;
 
   double cost(uint32_t pattern);

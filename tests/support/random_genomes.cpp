@@ -93,7 +93,7 @@ ir::Genome randomEmbryoGenome(Random& random) {
   return genome;
 }
 
-std::shared_ptr<const World> randomWorld(Random& random, Mortality mortality) {
+std::shared_ptr<const LatticeWorld> randomWorld(Random& random, Mortality mortality) {
   const uint32_t longest = random.pick(std::array{8U, 14U, 14U, 34U});
   const uint32_t width = random.between(4, longest);
   std::string toml = fmt::format("[tissue]\nsize = '{}x{}'\n[chemistry]\nreward_sensor = true\n", width,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/random.hpp"
-#include "runtime/world/world.hpp"
+#include "runtime/lattice_life/world.hpp"
+#include "support/random.hpp"
 
 namespace neurula::testing {
 
@@ -17,6 +17,6 @@ ir::Genome randomGenome(Random& random, uint32_t mostGenes = 30, Mortality morta
 ir::Genome randomEmbryoGenome(Random& random);
 
 /// Two sensors, two actuators and a reward sensor, with a random size, chemistry and schedule.
-std::shared_ptr<const World> randomWorld(Random& random, Mortality mortality = Mortality::Immortal);
+std::shared_ptr<const LatticeWorld> randomWorld(Random& random, Mortality mortality = Mortality::Immortal);
 
 }  // namespace neurula::testing

@@ -15,7 +15,7 @@ void beyondPaper(Context& context) {
       warn(mention.span, "`act`", "keep a copy in a protein, made by the genes that excite");
   }
   for (const syntax::Item& item : file.items) {
-    if (item.count.isSound()) warn(item.span, "repeats", "write the command out each time");
+    if (item.count.isValid()) warn(item.span, "repeats", "write the command out each time");
     if (const auto op = ir::parseOperation(file.text(item.operation)); op && !info(*op).isInPaper)
       warn(item.span, fmt::format("`{}`", info(*op).spelling), "its cells neither die nor move");
   }

@@ -6,7 +6,7 @@ function lineageTable(lineage) {
     ...(omittedBefore > 0 ? [html("tr", { class: "faint" }, html("td", { colspan: 5 }, `⋮ ${counted(omittedBefore, "ancestor")} not kept`))] : []),
     html("tr", {}, ...[epoch, island, genes, fitness.toFixed(4), changes].map((value) => html("td", {}, String(value)))),
   ]);
-  const heading = html("tr", {}, ...["Epoch", "Island", "Genes", "Fitness", "Mutation"].map((name) => html("th", {}, name)));
+  const heading = html("tr", {}, ...["Epoch", "Island", "Genes", "Fitness when bred", "Mutation"].map((name) => html("th", {}, name)));
   return html("div", { class: "scrolls" }, html("table", {}, heading, ...rows));
 }
 
@@ -14,7 +14,7 @@ function lineageTable(lineage) {
 function searchSection({ rounds, lineage }) {
   /** @param {keyof Round} key @param {string} label @param {string} colour */
   const line = (key, label, colour) => ({ label, colour, points: rounds.map((round) => [round.lives, round[key]]) });
-  const fitness = lineChart([line("best", "the best so far, in its own lives", BLUE), line("mean", "the mean", ORANGE)], "lives", 440);
+  const fitness = lineChart([line("best", "the best so far, on fresh seeds", BLUE), line("mean", "the populations' mean, as they were selected", ORANGE)], "lives", 440);
   const diversity = lineChart([line("diversity", "the share that behave differently", GREEN)], "lives", 330);
   return html(
     "div",

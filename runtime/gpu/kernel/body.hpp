@@ -17,7 +17,7 @@
 
 #include "compiler/ir/program.hpp"
 #include "runtime/gpu/kernel/launch.hpp"
-#include "runtime/lattice/dice.hpp"
+#include "runtime/lattice/rng_key.hpp"
 
 // NEURULA_ROLLED marks a loop that has so few turns that unrolling it costs more than it saves.
 #ifdef __CUDACC__
@@ -54,7 +54,7 @@ struct Body {
   float* weights;
   uint32_t capacity;  ///< The layout's, and a constant where the team's size fixes it.
   Shape shape;
-  Dice dice;
+  RngKey rngKey;
   // Copies of the vitals:
   uint32_t cells = 0;
   uint32_t ownFields = 0;
@@ -85,7 +85,7 @@ struct Body {
     for (uint32_t i = chance.firstOccurrence; i < chance.endOccurrence; ++i) {
       const float c = row((*this)[layout.occurrences][i], neuron);
       if (c == 0) continue;
-      if ((c == 1 || toUnit(dice.roll(neuron, chance.tag, occurrence)[0]) < c) && onFired(occurrence))
+      if ((c == 1 || toUnit(rngKey.roll(neuron, chance.tag, occurrence)[0]) < c) && onFired(occurrence))
         return true;
       ++occurrence;
     }

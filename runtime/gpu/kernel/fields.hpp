@@ -35,7 +35,7 @@ NEURULA_KERNEL uint32_t uphillFrom(const Body& body, const Field& field, uint32_
 
 /// Only for a field that has an array of its own, and from the thread of the cell at that site.
 NEURULA_KERNEL void deposit(const Body& body, const Field& field, uint32_t site, float amount) {
-  float& level = ownLevels(body, field.array, body.dice.step)[site];
+  float& level = ownLevels(body, field.array, body.rngKey.step)[site];
   level = Machine::min(level + amount, 1);
 }
 
@@ -78,8 +78,8 @@ NEURULA_KERNEL void diffuse(const Body& body) {
   Team::each(terrain.interiorEnd - terrain.interiorBegin, [&](uint32_t index) {
     const uint32_t site = terrain.interiorBegin + index;
     const float ceiling = body[body.layout.occupants][site] == kWall ? 0 : 1;
-    const float* here = ownLevels(body, 0, body.dice.step) + site;
-    float* next = ownLevels(body, 0, body.dice.step + 1) + site;
+    const float* here = ownLevels(body, 0, body.rngKey.step) + site;
+    float* next = ownLevels(body, 0, body.rngKey.step + 1) + site;
     NEURULA_ROLLED
     for (uint32_t array = 0; array < body.ownFields; ++array) {
       const float* north = here + terrain.neighbours[2];

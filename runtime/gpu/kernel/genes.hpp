@@ -76,7 +76,7 @@ NEURULA_KERNEL bool perceive(const Body& body, uint32_t neuron, uint32_t home) {
   for (uint32_t index = 0; index < body.shape.readings; ++index) {
     const Contact reading = body[body.layout.readings][index];
     const Field field = body[body.layout.fieldStates][reading.field];
-    const float level = levelAt(body, field, home, body.dice.step);
+    const float level = levelAt(body, field, home, body.rngKey.step);
     changed |= replace(body.row(reading.row, neuron), reading.presenceOnly != 0 && level > 0 ? 1 : level);
   }
   NEURULA_ROLLED

@@ -70,8 +70,9 @@ NEURULA_KERNEL void deliver(const Body& body, uint32_t mother) {
   for (uint32_t index = 0; index < body.shape.births && room > 0; ++index) {
     const Chance birth = body[body.layout.births][index];
     body.roll(birth, mother, [&](uint32_t occurrence) {
-      const uint32_t choice = room == 1 ? 0 : toIndex(body.dice.roll(mother, birth.tag, occurrence)[1], room);
-      addNeuron(body, freeNeighbour(body, home, choice), birth.target, body.dice.step + 1);
+      const uint32_t choice =
+          room == 1 ? 0 : toIndex(body.rngKey.roll(mother, birth.tag, occurrence)[1], room);
+      addNeuron(body, freeNeighbour(body, home, choice), birth.target, body.rngKey.step + 1);
       return --room == 0;
     });
   }
@@ -84,7 +85,7 @@ NEURULA_KERNEL void divide(Body& body) {
       for (uint32_t bits = body[body.layout.mothers][word]; bits != 0; bits &= bits - 1)
         deliver(body, word * kWordBits + lowestBit(bits));
   });
-  welcome<Team>(body, body.dice.step + 1);
+  welcome<Team>(body, body.rngKey.step + 1);
 }
 
 /// Starts a neuron's cone of one kind or moves it on. Returns false once no such cone can make a new synapse.
@@ -97,7 +98,7 @@ NEURULA_KERNEL bool growCone(const Body& body, uint32_t neuron, uint32_t home, u
 
   const Field field = body[body.layout.fieldStates][chance.target];
   const uint32_t site = before.site == 0 ? home : before.site;
-  const uint32_t next = uphillFrom(body, field, site, body.dice.step + 1);
+  const uint32_t next = uphillFrom(body, field, site, body.rngKey.step + 1);
   cone.site = static_cast<uint16_t>(next == site ? 0 : next);
   if (next != site) return true;
 
@@ -107,7 +108,7 @@ NEURULA_KERNEL bool growCone(const Body& body, uint32_t neuron, uint32_t home, u
       connect<Team>(body, chance.isDendrite != 0 ? met : neuron, chance.isDendrite != 0 ? neuron : met);
     }
   }
-  return site != field.solePeak || body.dice.step < body.earlyBirthsEnd;
+  return site != field.solePeak || body.rngKey.step < body.earlyBirthsEnd;
 }
 
 /// The cones of the first `cells`, which are those that have read their genes.

@@ -3,7 +3,7 @@
 
 #include "runtime/gpu/kernel/blueprint.hpp"
 #include "runtime/lattice/rules.hpp"
-#include "runtime/world/tally.hpp"
+#include "runtime/scoring/tally.hpp"
 
 namespace neurula::gpu {
 
@@ -22,7 +22,7 @@ struct PlumeRows {
   uint32_t singlePeaked = 0;
 };
 
-/// A habitat. The pointers are into the device's memory.
+/// A context. The pointers are into the device's memory.
 struct Terrain {
   uint32_t sensors, actuators;
   uint32_t periphery;  ///< Those and the reward sensor, and so the stem cell's id.
@@ -53,10 +53,10 @@ struct alignas(4) Cone {
   uint16_t lastMet;  ///< Meeting the cell there again changes nothing.
 };
 
-/// How a life ended. In a launch's output its ledger's cases follow it.
+/// How a life ended. In a launch's output its errors's cases follow it.
 struct Report {
   Tally tally;
-  LedgerTotals ledger;
+  ErrorTotals errors;
   uint32_t steps = 0;
   uint32_t cells = 0;
   uint32_t synapses = 0;
@@ -104,7 +104,8 @@ struct Layout {
   Place<uint32_t> mothers, wired;
 };
 
-/// A script is a list of segments, each followed by its inputs and its expected outputs.
+/// A script is a tolerance for each actuator, and then a list of segments, each followed by its inputs and
+/// its expected outputs.
 struct Segment {
   static constexpr uint32_t kUnscoredSituation = ~uint32_t{0};
 
@@ -124,7 +125,7 @@ struct Launch {
   Layout layout;
   uint32_t jobs;
   uint32_t firstJob;  ///< In words from the start of the input.
-  uint32_t cases;     ///< In each ledger. With none, no ledger is kept.
+  uint32_t cases;     ///< In each errors. With none, no errors is kept.
   uint32_t plasticChannels;
 
   constexpr size_t bytesInReport() const { return sizeof(Report) + cases * sizeof(MeanError); }

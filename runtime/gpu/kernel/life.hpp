@@ -16,7 +16,7 @@ NEURULA_KERNEL const uint32_t* copyList(const Body& body, const uint32_t* from, 
 }
 
 template <class Team>
-NEURULA_KERNEL void conceive(Body& body, const uint32_t* lists) {
+NEURULA_KERNEL void startLife(Body& body, const uint32_t* lists) {
   const Layout& layout = body.layout;
   const Terrain& terrain = body.terrain;
   Team::each(layout.bytes / sizeof(uint32_t), [&](uint32_t word) { body[Place<uint32_t>()][word] = 0; });
@@ -73,16 +73,17 @@ NEURULA_KERNEL void takeStep(Body& body) {
   diffuse<Team>(body);
   if (anyMother) divide<Team>(body);
   growCones<Team>(body, cells);
-  ++body.dice.step;
+  ++body.rngKey.step;
 }
 
 /// On one thread, after a step.
-NEURULA_KERNEL void score(const Body& body, const Stimulus& stimulus, std::span<MeanError> cases) {
+NEURULA_KERNEL void score(const Body& body, const Stimulus& stimulus, const float* tolerances,
+                          std::span<MeanError> cases) {
   const Terrain& terrain = body.terrain;
   Report& report = body.vitals().report;
   const std::span<const float> outputs(&body.activation(terrain.sensors), terrain.actuators);
-  if (report.tally.score(stimulus, outputs) && !cases.empty())
-    report.ledger.record(stimulus, outputs, cases, body[body.layout.firstOutputs]);
+  if (report.tally.score(stimulus, outputs, tolerances) && !cases.empty())
+    report.errors.record(stimulus, outputs, cases, body[body.layout.firstOutputs]);
   if (const uint32_t rewardSensor = terrain.sensors + terrain.actuators; !body.isNeuron(rewardSensor))
     body.activation(rewardSensor) = report.tally.lastReward;
 }
@@ -92,18 +93,20 @@ NEURULA_KERNEL void followScript(Body& body, const uint32_t* script, uint32_t ne
                                  std::span<MeanError> cases) {
   const Terrain& terrain = body.terrain;
   const uint32_t ports = terrain.sensors + terrain.actuators;
-  for (;; script += sizeof(Segment) / sizeof(uint32_t) + ports) {
+  const auto* tolerances = reinterpret_cast<const float*>(script);
+  for (script += terrain.actuators;; script += sizeof(Segment) / sizeof(uint32_t) + ports) {
     const auto* segment = reinterpret_cast<const Segment*>(script);
     const auto [steps, situation] = *segment;
     if (steps == 0) return;
     const auto* values = reinterpret_cast<const float*>(segment + 1);
     const bool isScored = situation != Segment::kUnscoredSituation;
     Team::each(terrain.sensors, [&](uint32_t sensor) { body.activation(sensor) = values[sensor]; });
-    for (const uint32_t end = body.dice.step + steps; body.dice.step < end;) {
+    for (const uint32_t end = body.rngKey.step + steps; body.rngKey.step < end;) {
       takeStep<Team>(body);
       if (isScored || ports < terrain.periphery) {
         Team::once([&] {
-          score(body, {{}, {values + terrain.sensors, isScored ? terrain.actuators : 0}, situation}, cases);
+          score(body, {{}, {values + terrain.sensors, isScored ? terrain.actuators : 0}, situation},
+                tolerances, cases);
         });
       }
       if (body.cells - terrain.periphery > neuronCap) return;
@@ -123,14 +126,14 @@ NEURULA_KERNEL void live(const Launch& launch, const Workplace& place, uint32_t 
 
   Body body{launch.terrain, launch.layout, place.arena, place.weights, Team::capacity(launch.layout),
             *shape,         {job.seed}};
-  conceive<Team>(body, reinterpret_cast<const uint32_t*>(shape + 1));
+  startLife<Team>(body, reinterpret_cast<const uint32_t*>(shape + 1));
   followScript<Team>(body, place.input + job.script, job.neuronCap, cases);
 
   Team::once([&] {
     Report ended = body.vitals().report;
-    ended.steps = body.dice.step;
+    ended.steps = body.rngKey.step;
     for (uint32_t cell = 0; cell < launch.terrain.sensors + launch.terrain.actuators; ++cell)
-      ended.ledger.unwired += (body[body.layout.wired][cell / kWordBits] & bitOf(cell)) == 0 ? 1 : 0;
+      ended.errors.unwired += (body[body.layout.wired][cell / kWordBits] & bitOf(cell)) == 0 ? 1 : 0;
     *report = ended;
   });
 }

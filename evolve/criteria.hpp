@@ -1,0 +1,60 @@
+#pragma once
+
+#include "runtime/world/world_writer.hpp"
+#include "support/settings.hpp"
+
+namespace neurula::evolve {
+
+/// What a search must achieve, in all of its scenarios. Where any scenario has expectations, those are the
+/// goal. Otherwise each task's own rule is. A *life* of a search is one seed lived in every scenario.
+class Criteria {
+ public:
+  struct Scenario {
+    std::shared_ptr<const World> world;
+    std::vector<Expectation> expectations;  ///< What must hold there, each over `seeds()` lives.
+    LifeQuery query;                        ///< The claims of those, in order.
+    std::optional<ConstantBaseline> baseline;
+    bool isScored = false;
+  };
+
+  /// There must be at least one world, and all must be of one model.
+  explicit Criteria(std::span<const NamedWorld> worlds);
+  Criteria(Criteria&&) = default;
+
+  std::span<const Scenario> scenarios() const { return scenarios_; }
+  const World& firstWorld() const { return *scenarios_.front().world; }
+  /// The cells that every scenario has, and so the only ones that a genome may name.
+  ir::Periphery periphery() const { return periphery_; }
+  bool admits(const ir::Genome& genome) const;
+
+  /// False for episodes with no goal, which nothing solves.
+  bool hasGoal() const { return hasGoal_; }
+  /// Whether the goal is the world's expectations.
+  bool isUsers() const { return isUsers_; }
+  /// How many lives a verdict takes.
+  uint64_t seeds() const { return seeds_; }
+  /// Whether a champion that meets the goal clearly could still fail `neurula test` by bad luck. The rule for
+  /// targets leaves room for a few failures, and others may not.
+  bool leavesNoRoom() const { return isUsers_ || firstWorld().goal.isEpisodic; }
+
+  /// How far one life in a scenario is above what the goal asks on average. The goal is met where the mean of
+  /// this is at least 0. Unless `isUsers`, the life needs no findings.
+  double surplus(size_t scenario, const LifeRequest& life) const;
+
+ private:
+  std::vector<Scenario> scenarios_;
+  ir::Periphery periphery_;
+  uint64_t seeds_ = Expectation().seeds;
+  bool isUsers_ = false;
+  bool hasGoal_ = false;
+};
+
+/// All that decides the course of a search, besides its method and its number of islands.
+struct Problem {
+  Criteria criteria;
+  std::vector<Assignment> settings;  ///< The method's.
+  uint64_t seed = 0;
+  std::optional<ir::Genome> ancestor;  ///< In place of random founders.
+};
+
+}  // namespace neurula::evolve

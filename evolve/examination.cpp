@@ -1,0 +1,211 @@
+#include "evolve/examination.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace neurula::evolve {
+namespace {
+
+constexpr uint64_t kFewestForFigures = 8;
+constexpr uint64_t kMostForFigures = 640;
+/// A mean return that is still in doubt after so many episodes is taken as it stands.
+constexpr uint64_t kMostForVerdict = 1000;
+constexpr int kMostStrippings = 5;
+
+/// How many lives bring the standard error of a fitness down to 0.015, and to a fiftieth of its size.
+uint64_t livesForFigures(double deviation, double fitness) {
+  if (deviation == 0) return kFewestForFigures;
+  const double ratio = deviation / std::min(0.015, std::fabs(fitness) / 50);
+  return static_cast<uint64_t>(std::clamp<double>(ratio * ratio, kFewestForFigures, kMostForFigures));
+}
+
+/// What a stripped genome may lose in one life. Only a life that meets the goal has anything to spare.
+double slackOf(const LifeScore& life) { return life.passes ? 0.002 * std::fabs(life.merit) : 0; }
+
+}  // namespace
+
+uint64_t Examination::livesToConclude(const Criteria& criteria, const std::optional<Champion>& champion) {
+  constexpr uint64_t kToStrip = 300;
+  const uint64_t forFigures = champion ? champion->figures.lives : 0;
+  return kToStrip + std::max(criteria.seeds(), forFigures > criteria.seeds() ? 3 * forFigures : 0);
+}
+
+bool Examination::live(const Bytes& genotype, std::span<const uint64_t> seeds, Measurement& measurement,
+                       uint32_t neuronCap) {
+  wasCutShort_ |= spent_ + seeds.size() > budget_;
+  if (spent_ + seeds.size() > budget_ || stop_) return false;
+
+  std::vector<std::vector<LifeRequest>> batches;
+  for (const Criteria::Scenario& scenario : criteria_.scenarios()) {
+    std::vector<LifeRequest>& batch = batches.emplace_back();
+    for (const uint64_t seed : seeds)
+      batch.push_back({.seed = seed, .neuronCap = neuronCap, .query = &scenario.query});
+    worker_.live(genotype, batches.size() - 1, batch, stop_);
+  }
+  if (stop_) return false;
+  spent_ += seeds.size();
+  for (size_t index = 0; index < seeds.size(); ++index) {
+    std::vector<const LifeRequest*> scenarios;
+    for (const std::vector<LifeRequest>& batch : batches) scenarios.push_back(&batch[index]);
+    measurement.add(scenarios);
+  }
+  return true;
+}
+
+void Examination::liveUntil(const Bytes& genotype, Measurement& measurement,
+                            const std::function<bool()>& isEnough) {
+  while (!isEnough() && live(genotype, std::array{random_.freshSeed()}, measurement)) continue;
+}
+
+Measurement Examination::measure(const Contender& contender, uint64_t fewest) {
+  Measurement measurement(criteria_);
+  liveUntil(contender.genotype, measurement, [&] {
+    const Sample& fitness = measurement.fitness();
+    return measurement.lives() >=
+           std::max(fewest, livesForFigures(std::max(contender.noise, fitness.deviation()), fitness.mean()));
+  });
+  return measurement;
+}
+
+// Once fitness is all that the task asks, only merit can tell which is better.
+bool Examination::provesBetter(const Contender& contender, const Figures& holder) {
+  constexpr uint64_t kFewest = 4;
+  const bool byMerit = holder.fitness >= 1;
+  Measurement trial(criteria_);
+  const Sample& sample = byMerit ? trial.merit() : trial.fitness();
+  const auto deviation = [&] { return std::max(sample.deviation(), byMerit ? 0 : contender.noise); };
+  const auto lead = [&] { return sample.mean() - (byMerit ? holder.merit : holder.fitness); };
+  const auto error = [&] { return deviation() / std::sqrt(trial.lives()); };
+  liveUntil(contender.genotype, trial, [&] {
+    return trial.lives() >= kFewest && (lead() > 2 * error() || lead() <= -error() ||
+                                        trial.lives() >= livesForFigures(deviation(), sample.mean()));
+  });
+  return trial.lives() >= kFewest && lead() > error();
+}
+
+std::optional<Champion> Examination::challenge(const Contender& contender,
+                                               const std::optional<Champion>& holder) {
+  if (holder && !provesBetter(contender, holder->figures)) return std::nullopt;
+  const Figures figures = measure(contender, kFewestForFigures).figures();
+  if (figures.lives < kFewestForFigures) return std::nullopt;
+  if (holder && (figures.merit <= holder->figures.merit || figures.fitness < holder->figures.fitness))
+    return std::nullopt;
+  Champion champion{contender};
+  champion.setFigures(figures);
+  return champion;
+}
+
+bool Examination::meetsGoalOnUsersSeeds(const Bytes& genotype) {
+  std::vector<uint64_t> seeds(criteria_.seeds());
+  std::iota(seeds.begin(), seeds.end(), 0);
+  Measurement measurement(criteria_);
+  return live(genotype, seeds, measurement) && measurement.holds();
+}
+
+std::optional<Champion> Examination::confirm(const Contender& nominee) {
+  const uint64_t forVerdict = criteria_.seeds() * (criteria_.leavesNoRoom() ? 2 : 1);
+  for (int attempt = 1; attempt <= kMostStrippings; ++attempt) {
+    Champion champion{.contender = nominee, .solved = true};
+    Bytes& genotype = champion.contender.genotype;
+    if (attempt < kMostStrippings) genotype = strip(nominee, forVerdict);
+
+    Measurement verdict(criteria_);
+    const auto isLongEnough = [&] { return verdict.lives() >= std::max(kMostForVerdict, criteria_.seeds()); };
+    liveUntil(genotype, verdict,
+              [&] { return verdict.holdsClearly() || verdict.cannotHoldClearly() || isLongEnough(); });
+    if (verdict.holdsClearly() || (isLongEnough() && verdict.holds())) {
+      if (criteria_.leavesNoRoom() && !meetsGoalOnUsersSeeds(genotype)) return std::nullopt;
+      champion.setFigures(verdict.figures());
+      // Lives that stopped as soon as they looked good enough flatter a genome whose lives differ much.
+      if (livesForFigures(verdict.fitness().deviation(), verdict.fitness().mean()) > criteria_.seeds()) {
+        const Figures figures = measure(champion.contender, criteria_.seeds()).figures();
+        if (figures.lives >= criteria_.seeds()) champion.setFigures(figures);
+      }
+      return champion;
+    }
+
+    // It is stripped again only where the original passes a life that the stripped one failed.
+    const auto failure = std::ranges::find(verdict.scores(), false, &LifeScore::passes);
+    if (genotype == nominee.genotype || failure == verdict.scores().end() ||
+        !addWitness(nominee.genotype, failure->seed) || !witnesses_.front().passes)
+      break;
+  }
+  return std::nullopt;
+}
+
+Champion Examination::conclude(const Champion& champion) {
+  Champion last = champion;
+  const uint64_t forFigures = std::max<uint64_t>(criteria_.seeds(), champion.figures.lives);
+  if (champion.figures.beatsConstant) last.contender.genotype = strip(champion.contender, forFigures);
+
+  const Measurement measurement = measure(last.contender, criteria_.seeds());
+  if (measurement.lives() < std::min(forFigures, uint64_t{champion.figures.lives})) return champion;
+  last.setFigures(measurement.figures());
+  last.solved = measurement.holds();
+  return last;
+}
+
+// Stripping is judged on a few witness seeds, and its result on others.
+Bytes Examination::strip(const Contender& contender, uint64_t spared) {
+  const size_t fewestWitnesses =
+      livesForFigures(contender.noise, contender.fitness) > criteria_.seeds() ? 16 : 4;
+  const uint64_t whole = std::exchange(budget_, std::max(spent_, budget_ - std::min(budget_, spared)));
+  while (witnesses_.size() < fewestWitnesses && addWitness(contender.genotype, random_.freshSeed())) continue;
+
+  Bytes result = contender.genotype;
+  const uint64_t forComparing = std::min(4 * fewestWitnesses, budget_ - spent_);
+  for (int attempt = 0;
+       attempt < kMostStrippings && witnesses_.size() >= fewestWitnesses && spent_ + forComparing < budget_;
+       ++attempt) {
+    budget_ -= forComparing;
+    const Bytes stripped =
+        worker_.strip(contender.genotype, std::bind_front(&Examination::matchesWitnesses, this));
+    budget_ += forComparing;
+    if (stripped != contender.genotype && !isAsGood(contender, stripped)) continue;
+    result = stripped;
+    break;
+  }
+  wasCutShort_ |= spent_ + forComparing >= budget_;
+  budget_ = whole;
+  return result;
+}
+
+bool Examination::addWitness(const Bytes& genotype, uint64_t seed) {
+  Measurement life(criteria_);
+  if (!live(genotype, std::array{seed}, life)) return false;
+  witnesses_.insert(witnesses_.begin(), life.scores().front());
+  return true;
+}
+
+bool Examination::matchesWitnesses(const Bytes& genotype) {
+  Measurement lives(criteria_);
+  return std::ranges::all_of(witnesses_, [&](const LifeScore& witness) {
+    if (!live(genotype, std::array{witness.seed}, lives, witness.neurons)) return false;
+    const LifeScore& life = lives.scores().back();
+    return life.neurons <= witness.neurons && life.merit >= witness.merit - slackOf(witness) &&
+           (life.passes || !witness.passes);
+  });
+}
+
+bool Examination::isAsGood(const Contender& original, const Bytes& stripped) {
+  Measurement before(criteria_), after(criteria_);
+  Sample gains;
+  std::optional<std::pair<double, LifeScore>> worst;
+  const uint64_t fewest = 2 * std::min<uint64_t>(witnesses_.size(), 16);
+  // While some life has been worse, it takes more to be sure that the others make up for it.
+  while (gains.count() <
+         (worst ? std::max(fewest, livesForFigures(gains.deviation(), original.fitness)) : fewest)) {
+    const std::array seed{random_.freshSeed()};
+    if (!live(original.genotype, seed, before) || !live(stripped, seed, after)) return false;
+    const LifeScore& life = before.scores().back();
+    const double gain = after.scores().back().merit - life.merit + slackOf(life);
+    gains.add(gain);
+    if (gain < 0 && (!worst || gain < worst->first)) worst = {gain, life};
+    if (gains.count() >= fewest && gains.mean() < 0) break;
+  }
+  if (!worst || gains.mean() > gains.standardError()) return true;
+  witnesses_.insert(witnesses_.begin(), worst->second);
+  return false;
+}
+
+}  // namespace neurula::evolve

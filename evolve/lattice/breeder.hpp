@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+
+#include "evolve/lattice/idioms.hpp"
+
+namespace neurula::evolve {
+
+/// A genome that has been bred, with a bit for each kind of `Change` that made it.
+struct Offspring {
+  ir::Genome genome;
+  uint32_t changes = 0;
+};
+
+/// Makes founders and children for the default method, by the operators in its table. It knows the periphery,
+/// and nothing of how genomes are lived or selected.
+class Breeder {
+ public:
+  struct Options {
+    ir::Periphery periphery;
+    size_t mostGenes = ir::kMaxGenes;
+    float idiomRate = 0;  ///< The share of the changes that are idioms.
+    /// Gives a genome to borrow a gene from, or null.
+    std::function<const ir::Genome*()> lender = [] { return nullptr; };
+  };
+
+  /// `random` must outlive it.
+  Breeder(Options options, Random& random) : options_(std::move(options)), random_(random) {}
+
+  /// A small network from the sensors to the actuators.
+  Offspring found();
+  /// A copy with one change or a few. `plan` is the parent's.
+  Offspring vary(const ir::Genome& parent, const BodyPlan& plan);
+
+ private:
+  Offspring finish(uint32_t changes);
+
+  Options options_;
+  Random& random_;
+  EditableGenome editable_;  ///< Kept to reuse its memory.
+};
+
+}  // namespace neurula::evolve

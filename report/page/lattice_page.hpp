@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/page/recording.hpp"
+
+namespace neurula::page {
+
+/// A page that plays a recorded life of the lattice model.
+void writePage(OutputFile& file, const Contents& contents, const Outcome& outcome, Recording& recording);
+
+}  // namespace neurula::page

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "compiler/ir/genome.hpp"
+#include "support/random.hpp"
+
+namespace neurula {
+
+/// What keys an organism's draws in one step.
+struct RngKey {
+  uint64_t seed = 0;
+  uint32_t step = 0;
+
+  static uint32_t tagOf(ir::Item command) {
+    const ir::Operation& operation = info(command.op);
+    return uint32_t{operation.chanceNumber} << 24 | (operation.takesOperand() ? command.operand.code() : 0);
+  }
+
+  NEURULA_PORTABLE RandomWords roll(uint32_t cell, uint32_t tag, uint32_t occurrence) const {
+    return randomBlock(seed, {step, cell, tag, occurrence});
+  }
+};
+
+}  // namespace neurula

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+
+#include "runtime/lattice/diffusion.hpp"
+
+namespace neurula {
+
+/// The history of a cell-type protein that one cell alone emits. It depends on nothing but the cell's site,
+/// so all lives share it. Sensors and actuators have such fields, and so has a type that is born only once.
+struct Plume {
+  LaneTable<float> levels;  ///< A row for each step since the cell's birth.
+  LaneTable<Site> uphill;
+  uint32_t lastAge = 0;
+  /// Whether the last row holds for the rest of any life.
+  bool lasts = false;
+  /// Whether a cone that has moved at all can end nowhere but at the cell, for as long as a life lasts.
+  bool singlePeaked = true;
+};
+
+/// What all the lives in one tissue share, on any number of threads.
+class TissueContext {
+ public:
+  static constexpr uint64_t kEndless = ~uint64_t{0};
+
+  /// `tissue` must be valid. No organism may take more than `lifetime` steps.
+  TissueContext(const Tissue& tissue, uint64_t lifetime, ir::SimdLevel level = ir::hostSimdLevel());
+
+  const Tissue& tissue() const { return tissue_; }
+  const Chemistry& chemistry() const { return tissue_.chemistry; }
+  const Grid& grid() const { return medium_.grid(); }
+  const Medium& medium() const { return medium_; }
+  const std::vector<Founder>& founders() const { return founders_; }
+  ir::SimdLevel simdLevel() const { return simdLevel_; }
+
+  /// The level of a substrate that nothing has made.
+  const float* zeros() const { return zeros_[0]; }
+
+  /// Computed on first use. Null where plumes would take too much memory.
+  const Plume* plumeFrom(Site site) const;
+
+ private:
+  Plume computePlume(Site source) const;
+
+  Tissue tissue_;
+  uint64_t lifetime_;
+  ir::SimdLevel simdLevel_;
+  Medium medium_;
+  std::vector<Founder> founders_;
+  LaneTable<float> zeros_;
+
+  uint32_t plumeRows_ = 0;
+  mutable std::vector<std::atomic<const Plume*>> plumeBySite_;
+  mutable std::mutex plumeMutex_;
+  mutable std::deque<Plume> plumes_;
+};
+
+}  // namespace neurula

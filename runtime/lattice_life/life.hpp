@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+
+#include "runtime/lattice/organism.hpp"
+#include "runtime/lattice_life/world.hpp"
+
+namespace neurula {
+
+/// Sees each step of a life as it ends.
+class Observer {
+ public:
+  struct Step {
+    uint64_t number;  ///< From the start of the task.
+    const Stimulus& stimulus;
+    std::optional<float> reward;
+    const Organism& organism;
+  };
+
+  virtual ~Observer() = default;
+  virtual void observe(const Step& step) = 0;
+  /// Asked after each step. True ends the life there.
+  virtual bool hasSeenEnough() const { return false; }
+};
+
+/// How far a life has come in its task.
+struct TaskPosition {
+  uint64_t steps = 0;  ///< `kMaxSteps` after a closed loop has failed.
+  Tally tally;
+  /// In a closed loop, the outputs that it has acted on. Giving it those again brings it to the same state.
+  std::vector<float> outputs;
+};
+
+/// How one life is watched, and when it is given up.
+struct LifeOptions {
+  std::span<Observer* const> observers;
+  CaseErrors* errors = nullptr;
+  uint32_t neuronCap = kNoNeuronCap;  ///< The life ends with the step in which it has more neurons.
+  TaskPosition* position = nullptr;   ///< The task goes on from it, and it is moved to where the life ends.
+  const std::atomic<bool>* stop = nullptr;  ///< Setting it ends the life with the step under way.
+};
+
+/// An organism's life in a world, as its task sees it.
+class Life final : public Actor {
+ public:
+  /// `organism` must have just been started or restored, in this world's tissue.
+  Life(Organism& organism, const LatticeWorld& world, const LifeOptions& options = {});
+
+  /// Lives the whole life.
+  Outcome run(uint64_t seed) &&;
+
+  std::span<const float> outputs() const override {
+    return recalled_.empty() ? organism_.outputs() : recalled_;
+  }
+  void reward(float level) override { tally_.lastReward = level; }
+  void fail(uint64_t scoredStepsLeft) override;
+  void conclude(double fitness, double totalReward) override;
+
+ private:
+  void advance(const Stimulus& stimulus, uint64_t steps) override;
+  /// Passes over the steps that the position says have been lived, and returns how many those were.
+  uint64_t recall(const Stimulus& stimulus, uint64_t steps);
+
+  Organism& organism_;
+  const LatticeWorld& world_;
+  LifeOptions options_;
+  Tally tally_;
+  uint64_t steps_ = 0;
+  std::span<const float> recalled_;
+  size_t outputsRecalled_ = 0;
+  bool failed_ = false;
+  std::optional<double> concludedFitness_;
+};
+
+}  // namespace neurula

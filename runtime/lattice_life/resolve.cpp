@@ -1,0 +1,109 @@
+// From a setup to a world of the lattice model.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "runtime/lattice_life/world.hpp"
+#include "runtime/tasks/built_in_tasks.hpp"
+#include "runtime/tasks/targets.hpp"
+#include "support/text.hpp"
+
+namespace neurula {
+namespace {
+
+constexpr uint64_t kStepsWithoutTask = 200;
+
+std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setup) {
+  if (source.custom) return source.custom;
+  const TableTiming timing = setup.timing.value_or(TableTiming{});
+  if (source.kind) {
+    Rows rows = source.readRows(setup.sensors, setup.actuators);
+    if (source.kind == RowsKind::Schedule) return std::make_shared<Schedule>(std::move(rows));
+    return std::make_shared<TruthTable>(std::move(rows), timing);
+  }
+
+  std::shared_ptr<const Task> task = makeBuiltInTask(source.name, timing);
+  if (!task) {
+    throw source.origin.error(fmt::format("there is no built-in task {}", quote(source.name)),
+                              suggestion(source.name, builtInTaskNames()));
+  }
+  if (setup.timing && source.origin.source && dynamic_cast<const TruthTable*>(task.get()) == nullptr)
+    throw source.origin.error(
+        fmt::format("{} is not a truth table, so `warmup`, `hold`, `scored` and `min_rows` do not apply",
+                    quote(source.name)));
+  return task;
+}
+
+/// The usual size, or as much taller as it takes for each sensor and each actuator to have a site.
+Size defaultSize(const Tissue& tissue) {
+  return {Size().width, std::max({Size().height, tissue.sensors, tissue.actuators})};
+}
+
+void placeInjuries(const Setup& setup, Tissue& tissue) {
+  tissue.injuries = setup.injuries.value_or(std::vector<Injury>());
+  for (const Injury& injury : tissue.injuries) {
+    if (injury.first.x >= tissue.size.width || injury.first.y >= tissue.size.height)
+      throw Error(fmt::format("the injury at step {} lies outside the tissue of {}x{}", injury.step,
+                              tissue.size.width, tissue.size.height));
+  }
+  std::ranges::stable_sort(tissue.injuries, {}, &Injury::step);
+}
+
+void setGoal(const Setup& setup, LatticeWorld& world) {
+  const Task* task = world.task.get();
+  world.goal.isEpisodic = task != nullptr && task->isEpisodic();
+  if (world.goal.isEpisodic && setup.tolerance)
+    throw Error("`task.tolerance` is for a task with targets, and this one has episodes",
+                "`task.goal` gives the mean return that solves it");
+  if (!world.goal.isEpisodic && setup.goal)
+    throw Error("`task.goal` is for a task with episodes, and this one has none",
+                "say what solves it by `task.tolerance` or an `[[expect]]`");
+  world.givenTolerance = setup.tolerance;
+  world.givenGoal = setup.goal;
+  if (world.goal.isEpisodic) world.goal.meanReturn = setup.goal ? setup.goal : task->goal(world.steps);
+  if (world.goal.isEpisodic && task->scoresSurvival()) world.goal.highestReturn = task->goal(world.steps);
+  world.goal.tolerances =
+      tolerancesFor(task == nullptr ? nullptr : task->rows(), world.tissue.actuators, world.givenTolerance);
+  world.goal.expectations = setup.expectations;
+}
+
+}  // namespace
+
+bool LatticeWorld::hasOwnLength() const { return steps == (task ? task->length() : kStepsWithoutTask); }
+
+LatticeWorld resolveLattice(const Setup& setup, ir::Periphery named) {
+  LatticeWorld world;
+
+  world.tissue.chemistry.rewardSensor = named.rewardSensor;
+  for (const Assignment& setting : setup.settings) Chemistry::table().assign(world.tissue.chemistry, setting);
+
+  if (setup.task && !setup.task->hasOwnPorts()) {
+    includePorts(setup.task->phases, named);
+  } else if (setup.task) {
+    world.task = makeTask(*setup.task, setup);
+    world.taskName = setup.task->csv ? setup.task->csv->name() : "the table";
+    named = {world.task->sensors(), world.task->actuators()};
+  }
+  world.sensorNames = setup.sensors.value_or(defaultNames(ir::Kind::SensorType, named.sensors));
+  world.actuatorNames = setup.actuators.value_or(defaultNames(ir::Kind::ActuatorType, named.actuators));
+  world.tissue.sensors = world.sensorNames.size();
+  world.tissue.actuators = world.actuatorNames.size();
+  if (world.task &&
+      (world.task->sensors() != world.tissue.sensors || world.task->actuators() != world.tissue.actuators))
+    throw setup.task->origin.error(fmt::format(
+        "the task needs {} and {}, but the world has {} and {}", counted(world.task->sensors(), "sensor"),
+        counted(world.task->actuators(), "actuator"), world.tissue.sensors, world.tissue.actuators));
+  world.tissue.size = setup.size.value_or(defaultSize(world.tissue));
+  world.tissue.validate(setup.sizeOrigin);
+  if (setup.task && !world.task) world.task = std::make_shared<PhasedTask>(setup.task->phases, world);
+  placeInjuries(setup, world.tissue);
+
+  world.steps = setup.steps.value_or(world.task ? world.task->length() : kStepsWithoutTask);
+  if (world.steps > kMaxSteps)
+    throw Error(fmt::format("a life of {} is over the limit of {}", counted(world.steps, "step"),
+                            withCommas(kMaxSteps)));
+  setGoal(setup, world);
+  return world;
+}
+
+}  // namespace neurula

@@ -1,0 +1,123 @@
+#include "runtime/lattice_life/world.hpp"
+
+#include <fmt/format.h>
+
+#include "compiler/ir/optimise.hpp"
+#include "runtime/lattice_life/simulator.hpp"
+#include "runtime/tasks/targets.hpp"
+#include "support/text.hpp"
+
+namespace neurula {
+namespace {
+
+std::string portsToToml(const std::vector<std::string>& names, ir::Kind kind) {
+  if (names == defaultNames(kind, names.size())) return fmt::to_string(names.size());
+  return fmt::format("[\"{}\"]", fmt::join(names, "\", \""));
+}
+
+/// Nothing for episodes, or with no task.
+std::optional<TargetSurvey> surveyOf(const LatticeWorld& world) {
+  const auto* task = dynamic_cast<const OpenLoopTask*>(world.task.get());
+  if (task == nullptr) return std::nullopt;
+  return surveyTargets(*task, world.steps, world.goal.tolerances);
+}
+
+}  // namespace
+
+LatticeWorld LatticeWorld::withoutTask(uint64_t lifetime) const {
+  LatticeWorld bare;
+  static_cast<Ports&>(bare) = *this;
+  bare.tissue = tissue;
+  bare.steps = lifetime;
+  return bare;
+}
+
+std::span<const PhasedTask::Span> LatticeWorld::phases() const {
+  return phasedTask() == nullptr ? std::span<const PhasedTask::Span>() : phasedTask()->spans();
+}
+
+std::string LatticeWorld::nameOf(ir::Operand substrate) const {
+  if (!substrate.is({ir::Kind::SensorType, ir::Kind::ActuatorType})) return spell(substrate);
+  return (substrate.is(ir::Kind::SensorType) ? sensorNames : actuatorNames).at(substrate.index());
+}
+
+bool LatticeWorld::sharesLifeAmongThreads() const { return tissue.size.sites() >= 2 * Team::kFewestLanes; }
+
+std::unique_ptr<const Executable> LatticeWorld::compile(const ir::Genome& genome, const Engine& engine,
+                                                        uint64_t lives) const {
+  return std::make_unique<LatticeExecutable>(optimise(genome, ir::Observed::Behaviour), engine, *this, lives);
+}
+
+std::unique_ptr<Simulator> LatticeWorld::makeSimulator(const SimulatorOptions& options) const {
+  return std::make_unique<LatticeSimulator>(asLattice(*this), options);
+}
+
+std::string LatticeWorld::toToml(std::string_view parent) const {
+  std::string toml =
+      fmt::format("\n[{}tissue]\nsize = \"{}x{}\"\nsensors = {}\nactuators = {}\n", parent, tissue.size.width,
+                  tissue.size.height, portsToToml(sensorNames, ir::Kind::SensorType),
+                  portsToToml(actuatorNames, ir::Kind::ActuatorType));
+  toml += fmt::format("\n[{}chemistry]\n", parent);
+  for (const Assignment& setting : Chemistry::table().valuesOf(tissue.chemistry))
+    toml += fmt::format("{} = {}\n", setting.name, setting.value);
+  toml += fmt::format("{}\n[{}task]\n", neurula::toToml(tissue.injuries, parent), parent);
+  if (!task || steps != task->length()) toml += fmt::format("steps = {}\n", steps);
+  if (givenTolerance) toml += fmt::format("tolerance = {}\n", *givenTolerance);
+  if (givenGoal) toml += fmt::format("goal = {:#}\n", *givenGoal);
+  if (!task) return toml;
+  return toml + (phasedTask() == nullptr ? task->toToml() : phasedTask()->toToml(parent));
+}
+
+// The fitness of an episode may stop at 1 where its return does not.
+double LatticeWorld::merit(const Outcome& outcome) const {
+  return goal.isOpenEnded() ? outcome.totalReward : outcome.fitness;
+}
+
+std::optional<ConstantBaseline> LatticeWorld::constantBaseline() const {
+  return surveyOf(*this).value_or(TargetSurvey()).baseline;
+}
+
+bool LatticeWorld::isScored() const {
+  if (goal.isEpisodic) return goal.highestReturn != 0;
+  return surveyOf(*this).value_or(TargetSurvey()).anyScored;
+}
+
+void LatticeWorld::requireSolvable() const {
+  const bool isTable = dynamic_cast<const TruthTable*>(task.get()) != nullptr;
+  if (isTable && steps < task->length())
+    throw Error(fmt::format("a life of {} ends before the table does, which takes {}", counted(steps, "step"),
+                            withCommas(task->length())),
+                "leave out `steps`, so that every row is scored");
+  if (goal.expectations) return;  // They need not ask for every output to be right.
+
+  if (isTable) requireConsistent(*task->rows(), goal.tolerances, taskName);
+  if (const std::optional<TargetSurvey> survey = surveyOf(*this); survey && survey->unknowableStep)
+    throw Error(
+        fmt::format("no organism can pass this task: step {} is scored before its input can reach an output",
+                    *survey->unknowableStep),
+        isTable ? "make `task.scored` less than `task.hold`"
+                : "give the phase `scored = 3`, so that only the last 3 steps of each row count");
+  if (goal.highestReturn && goal.meanReturn > goal.highestReturn)
+    throw Error(fmt::format("no organism can reach the goal of {}: an episode's return is at most {}",
+                            *goal.meanReturn, *goal.highestReturn));
+}
+
+std::shared_ptr<const LatticeWorld> asLattice(const World& world, std::string_view feature) {
+  auto lattice = std::dynamic_pointer_cast<const LatticeWorld>(world.shared_from_this());
+  if (!lattice)
+    throw Error(fmt::format("{} is for the lattice model, and this genome is for the {} model", feature,
+                            ir::nameOf(world.model())));
+  return lattice;
+}
+
+std::string toToml(std::span<const Injury> injuries, std::string_view parent) {
+  std::string toml;
+  for (const auto& [step, type, first, last, share] : injuries) {
+    toml += fmt::format("\n[[{}injury]]\nstep = {}\nx = [{}, {}]\ny = [{}, {}]\nshare = {}\n", parent, step,
+                        first.x, last.x, first.y, last.y, share);
+    if (!type.is(ir::Kind::None)) toml += fmt::format("type = \"{}\"\n", spell(type));
+  }
+  return toml;
+}
+
+}  // namespace neurula

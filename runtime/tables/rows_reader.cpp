@@ -1,0 +1,206 @@
+#include "runtime/tables/rows_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/ir/operand.hpp"
+#include "runtime/tables/csv.hpp"
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace neurula {
+namespace {
+
+using ir::Kind;
+
+/// A sensor's type, an actuator's type, or nothing for `steps`.
+using Column = ir::Operand;
+constexpr Column kStepsColumn;
+
+constexpr uint32_t kMostLinesAboveHeader = 100;
+/// As many as the largest file has if no cell is left out.
+constexpr size_t kMostValues = kScheduleLimitInMiB << 19;
+
+bool isBlank(std::span<const std::string> cells) { return std::ranges::all_of(cells, &std::string::empty); }
+
+class RowsReader {
+ public:
+  RowsReader(const Source& source, RowsKind kind, const PortNames& sensors, const PortNames& actuators)
+      : source_(source), lines_(source), kind_(kind), sensors_(sensors), actuators_(actuators) {}
+
+  Rows read() && {
+    const uint32_t header = findHeader();
+    readHeader(header);
+    for (uint32_t line = header + 1; line < source_.lineCount(); ++line) readRow(line);
+    if (rows_.size() == 0) throw Error(source_, source_.line(header), "there are no rows under this header");
+    return std::move(rows_);
+  }
+
+ private:
+  const PortNames& namesOf(Kind kind) const { return kind == Kind::SensorType ? sensors_ : actuators_; }
+
+  std::optional<Column> recognise(std::string_view name) const {
+    if (equalsIgnoringCase(name, "steps")) return kStepsColumn;
+    const std::optional<ir::SubstrateName> substrate = ir::parseSubstrate(name);
+    for (const Kind kind : {Kind::SensorType, Kind::ActuatorType}) {
+      if (substrate && !substrate->overLimit && substrate->substrate.is(kind)) return substrate->substrate;
+      const PortNames& names = namesOf(kind);
+      for (uint32_t index = 0; names && index < names->size(); ++index)
+        if (equalsIgnoringCase((*names)[index], name)) return Column(kind, index);
+    }
+    return std::nullopt;
+  }
+
+  /// The header is the line that names the most columns, under the separator that makes it do so.
+  uint32_t findHeader() {
+    std::optional<uint32_t> header;
+    ptrdiff_t most = 0;
+    uint32_t looked = 0;
+    for (uint32_t line = 0; line < source_.lineCount() && looked < kMostLinesAboveHeader; ++line) {
+      if (source_.line(line).empty()) continue;
+      ++looked;
+      for (const char separator : {',', ';', '\t'}) {
+        const auto known = std::ranges::count_if(
+            lines_.split(line, separator), [&](const auto& cell) { return recognise(cell).has_value(); });
+        if (known <= most) continue;
+        most = known;
+        header = line;
+        separator_ = separator;
+      }
+    }
+    if (header) return *header;
+    if (source_.text().find('\0') != std::string_view::npos)
+      throw Error(source_, {}, "this is not UTF-8 text", "save it as CSV in UTF-8");
+    throw Error(source_, source_.line(0), "no line is a header that names the columns",
+                "name them `spt0`, `spt1`, ... and `apt0`, ..., or as the world does, with commas between");
+  }
+
+  [[noreturn]] void fail(size_t cell, std::string_view message, std::string_view hint = {}) const {
+    throw Error(source_, lines_.spanOf(cell), message, hint);
+  }
+
+  std::vector<std::string> expectedNames() const {
+    std::vector<std::string> names = sensors_.value_or(std::vector<std::string>{"spt0", "spt1"});
+    std::ranges::copy(actuators_.value_or(std::vector<std::string>{"apt0"}), std::back_inserter(names));
+    if (kind_ == RowsKind::Schedule) names.emplace_back("steps");
+    return names;
+  }
+
+  Column readColumn(size_t cell, const std::string& name) const {
+    const std::optional<Column> column = recognise(name);
+    if (!column) fail(cell, fmt::format("unknown column {}", quote(name)), suggestion(name, expectedNames()));
+    if (*column == kStepsColumn) {
+      if (kind_ == RowsKind::TruthTable)
+        fail(cell, "a truth table has no `steps` column", "give this file as a schedule");
+    } else if (const PortNames& names = namesOf(column->kind()); names && column->index() >= names->size()) {
+      fail(cell, fmt::format("there is no {}: the world has {}", quote(name),
+                             counted(names->size(), column->is(Kind::SensorType) ? "sensor" : "actuator")));
+    }
+    return *column;
+  }
+
+  void readHeader(uint32_t line) {
+    const std::span<const std::string> cells = lines_.split(line, separator_);
+    headings_.assign(cells.begin(), cells.end());
+    rows_.sensors = sensors_ ? sensors_->size() : 0;
+    rows_.actuators = actuators_ ? actuators_->size() : 0;
+    std::set<Column> seen;
+    for (size_t cell = 0; cell < cells.size(); ++cell) {
+      columns_.emplace_back();
+      if (cells[cell].empty()) continue;
+      const Column column = columns_.back().emplace(readColumn(cell, cells[cell]));
+      if (!seen.insert(column).second)
+        fail(cell, fmt::format("the column {} is there twice", quote(cells[cell])));
+      if (column.is(Kind::SensorType)) rows_.sensors = std::max(rows_.sensors, column.index() + 1);
+      if (column.is(Kind::ActuatorType)) rows_.actuators = std::max(rows_.actuators, column.index() + 1);
+    }
+    for (uint32_t index = 0; index < rows_.sensors; ++index) {
+      const Column sensor(Kind::SensorType, index);
+      if (seen.contains(sensor)) continue;
+      throw Error(source_, source_.line(line),
+                  fmt::format("there is no column for the sensor `{}`",
+                              sensors_ ? (*sensors_)[index] : spell(sensor)),
+                  "every sensor needs an input");
+    }
+  }
+
+  uint32_t readSteps(size_t cell, std::string_view text) {
+    // A spreadsheet may write 60 as 60.0, but 1.000 could be one or a thousand.
+    const size_t point = std::min(text.find_first_of(".,"), text.size());
+    const std::string_view fraction = text.substr(std::min(point + 1, text.size()));
+    const std::optional<uint64_t> steps = parseNumber<uint64_t>(text.substr(0, point));
+    if (!steps || fraction.size() == 3 || fraction.find_first_not_of('0') != std::string_view::npos) {
+      fail(cell,
+           fmt::format("the column {} has {}", quote(headings_[cell]),
+                       text.empty() ? "no value" : quote(text)),
+           "give a whole number of steps, with no separator of thousands");
+    }
+    totalSteps_ += std::min(*steps, kMaxSteps + 1);
+    if (totalSteps_ > kMaxSteps)
+      fail(cell, fmt::format("the schedule passes the limit of {}", counted(kMaxSteps, "step")));
+    return static_cast<uint32_t>(*steps);
+  }
+
+  float readLevel(size_t cell, std::string_view text) const {
+    std::optional<float> level = parseNumber<float>(text);
+    if (!level) {
+      std::string plain(text.substr(text.starts_with('+') ? 1 : 0));
+      std::ranges::replace(plain, ',', '.');
+      level = parseNumber<float>(plain);
+      if (equalsIgnoringCase(text, "true")) level = 1;
+      if (equalsIgnoringCase(text, "false")) level = 0;
+    }
+    if (level && *level >= 0 && *level <= 1) return *level + 0.0F;  // -0 becomes 0.
+    fail(cell,
+         fmt::format("the column {} has {}", quote(headings_[cell]), text.empty() ? "no value" : quote(text)),
+         "give a number from 0 to 1");
+  }
+
+  void readRow(uint32_t line) {
+    const std::span<const std::string> cells = lines_.split(line, separator_);
+    if (isBlank(cells)) return;
+    const size_t start = rows_.values.size();
+    if (start + rows_.sensors + rows_.actuators > kMostValues)
+      fail(0, fmt::format("the rows pass the limit of {}", counted(kMostValues, "value")),
+           "each has one for every sensor and actuator");
+    rows_.values.resize(start + rows_.sensors + rows_.actuators, kUnscored);
+    rows_.steps.push_back(1);
+    rows_.lines.push_back(source_.locate(0).line + line);
+    for (size_t cell = 0; cell < std::max(cells.size(), columns_.size()); ++cell) {
+      const std::string_view text = cell < cells.size() ? cells[cell] : std::string_view();
+      const std::optional<Column> column = cell < columns_.size() ? columns_[cell] : std::nullopt;
+      if (!column) {
+        if (!text.empty())
+          fail(cell, fmt::format("{} stands under no column's name", quote(text)),
+               separator_ == ',' ? "if the row has a decimal comma, write a point instead" : "");
+      } else if (*column == kStepsColumn) {
+        rows_.steps.back() = readSteps(cell, text);
+      } else if (column->is(Kind::SensorType)) {
+        rows_.values[start + column->index()] = readLevel(cell, text);
+      } else if (!text.empty()) {
+        rows_.values[start + rows_.sensors + column->index()] = readLevel(cell, text);
+      }
+    }
+  }
+
+  const Source& source_;
+  CsvLines lines_;
+  RowsKind kind_;
+  const PortNames& sensors_;
+  const PortNames& actuators_;
+  char separator_ = ',';
+  std::vector<std::string> headings_;
+  std::vector<std::optional<Column>> columns_;  ///< Nothing for a column with no heading.
+  uint64_t totalSteps_ = 0;
+  Rows rows_;
+};
+
+}  // namespace
+
+Rows readRows(const Source& source, RowsKind kind, const PortNames& sensors, const PortNames& actuators) {
+  return RowsReader(source, kind, sensors, actuators).read();
+}
+
+}  // namespace neurula

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/scoring/tally.hpp"
+
+namespace neurula {
+
+class Task;
+struct Rows;
+
+/// A step's number keys its draws as a 32-bit word.
+inline constexpr uint64_t kMaxSteps = 4'000'000'000;
+
+/// What a task shows its stimuli to: an organism, or something that only writes them down. It keeps a task
+/// within the length of a life.
+class Agent {
+ public:
+  virtual ~Agent() = default;
+
+  /// Takes `steps` steps, or as many as the life has left. Returns whether it goes on.
+  bool hold(const Stimulus& stimulus, uint64_t steps);
+
+ protected:
+  /// For a life of so many steps with this task, which may be null.
+  Agent(const Task* task, uint64_t steps, uint32_t sensors);
+
+  /// `steps` is not 0.
+  virtual void advance(const Stimulus& stimulus, uint64_t steps) = 0;
+  /// Call it after the task. A life that is longer holds the last inputs, unscored.
+  void outlastTask();
+  void end() { stepsLeft_ = 0; }
+
+ private:
+  uint64_t stepsLeft_;
+  bool outlastsTask_;
+  std::vector<float> lastInputs_;
+};
+
+/// An agent that answers with outputs, which a closed-loop task acts on.
+class Actor : public Agent {
+ public:
+  virtual std::span<const float> outputs() const = 0;
+  /// Sets what the reward sensor reads in the next step, in [0, 1].
+  virtual void reward(float level) = 0;
+  /// Ends an episode that has failed. The steps that it would still have scored count, with no reward.
+  virtual void fail(uint64_t scoredStepsLeft) = 0;
+  /// Ends an episode whose task works out the fitness and the return by itself.
+  virtual void conclude(double fitness, double totalReward) = 0;
+
+ protected:
+  using Agent::Agent;
+};
+
+/// Gives a life its inputs and its rewards. Any number of threads may share one.
+class Task {
+ public:
+  virtual ~Task() = default;
+
+  virtual uint32_t sensors() const = 0;
+  virtual uint32_t actuators() const = 0;
+  /// The most steps that it can take.
+  virtual uint64_t length() const = 0;
+  /// How many situations it scores apart: a truth table's rows, say. Each has a *case* for every actuator.
+  virtual uint32_t situations() const = 0;
+  /// The rows that hold its targets. Null where it has none, or all are 0 or 1.
+  virtual const Rows* rows() const { return nullptr; }
+
+  /// Whether a life is an episode: it has no targets, is judged by its return, and may end early.
+  virtual bool isEpisodic() const { return false; }
+  /// For episodes: the mean return that solves it in lives of so many steps, unless the world gives another.
+  virtual std::optional<double> goal(uint64_t /*steps*/) const { return std::nullopt; }
+  /// For episodes: whether fitness is the share of the task's length that a life lasted.
+  virtual bool scoresSurvival() const { return false; }
+
+  /// Calls `Agent::hold` until it is done or that returns false. What is left to chance depends on `seed`
+  /// alone.
+  virtual void run(Actor& actor, uint64_t seed) const = 0;
+  /// The body of a world file's `[task]` table that gives this task, and needs no other file.
+  virtual std::string toToml() const = 0;
+};
+
+/// A task that never looks at the outputs, so that its stimuli can be written down before a life begins.
+class OpenLoopTask : public Task {
+ public:
+  void run(Actor& actor, uint64_t seed) const final { present(actor, seed); }
+  /// As `run`.
+  virtual void present(Agent& agent, uint64_t seed) const = 0;
+  virtual bool dependsOnSeed() const { return true; }
+};
+
+}  // namespace neurula

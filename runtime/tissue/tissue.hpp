@@ -1,0 +1,67 @@
+#pragma once
+
+#include <vector>
+
+#include "compiler/ir/genome.hpp"
+#include "runtime/tissue/chemistry.hpp"
+
+namespace neurula {
+
+struct Position {
+  uint32_t x = 0;
+  uint32_t y = 0;
+
+  friend auto operator<=>(const Position&, const Position&) = default;
+};
+
+struct Size {
+  static constexpr uint32_t kLongestSide = 4096;
+
+  uint32_t width = 12;
+  uint32_t height = 12;
+
+  uint32_t sites() const { return width * height; }
+  /// Reads `WxH`. Throws `Error` where it is malformed or past the limit.
+  static Size parse(std::string_view text, const Origin& origin = {});
+  friend auto operator<=>(const Size&, const Size&) = default;
+};
+
+/// A cell that is there when a life begins.
+struct Founder {
+  ir::Operand type;
+  Position position;
+};
+
+/// At the start of a step, it removes a share of the neurons that it covers.
+struct Injury {
+  uint32_t step = 0;
+  ir::Operand type;  ///< With none, any.
+  Position first{0, 0};
+  Position last{Size::kLongestSide - 1, Size::kLongestSide - 1};
+  double share = 1;
+
+  bool covers(ir::Operand neuronType, Position position) const {
+    return (type.is(ir::Kind::None) || type == neuronType) && position.x >= first.x && position.x <= last.x &&
+           position.y >= first.y && position.y <= last.y;
+  }
+  friend auto operator<=>(const Injury&, const Injury&) = default;
+};
+
+/// All of a world that an organism can feel, apart from its inputs.
+struct Tissue {
+  Size size;
+  uint32_t sensors = 0;
+  uint32_t actuators = 0;
+  Chemistry chemistry;
+  std::vector<Injury> injuries;  ///< In order of step.
+
+  ir::Periphery periphery() const { return {sensors, actuators, chemistry.rewardSensor}; }
+  /// In order of id: sensors, actuators, the reward sensor and the stem cell.
+  std::vector<Founder> founders() const;
+  /// Throws `Error` where two founders fall on one site.
+  void validate(const Origin& origin) const;
+
+  friend auto operator<=>(const Tissue&, const Tissue&) = default;
+};
+
+}  // namespace neurula

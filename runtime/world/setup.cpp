@@ -1,0 +1,30 @@
+#include "runtime/world/setup.hpp"
+
+#include <tuple>
+
+namespace neurula {
+
+Rows TaskSource::readRows(const PortNames& sensors, const PortNames& actuators) const {
+  return csv ? neurula::readRows(*csv, kind.value(), sensors, actuators) : *rows;
+}
+
+Setup Setup::overriddenBy(const Setup& changes) const {
+  Setup result = *this;
+  if (changes.size) std::tie(result.size, result.sizeOrigin) = std::tie(changes.size, changes.sizeOrigin);
+  if (changes.sensors) result.sensors = changes.sensors;
+  if (changes.actuators) result.actuators = changes.actuators;
+  result.settings.insert(result.settings.end(), changes.settings.begin(), changes.settings.end());
+  if (changes.task) result.task = changes.task;
+  if (changes.timing) result.timing = changes.timing;
+  if (changes.task || changes.steps) result.steps = changes.steps;
+  if (changes.injuries) result.injuries = changes.injuries;
+  if (changes.task || changes.tolerance) result.tolerance = changes.tolerance;
+  if (changes.task || changes.goal) result.goal = changes.goal;
+  if (!changes.modelTable.empty())
+    std::tie(result.modelTable, result.modelTableOrigin) =
+        std::tie(changes.modelTable, changes.modelTableOrigin);
+  if (changes.task || changes.steps || changes.expectations) result.expectations = changes.expectations;
+  return result;
+}
+
+}  // namespace neurula

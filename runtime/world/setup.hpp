@@ -1,0 +1,58 @@
+#pragma once
+
+#include "runtime/scoring/expectation.hpp"
+#include "runtime/tables/rows_reader.hpp"
+#include "runtime/tasks/phases.hpp"
+#include "runtime/tissue/tissue.hpp"
+#include "support/files.hpp"
+
+namespace neurula {
+
+/// Where a task comes from.
+struct TaskSource {
+  std::optional<RowsKind> kind;  ///< Nothing for a built-in task, or one of phases.
+  SourcePtr csv;
+  std::string name;
+  Origin origin;
+  std::vector<Phase> phases;
+  std::shared_ptr<const Rows> rows;  ///< In place of `csv`. Its levels are in [0, 1], or `kUnscored`.
+  /// A program's own task. No file can hold it, so its `toToml` gives a comment that tells it from others.
+  std::shared_ptr<const Task> custom;
+  std::string
+      customArguments;  ///< What else tells it from others, which a resumed search must be given again.
+
+  /// For a source that has a `kind`. Throws `Error` for bad CSV.
+  Rows readRows(const PortNames& sensors, const PortNames& actuators) const;
+  /// Whether it decides how many sensors and actuators there are.
+  bool hasOwnPorts() const { return phases.empty(); }
+  static TaskSource fromFile(RowsKind kind, const Path& path) {
+    return {kind, readSource(path, kScheduleLimitInMiB)};
+  }
+};
+
+/// What a world file, one of its scenarios or the command line says of a world. Any part may be left unsaid.
+/// A model resolves it to a `World`.
+struct Setup {
+  std::optional<Size> size;
+  Origin sizeOrigin;
+  PortNames sensors;
+  PortNames actuators;
+  std::vector<Assignment> settings;  ///< A later one overrides an earlier one of the same name.
+  std::optional<TaskSource> task;
+  std::optional<TableTiming> timing;
+  std::optional<uint64_t> steps;
+  std::optional<float> tolerance;
+  std::optional<double> goal;
+  std::optional<std::vector<Injury>> injuries;
+  /// The name of the model's own table that it has, if any, and where that stands.
+  std::string modelTable;
+  Origin modelTableOrigin;
+  /// Null where there are none.
+  std::shared_ptr<const std::vector<Expectation>> expectations;
+
+  /// This setup, but for what `changes` says. New injuries replace the old. A new task brings its own length,
+  /// tolerance and goal, and the expectations of the old task or length no longer apply.
+  Setup overriddenBy(const Setup& changes) const;
+};
+
+}  // namespace neurula

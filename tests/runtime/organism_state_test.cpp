@@ -1,0 +1,67 @@
+// A life that is stopped and revived must go on as if nothing had happened.
+#include <gtest/gtest.h>
+
+#include "compiler/ir/optimise.hpp"
+#include "runtime/lattice_life/inspection.hpp"
+#include "tests/support/helpers.hpp"
+#include "tests/support/random_genomes.hpp"
+
+namespace neurula::testing {
+namespace {
+
+void expectSeamless(const ir::Genome& genome, const std::shared_ptr<const LatticeWorld>& world, uint64_t seed,
+                    uint64_t pause) {
+  SCOPED_TRACE(fmt::format("seed {}, paused at {}\n{}\n{}", seed, pause, print(genome), toToml(*world)));
+  const auto engine = makeEngine(EngineKind::Interpreter);
+  const LatticeExecutable executable(optimise(genome, ir::Observed::State), *engine, *world, 1);
+  LatticeSimulator simulator(world);
+  const Outcome expected = simulator.live(executable, seed);
+  const Snapshot end = simulator.organism().snapshot();
+
+  const auto shorter = std::make_shared<LatticeWorld>(*world);
+  shorter->steps = pause;
+  Inspection firstPart(genome, shorter, *engine);
+  TaskPosition position;
+  firstPart.live(seed, {.position = &position});
+  const OrganismState state = firstPart.organism().state();
+
+  TaskPosition copy = position;
+  EXPECT_EQ(simulator.live(executable, seed, {.position = &copy}, &state), expected);
+  EXPECT_TRUE(simulator.organism().snapshot() == end);
+  Inspection secondPart(genome, world, *engine);
+  EXPECT_EQ(secondPart.live(seed, {.position = &position}, &state), expected);
+  EXPECT_TRUE(secondPart.organism().snapshot() == end);
+}
+
+TEST(OrganismState, CarriesARandomLifeOn) {
+  Random random = randomFor(5);
+  for (int trial = 0; trial < 600 && !HasFailure(); ++trial) {
+    const auto mortality = [&] { return random.chance(0.3) ? Mortality::Mortal : Mortality::Immortal; };
+    const std::shared_ptr<const LatticeWorld> world = randomWorld(random, mortality());
+    const ir::Genome genome = randomGenome(random, 30, mortality());
+    expectSeamless(genome, world, trial, random.below(world->steps + 1));
+  }
+}
+
+TEST(OrganismState, CarriesAClosedLoopOn) {
+  const ir::Genome genome = genomeOf("NOC -> GDR[spt3] GRA[apt0]\nADD[eNT] -> EXT");
+  const auto world = worldOf("task.name = 'cart-pole'");
+  for (const uint64_t pause : {30, 61, 62, 63, 100}) expectSeamless(genome, world, 1, pause);
+}
+
+TEST(GeneActivity, KnowsWhichGeneGaveBirthToACell) {
+  const ir::Genome genome = genomeOf(R"(
+    NOC -> PRD[ip0]
+    SUP[acpt1] -> SPL[acpt0]
+    SUP[cpt] NNY[ip0] -> SPL[acpt0]
+    SUP[cpt] NNY[ip0] -> SPL[acpt0]
+  )");
+  Inspection inspection(genome, worldOf(""), *makeEngine(EngineKind::Interpreter));
+  ASSERT_EQ(inspection.live(0, {}).neurons, 3);
+  EXPECT_FALSE(inspection.activity().birthOf(0));
+  EXPECT_EQ(inspection.activity().birthOf(1).value().gene, 2);
+  EXPECT_EQ(inspection.activity().birthOf(2).value().gene, 3);
+}
+
+}  // namespace
+}  // namespace neurula::testing

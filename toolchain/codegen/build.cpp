@@ -1,0 +1,134 @@
+#include "toolchain/codegen/build.hpp"
+
+#include <functional>
+
+#include "compiler/ir/optimise.hpp"
+#include "compiler/ir/program.hpp"
+#include "compiler/jit/jit.hpp"
+#include "runtime/world/world_writer.hpp"
+#include "support/text.hpp"
+#include "toolchain/system/installation.hpp"
+#include "toolchain/system/subprocess.hpp"
+
+namespace neurula {
+namespace {
+
+constexpr std::string_view kAbi =
+#include <embedded/abi.h.inc>
+    ;
+constexpr std::string_view kHeaderTemplate =
+#include <embedded/library.h.in.inc>
+    ;
+constexpr std::string_view kExportsTemplate =
+#include <embedded/library.cpp.in.inc>
+    ;
+
+constexpr std::string_view kMain =
+    "int main(int argc, char** argv) { return neurula_simulator_main(&embedded, argc, argv); }\n";
+
+/// A C string literal in which no byte of the text can mean anything.
+std::string literal(std::string_view text) {
+  std::string result = "\"";
+  for (const char c : text)
+    result +=
+        continuesName(c) || c == ',' ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<uint8_t>(c));
+  return result + '"';
+}
+
+/// `libxor.so.1` gives `xor`.
+std::string prefixFor(const Path& output) {
+  std::string name = output.filename().string();
+  name.resize(std::min(name.size(), name.find('.')));
+  if (name.starts_with("lib") && name.size() > 3) name.erase(0, 3);
+  std::ranges::replace_if(name, std::not_fn(continuesName), '_');
+  const bool usable = isName(name) && name != "neurula";  // The runtime's own functions have that prefix.
+  return usable ? name : "genome_" + name;
+}
+
+std::string embeddingSource(const ir::Genome& optimised, const LatticeWorld& world,
+                            const BuildRequest& request) {
+  std::string source(kAbi);
+  std::vector<std::string> kernels;
+  for (const ir::SimdLevel level : ir::kSimdLevels)
+    source += fmt::format("extern \"C\" void {}(float* const*, size_t, float);\n",
+                          kernels.emplace_back(jit::symbolName(level)));
+  const std::vector<uint32_t> words = encode(optimised);
+  return source + fmt::format(
+                      "static const uint32_t genome[{}] = {{{}}};\n"
+                      "static const NeurulaEmbedded embedded = {{{}, {}, {}, genome, {}, {{{}}}}};\n",
+                      words.size() + 1, fmt::join(words, ","), literal(request.title), literal(toToml(world)),
+                      request.peripheryIsOpen ? 1 : 0, words.size(), fmt::join(kernels, ", "));
+}
+
+void link(const std::string& source, const ir::KernelCode& kernel, std::vector<std::string> options,
+          OutputFile& output) {
+  constexpr size_t kLargestInMiB = 4096;
+  const TemporaryFolder folder;
+  writeFile(folder / "genome.cpp", source);
+  writeFile(folder / "kernel.o", jit::emitObject(kernel));
+
+  std::vector<std::string> command{"c++",
+                                   "-O1",
+                                   "-fPIC",
+                                   "-fvisibility=hidden",
+                                   "-s",
+                                   "-o",
+                                   folder / "linked",
+                                   folder / "genome.cpp",
+                                   folder / "kernel.o"};
+  for (const char* name : {"simulator", "flags", "report", "standalone", "runtime", "ir", "support"}) {
+    const Path archive = archiveFolder() / fmt::format("libneurula_{}.a", name);
+    if (!std::filesystem::exists(archive))
+      throw Error(fmt::format("{} is missing from this installation", printable(archive.string())));
+    command.push_back(archive);
+  }
+  command.insert(command.end(), {"-Wl,--gc-sections,--as-needed,--exclude-libs=ALL", "-lfmt", "-lcsv"});
+  if (!std::string_view(NEURULA_SANITIZE).empty()) command.emplace_back("-fsanitize=" NEURULA_SANITIZE);
+  std::ranges::move(options, std::back_inserter(command));
+  runProgram(std::move(command));
+
+  output.write(readBytes(folder / "linked", kLargestInMiB));
+  output.makeExecutable();
+}
+
+void buildLibrary(const std::string& embedding, const ir::KernelCode& kernel, const LatticeWorld& world,
+                  const Path& path, OutputFile& output) {
+  const Path headerPath = Path(path).replace_extension(".h");
+  if (path == "-" || headerPath == path)
+    throw Error("a library needs a path such as `libname.so`, so that its header can go beside it");
+  const std::string name = prefixFor(path);
+  std::string upper = name;
+  std::ranges::transform(upper, upper.begin(),
+                         [](char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; });
+
+  OutputFile header(headerPath);
+  header.write(fmt::format(fmt::runtime(kHeaderTemplate), fmt::arg("name", name), fmt::arg("NAME", upper),
+                           fmt::arg("sensors", world.tissue.sensors),
+                           fmt::arg("actuators", world.tissue.actuators)));
+  link(embedding + fmt::format(fmt::runtime(kExportsTemplate), fmt::arg("name", name)), kernel, {"-shared"},
+       output);
+  header.commit();
+}
+
+}  // namespace
+
+void build(const ir::Genome& genome, const LatticeWorld& world, const BuildRequest& request) {
+  const ir::Genome optimised = optimise(genome, ir::Observed::State);
+  const ir::Program program = lower(optimised);
+  OutputFile output(request.output);
+  switch (request.artefact) {
+    case Artefact::Ir:
+      output.print("# Genome {:016x}\n{}\n# Kernel\n{}", canonicalHash(optimised), print(optimised),
+                   print(program));
+      break;
+    case Artefact::Llvm: output.write(jit::emitLlvm(program.kernel)); break;
+    case Artefact::Executable:
+      link(embeddingSource(optimised, world, request).append(kMain), program.kernel, {}, output);
+      break;
+    case Artefact::Library:
+      buildLibrary(embeddingSource(optimised, world, request), program.kernel, world, request.output, output);
+  }
+  output.commit();
+}
+
+}  // namespace neurula

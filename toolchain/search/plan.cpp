@@ -1,0 +1,213 @@
+#include "toolchain/search/plan.hpp"
+
+#include <set>
+
+#include "compiler/check/checker.hpp"
+#include "toolchain/models/models.hpp"
+
+namespace neurula {
+namespace {
+
+using Stored = evolve::Store::Settings;
+
+bool hasName(std::span<const Assignment> settings, std::string_view name) {
+  return std::ranges::any_of(settings,
+                             [&](const Assignment& each) { return equalsIgnoringCase(each.name, name); });
+}
+
+const evolve::Method& methodOf(const Model& model, const std::optional<std::string>& name) {
+  std::vector<std::string> names;
+  for (const evolve::Method& method : model.methods()) {
+    if (!name || equalsIgnoringCase(*name, method.name)) return method;
+    names.emplace_back(method.name);
+  }
+  throw Error(fmt::format("the {} model has no method {}", nameOf(model.id()), quote(*name)),
+              suggestion(*name, names));
+}
+
+/// The request that would start the stored run, apart from its world.
+EvolveRequest requestOf(const Stored& stored, const Model& model) {
+  EvolveRequest request{.method = stored.at("method"), .seed = parseNumber<uint64_t>(stored.at("seed"))};
+  parseValue({"islands", stored.at("islands")}, {1, 1e9}, request.islands.emplace());
+  if (stored.contains("from"))
+    request.ancestor = check(std::make_shared<Source>("from", stored.at("from"))).genome;
+  for (const Assignment& setting : methodOf(model, request.method).settle({}))
+    if (stored.contains(setting.name))
+      request.world.settings.push_back({setting.name, stored.at(setting.name)});
+  return request;
+}
+
+void refuseChange(const std::string& name, const Stored& before, const Stored& after) {
+  const auto valueIn = [&](const Stored& settings) {
+    return settings.contains(name) ? settings.at(name) : "\n";
+  };
+  const std::string old = valueIn(before);
+  const std::string wanted = valueIn(after);
+  if (old == wanted) return;
+  const bool fitsOnLine = (old + wanted).find('\n') == std::string::npos;
+  throw Error(fitsOnLine ? fmt::format("this run has `{}` = {}, so it cannot go on with {}", name,
+                                       printable(old), printable(wanted))
+                         : fmt::format("this run has another `{}`, so it cannot go on with this one", name),
+              "leave that out, or start a new run");
+}
+
+}  // namespace
+
+std::vector<SearchPlan::NamedSetup> SearchPlan::setupsOf(const WorldFile& file, const std::string& scenario) {
+  if (!scenario.empty()) return {{scenario, file.setupFor(scenario)}};
+  std::vector<NamedSetup> setups;
+  if (file.defaultScenario().empty()) {
+    std::string name = "default";
+    while (std::ranges::count(file.scenarios, name, &Scenario::name) > 0) name += '_';
+    setups.push_back({name, file.base});
+  }
+  for (const Scenario& each : file.scenarios) setups.push_back({each.name, file.setupFor(each)});
+  return setups;
+}
+
+SearchPlan::SearchPlan(const std::vector<NamedSetup>& setups, const EvolveRequest& request)
+    : model_(&modelFor(setups.front().setup.overriddenBy(request.world),
+                       request.ancestor ? request.ancestor->model() : allModels().front()->id())),
+      method_(&methodOf(*model_, request.method)),
+      islands_(request.islands.value_or(method_->defaultIslands)) {
+  if (request.ancestor && request.ancestor->model() != model_->id())
+    throw Error(fmt::format("the genome to start from is for the {} model, and the task for the {}",
+                            nameOf(request.ancestor->model()), nameOf(model_->id())));
+  Setup changes = request.world;
+  std::vector<Assignment> settings = takeSettings(changes);
+  const bool hasExpectations = std::ranges::any_of(setups, [&](const NamedSetup& each) {
+    return each.setup.overriddenBy(changes).expectations != nullptr;
+  });
+
+  std::set<std::string> seen;
+  for (const auto& [scenario, given] : setups) {
+    Setup setup = given.overriddenBy(changes);
+    ir::Periphery named = request.ancestor ? namedPeriphery(*request.ancestor) : ir::Periphery();
+    if (setup.task && setup.task->custom) {
+      customTaskArguments_ = setup.task->customArguments;
+      named.rewardSensor = true;  // In an environment, the reward may be all that there is to learn from.
+    }
+    const bool addsExpectations = setup.expectations != nullptr;
+    if (hasExpectations && !addsExpectations)
+      setup.expectations = std::make_shared<std::vector<Expectation>>();
+    std::shared_ptr<const World> world = resolveWorld(setup, model_->id(), named);
+    if (addsExpectations || (world->isScored() && seen.insert(world->toToml("")).second))
+      worlds_.push_back({scenario, std::move(world)});
+  }
+
+  if (std::ranges::none_of(worlds_, [](const NamedWorld& each) { return each.world->isScored(); })) {
+    if (changes.task ||
+        std::ranges::any_of(setups, [](const NamedSetup& each) { return each.setup.task.has_value(); }))
+      throw Error("no step of this task is scored, so there is nothing to select for",
+                  "give it expected outputs, within its `steps`");
+    throw Error("there is no task to evolve for",
+                "name a built-in task or a world that has one, or give `--table` or `--schedule`");
+  }
+  problem_ = std::make_shared<evolve::Problem>(evolve::Problem{evolve::Criteria(worlds_), std::move(settings),
+                                                               request.seed.value_or(0), request.ancestor});
+  for (const ir::Item item : request.ancestor ? request.ancestor->items() : std::span<const ir::Item>())
+    if (!criteria().periphery().has(item.operand))
+      throw Error(fmt::format("the genome to start from names `{}`, and the task has no such cell",
+                              spell(item.operand)));
+}
+
+std::vector<Assignment> SearchPlan::takeSettings(Setup& changes) const {
+  const std::vector<Assignment> defaults = method_->settle({});
+  std::vector<std::string> known = model_->settingNames();
+  std::vector<Assignment> own;
+  for (Assignment& setting : std::exchange(changes.settings, {})) {
+    const bool isModels = std::ranges::any_of(
+        known, [&](const std::string& name) { return equalsIgnoringCase(name, setting.name); });
+    if (isModels || hasName(defaults, setting.name)) {
+      (isModels ? changes.settings : own).push_back(std::move(setting));
+      continue;
+    }
+    for (const evolve::Method& other : model_->methods())
+      if (hasName(other.settle({}), setting.name))
+        throw setting.origin.error(
+            fmt::format("{} is a setting of the method `{}`, and this search uses `{}`", quote(setting.name),
+                        other.name, method_->name),
+            fmt::format("leave it out, or give `--method {}`", other.name));
+    for (const Assignment& each : defaults) known.push_back(each.name);
+    throw setting.origin.error(fmt::format("there is no setting {}", quote(setting.name)),
+                               suggestion(setting.name, known));
+  }
+  return method_->settle(own);
+}
+
+SearchPlan SearchPlan::forNewRun(const EvolveRequest& request) {
+  SearchPlan plan(setupsOf(request.worldFile ? *request.worldFile : WorldFile(), request.scenario), request);
+  for (const NamedWorld& each : plan.worlds_) each.world->requireSolvable();
+  return plan;
+}
+
+SearchPlan SearchPlan::forStoredRun(const Stored& stored, const EvolveRequest& request) {
+  for (const char* name : {"method", "islands", "seed", "world", "task"})
+    if (!stored.contains(name)) throw Error(fmt::format("the run's settings lack `{}`", name));
+  std::vector<NamedSetup> setups =
+      setupsOf(parseWorldFile(std::make_shared<Source>("the run's world", stored.at("world"))), "");
+  const bool hasCustomTask =
+      std::ranges::none_of(setups, [](const NamedSetup& each) { return each.setup.task.has_value(); });
+  if (hasCustomTask && !request.world.task)
+    throw Error("this run's task is a program's own",
+                "resume it from that program, and give it the task again");
+  for (NamedSetup& each : setups)
+    if (hasCustomTask) each.setup.task = request.world.task;
+
+  EvolveRequest wanted = requestOf(stored, modelFor(setups.front().setup));
+  SearchPlan plan(setups, wanted);
+  const Stored before = plan.toStore();
+  if (hasCustomTask) refuseChange("task", stored, before);
+  if (stored.contains("task_arguments")) refuseChange("task_arguments", stored, before);
+
+  if (request.method && !equalsIgnoringCase(*request.method, *wanted.method))
+    refuseChange("method", before, {{"method", *request.method}});
+  wanted.world = wanted.world.overriddenBy(request.world);
+  if (request.seed) wanted.seed = request.seed;
+  if (request.islands) wanted.islands = request.islands;
+  if (request.ancestor) wanted.ancestor = request.ancestor;
+
+  // A store of version 1 has only the first scenario, and no expectations.
+  const bool hasWholeWorld = stored.contains("scenarios");
+  std::vector<NamedSetup> changed = changedSetups(setups, request);
+  if (!hasWholeWorld) changed.resize(1);
+  const Stored after = SearchPlan(changed, wanted).toStore();
+  for (const auto& [name, value] : after)
+    if (name != "world") refuseChange(name, before, after);
+  if (hasWholeWorld) refuseChange("world", before, after);  // It holds the others again, so it comes last.
+  return plan;
+}
+
+std::vector<SearchPlan::NamedSetup> SearchPlan::changedSetups(const std::vector<NamedSetup>& stored,
+                                                              const EvolveRequest& request) {
+  std::vector<NamedSetup> changed;
+  if (request.worldFile) changed = setupsOf(*request.worldFile, request.scenario);
+  if (!request.worldFile)
+    for (const NamedSetup& each : stored) changed.push_back({each.scenario});
+  for (NamedSetup& each : changed) {
+    const auto same = std::ranges::find(stored, each.scenario, &NamedSetup::scenario);
+    Setup base = (same == stored.end() ? stored.front() : *same).setup;
+    if (request.world.task || each.setup.task)
+      base.sensors = base.actuators = std::nullopt;  // The task decides them.
+    each.setup = base.overriddenBy(each.setup);
+  }
+  return changed;
+}
+
+Stored SearchPlan::toStore() const {
+  Stored stored{{"method", std::string(method_->name)},
+                {"seed", fmt::to_string(problem_->seed)},
+                {"islands", fmt::to_string(islands_)},
+                {"scenarios", fmt::to_string(worlds_.size())},
+                {"world", toToml(worlds_, false)}};
+  if (problem_->ancestor) stored["from"] = print(*problem_->ancestor);
+  if (customTaskArguments_) stored["task_arguments"] = *customTaskArguments_;
+  for (const std::vector<Assignment>& list : {problem_->settings, model_->partsOf(criteria().firstWorld())})
+    for (const Assignment& setting : list) stored[setting.name] = setting.value;
+  return stored;
+}
+
+// No file can hold a program's own task, so `neurula test` could not check its rule.
+std::string SearchPlan::championsWorld() const { return toToml(worlds_, !customTaskArguments_); }
+
+}  // namespace neurula

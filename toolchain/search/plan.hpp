@@ -1,0 +1,55 @@
+#pragma once
+
+#include "evolve/store/store.hpp"
+#include "toolchain/model/model.hpp"
+#include "toolchain/search/request.hpp"
+
+namespace neurula {
+
+/// All that decides the course of a run, in any model. Each function throws `Error`.
+class SearchPlan {
+ public:
+  /// For a new run. It refuses a task that no search could solve, and says why.
+  static SearchPlan forNewRun(const EvolveRequest& request);
+  /// For a run that has been stored. It refuses, by name, anything in the request that would change it.
+  static SearchPlan forStoredRun(const evolve::Store::Settings& stored, const EvolveRequest& request = {});
+
+  const Model& model() const { return *model_; }
+  const evolve::Criteria& criteria() const { return problem_->criteria; }
+  uint32_t islands() const { return islands_; }
+  uint64_t defaultBudget() const { return method_->defaultBudget; }
+  /// `engine` must outlive the search.
+  std::unique_ptr<evolve::Search> makeSearch(const Engine& engine) const {
+    return method_->makeSearch(problem_, engine);
+  }
+
+  /// With `method`, `seed`, `islands`, `world`, and each setting by its name.
+  evolve::Store::Settings toStore() const;
+  /// The champion's world file, with the goal as its expectations.
+  std::string championsWorld() const;
+
+ private:
+  struct NamedSetup {
+    std::string scenario;
+    Setup setup;
+  };
+
+  /// The scenarios of a world file that a search lives in: the one that is named, or else all.
+  static std::vector<NamedSetup> setupsOf(const WorldFile& file, const std::string& scenario);
+  /// The stored scenarios, as a request's world file would change them.
+  static std::vector<NamedSetup> changedSetups(const std::vector<NamedSetup>& stored,
+                                               const EvolveRequest& request);
+  /// Of the request, it takes the changes to the world and what else decides the run's course.
+  SearchPlan(const std::vector<NamedSetup>& setups, const EvolveRequest& request);
+  /// Takes the method's own settings out of `changes`, and returns the values of all of them.
+  std::vector<Assignment> takeSettings(Setup& changes) const;
+
+  const Model* model_;
+  const evolve::Method* method_;
+  uint32_t islands_;
+  std::vector<NamedWorld> worlds_;
+  std::optional<std::string> customTaskArguments_;  ///< Nothing unless the task is a program's own.
+  std::shared_ptr<const evolve::Problem> problem_;
+};
+
+}  // namespace neurula

@@ -1,0 +1,43 @@
+// How a search ended: in words, as `summary.json` and as a page.
+#pragma once
+
+#include "evolve/champion.hpp"
+#include "support/files.hpp"
+
+namespace neurula {
+
+class SearchPlan;
+
+namespace evolve {
+class Store;
+}
+
+struct EvolveResult {
+  enum class Ending : uint8_t { Solved, OutOfBudget, Stalled, Interrupted };
+
+  Ending ending = Ending::Interrupted;
+  bool hasGoal =
+      true;  ///< False for a task that nothing solves, where any ending but an interruption is a success.
+  bool isEpisodic = false;
+  std::optional<evolve::Champion> champion;  ///< Nothing where the run was stopped in its first round.
+  std::string genome;                        ///< The champion's text,
+  Path genomeFile;                           ///< and where that is.
+  uint64_t lives = 0;
+  double seconds = 0;
+  uint64_t livesBefore = 0;  ///< Those that a resumed run had lived already.
+  std::optional<AcceleratorUse> acceleratorUse;
+
+  bool isSuccess() const { return ending == Ending::Solved || (!hasGoal && ending != Ending::Interrupted); }
+};
+
+/// "Solved after 351 lives and 0.01 s. NAME has fitness 1.0000, and passed on 100 of 100 fresh seeds."
+std::string describeResult(const EvolveResult& result, std::string_view championsName);
+
+void writeSummary(const Path& path, const EvolveResult& result, const World& world);
+
+/// Writes the page of a run that has ended: its course, and its champion's lineage and life. Once `stop` is
+/// set, that life gets only a moment more.
+void writeSearchPage(const Path& path, const EvolveResult& result, const evolve::Store& store,
+                     const evolve::Search& search, const SearchPlan& plan, const std::atomic<bool>& stop);
+
+}  // namespace neurula
