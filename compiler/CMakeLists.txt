@@ -1,3 +1,6 @@
+# A new operation, effect or kind of operand must fail to compile until every pass handles it.
+add_compile_options(-Werror=switch)
+
 neurula_library(ir FOLDER compiler/ir
   USES support
   PRIVATE external::xxhash)

@@ -10,6 +10,7 @@ parser grammar Genome;
 tokens {
   NAME,        // [A-Za-z_][A-Za-z0-9_]*, with a sign where it has one: MOD+
   NUMBER,      // 12, 0.5, 1e-3
+  RECEPTOR,    // @spt0, or @ and a name for a cell type
   STRING,      // "latch.genome"
   GENE, LET, MODEL, USE,
   CONDITION,   // C:
@@ -26,7 +27,7 @@ statement : model=modelChoice | let=binding | use=inclusion | body=gene ;
 
 modelChoice : MODEL name=NAME ;
 
-binding   : LET name=NAME EQUALS value=(NAME | NUMBER) ;
+binding   : LET name=NAME EQUALS value=(NAME | NUMBER | RECEPTOR) ;
 
 inclusion : USE path=STRING ;
 
@@ -41,4 +42,4 @@ arrow     : atoms=items divider=ARROW commands=items ;
 
 items     : (list+=item | COMMA)* ;
 
-item      : operation=NAME (open=OPEN operand=(NAME | NUMBER) CLOSE)? (STAR count=NUMBER)? ;
+item      : operation=NAME (open=OPEN operand=(NAME | NUMBER | RECEPTOR) CLOSE)? (STAR count=NUMBER)? ;

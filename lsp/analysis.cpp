@@ -1,6 +1,6 @@
 #include "lsp/analysis.hpp"
 
-#include "compiler/check/lint.hpp"
+#include "compiler/check/lints/lint.hpp"
 #include "compiler/syntax/scanner.hpp"
 
 namespace neurula::lsp {
@@ -11,7 +11,8 @@ Analysis::Analysis(std::string itsUri, const SourcePtr& source, const FileProvid
     const std::shared_ptr<const WorldFile> worldFile = loader.worldFileFor(source->name());
     world = loader.worldFor(worldFile, {}, module.genome);
     const Setup setup = worldFile->setupFor("");
-    worldIsGiven = world->model() != ir::Model::Lattice || setup.task || setup.sensors || setup.actuators;
+    worldIsGiven =
+        !traitsOf(world->model()).genomeSizesPeriphery || setup.task || setup.sensors || setup.actuators;
     checkAgainstWorld(module, world->periphery());
   } catch (const Error& error) {
     const std::string_view message = error.what();

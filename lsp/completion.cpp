@@ -16,16 +16,24 @@ enum ItemKind : uint8_t {
   kOperator = 24
 };
 
+/// The cell types whose receptors can be above 0.
+constexpr ir::KindSet kSendingTypes =
+    ir::kNeuronTypes | ir::KindSet{ir::Kind::SensorType, ir::Kind::RewardType};
+
 /// Where the cursor is among the tokens.
-struct Place {
-  Place(const syntax::Tree& itsFile, uint32_t offset) : file(itsFile), word{offset, offset} {
+struct Cursor {
+  Cursor(const syntax::Tree& itsFile, uint32_t offset) : file(itsFile), word{offset, offset} {
     auto next = std::ranges::lower_bound(file.tokens, offset, {},
                                          [](const Token& token) { return token.span.begin; });
     const auto isWord = [](const Token& token) {
       return token.type >= TokenType::Name && token.type <= TokenType::Use;
     };
-    if (next != file.tokens.begin() && isWord(next[-1]) && next[-1].span.touches(offset))
-      word = (--next)->span;
+    if (next != file.tokens.begin() && isWord(next[-1]) && next[-1].span.touches(offset)) {
+      --next;
+      afterAt = next->type == TokenType::Receptor;
+      word = file.withoutAt(*next).span;
+      word.begin = std::min(word.begin, offset);
+    }
     before = {file.tokens.begin(), next};
     const uint32_t line = file.source->lineOf(offset);
     startsArrowGene = next->type == TokenType::ArrowLine && file.source->lineOf(next->span.begin) == line;
@@ -56,6 +64,7 @@ struct Place {
   const syntax::Tree& file;
   Span word;  ///< What a completion replaces.
   std::span<const Token> before;
+  bool afterAt = false;  ///< The word is the cell type of a receptor.
   bool startsArrowGene = false;
   bool startsLine = false;
   bool hasBracket = false;
@@ -63,25 +72,22 @@ struct Place {
 
 class Completer {
  public:
-  explicit Completer(const Query& query) : query_(query), place_(query.analysis.file(), query.offset()) {}
+  explicit Completer(const Query& query) : query_(query), cursor_(query.analysis.file(), query.offset()) {}
 
   Json run() && {
-    const TokenType previous = place_.previous();
+    const TokenType previous = cursor_.previous();
     if (query_.analysis.inComment(query_.offset())) return items_;
     if (previous == TokenType::Open) {
-      if (const std::optional<ir::Op> op = place_.openOperation())
-        addOperands(info(*op, model()).operand.kinds, true);
+      if (const std::optional<ir::Op> op = cursor_.openOperation())
+        addOperands(info(*op, model()).operand, true);
     } else if (previous == TokenType::Equals) {
-      addOperands(model() == ir::Model::Lattice
-                      ? ir::kLevels
-                      : ir::kDiffusing | ir::kProteins | ir::KindSet{ir::Kind::Axis},
-                  false);
+      addOperands({traitsOf(model()).operandKinds}, false);
     } else if (previous == TokenType::Model) {
-      add("lattice", kKeyword, "Astor and Adami's model");
-      add("embryo", kKeyword, "Bowers and Bullinaria's model");
+      for (const ir::ModelTraits& each : ir::kModels) add(std::string(each.name), kKeyword, each.summary);
     } else if (previous == TokenType::Use) {
       addFiles();
-    } else if (previous != TokenType::Gene && previous != TokenType::Let && previous != TokenType::Star) {
+    } else if (!cursor_.afterAt && previous != TokenType::Gene && previous != TokenType::Let &&
+               previous != TokenType::Star) {
       addItemsAndKeywords();
     }
     return std::move(items_);
@@ -92,10 +98,10 @@ class Completer {
 
   Json& add(const std::string& label, ItemKind kind, std::string_view detail) {
     return items_.emplace_back(Json{{"label", label},
-                                    {"kind", kind},
-                                    {"detail", detail},
-                                    {"sortText", fmt::format("{:06}", items_.size())},
-                                    {"textEdit", query_.textEdit({place_.word, label})}});
+                                     {"kind", kind},
+                                     {"detail", detail},
+                                     {"sortText", fmt::format("{:06}", items_.size())},
+                                     {"textEdit", query_.textEdit({cursor_.word, label})}});
   }
 
   void addOperations(bool atoms) {
@@ -105,28 +111,28 @@ class Completer {
       Json& item =
           add(std::string(operation.spelling), atoms ? kOperator : kFunction, operation.operand.description);
       item["documentation"] = operation.summary;
-      if (!query_.client.snippets || !operation.takesOperand() || place_.hasBracket) continue;
+      if (!query_.client.snippets || !operation.takesOperand() || cursor_.hasBracket) continue;
       item["textEdit"]["newText"] = fmt::format("{}[$1]$0", operation.spelling);
       item["insertTextFormat"] = kSnippetFormat;
     }
   }
 
   void addItemsAndKeywords() {
-    const TokenType section = place_.startsArrowGene ? TokenType::ArrowLine : place_.section();
-    const bool afterLabel = section == TokenType::Gene && place_.previous(2) == TokenType::Gene;
+    const TokenType section = cursor_.startsArrowGene ? TokenType::ArrowLine : cursor_.section();
+    const bool afterLabel = section == TokenType::Gene && cursor_.previous(2) == TokenType::Gene;
     const bool amongAtoms =
         section == TokenType::Condition || section == TokenType::ArrowLine || section == TokenType::Gene;
     const bool amongCommands = section == TokenType::Expression || section == TokenType::Arrow;
-    const bool mayStart = !amongAtoms && place_.startsLine;
+    const bool mayStart = !amongAtoms && cursor_.startsLine;
     if (amongCommands) addOperations(false);
     if (amongAtoms || (mayStart && section != TokenType::Expression)) addOperations(true);
     if (section == TokenType::Condition) add("E:", kKeyword, "the gene's commands");
     if (afterLabel || mayStart) add("C:", kKeyword, "a gene's condition");
     if (!mayStart) return;
     add("Gene", kKeyword, "a gene with a label");
-    add("let", kKeyword, "a name for a substrate or a number");
+    add("let", kKeyword, "a name for a substrate, a receptor or a number");
     add("use", kKeyword, "another file's names and genes");
-    if (place_.before.empty()) add("model", kKeyword, "which model this is for");
+    if (cursor_.before.empty()) add("model", kKeyword, "which model this is for");
   }
 
   /// Those that the genome has, and the next of each kind. A world that is given limits sensors and
@@ -153,16 +159,27 @@ class Completer {
     return substrates;
   }
 
-  void addOperands(ir::KindSet kinds, bool withNames) {
+  void addOperands(ir::OperandType type, bool withNames) {
+    const bool takesReceptor = type.kinds.contains(ir::Kind::Receptor);
+    if (cursor_.afterAt && !takesReceptor) return;
+    if (cursor_.afterAt) type.kinds = kSendingTypes;
+    const auto isInWorld = [&](ir::Operand operand) {
+      return !query_.analysis.worldIsGiven || query_.analysis.world->periphery().has(operand);
+    };
     const auto fits = [&](ir::Operand operand) {
-      return operand.is(kinds) &&
-             (!query_.analysis.worldIsGiven || query_.analysis.world->periphery().has(operand));
+      return operand.is(type.kinds) && isInWorld(operand) &&
+             (!operand.is(ir::Kind::Number) || operand.value() <= type.maxNumber);
     };
     for (const Module::Name& name : query_.analysis.module.names)
-      if (withNames && name.value && fits(*name.value))
+      if ((withNames || cursor_.afterAt) && name.value && fits(*name.value))
         add(std::string(name.text()), kVariable, spell(*name.value));
-    for (const ir::Operand substrate : substratesOnOffer())
+    const std::set<ir::Operand> substrates = substratesOnOffer();
+    for (const ir::Operand substrate : substrates)
       if (fits(substrate)) add(spell(substrate), kConstant, describe(substrate.kind()));
+    if (!takesReceptor || cursor_.afterAt) return;
+    for (const ir::Operand source : substrates)
+      if (source.is(kSendingTypes) && isInWorld(source))
+        add(spell(ir::Operand::receptor(source)), kConstant, describe(ir::Kind::Receptor));
   }
 
   void addFiles() {
@@ -178,7 +195,7 @@ class Completer {
   }
 
   const Query& query_;
-  Place place_;
+  Cursor cursor_;
   Json items_ = Json::array();
 };
 
@@ -187,10 +204,10 @@ class Completer {
 Json completion(const Query& query) { return Completer(query).run(); }
 
 Json signatureHelp(const Query& query) {
-  const std::optional<ir::Op> op = Place(query.analysis.file(), query.offset()).openOperation();
+  const std::optional<ir::Op> op = Cursor(query.analysis.file(), query.offset()).openOperation();
   if (!op || query.analysis.inComment(query.offset())) return nullptr;
   const ir::Operation& operation = info(*op, query.analysis.module.genome.model());
-  if (!operation.isInModel || !operation.takesOperand()) return nullptr;
+  if (!operation.isInModel || !(operation.takesOperand() || operation.takesGain())) return nullptr;
   const Json signature{{"label", fmt::format("{}[{}]", operation.spelling, operation.operand.description)},
                        {"documentation", operation.summary},
                        {"parameters", Json::array({{{"label", operation.operand.description}}})}};

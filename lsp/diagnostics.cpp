@@ -1,4 +1,4 @@
-#include "compiler/check/lint.hpp"
+#include "compiler/check/lints/lint.hpp"
 #include "lsp/features.hpp"
 
 namespace neurula::lsp {

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "compiler/check/formula.hpp"
 #include "lsp/features.hpp"
 
@@ -7,9 +9,9 @@ namespace {
 using ir::Op;
 
 /// Text with `code` in it, which is the only markup that is used.
-class Note {
+class HoverText {
  public:
-  explicit Note(bool markdown) : markdown_(markdown) {}
+  explicit HoverText(bool markdown) : markdown_(markdown) {}
 
   void add(std::string_view paragraph) {
     if (!text_.empty()) text_ += "\n\n";
@@ -33,23 +35,45 @@ class Note {
   std::string text_;
 };
 
+/// Names the genes in which an operation that passes the test has this operand.
 template <class Test>
 std::string genesWith(const Module& module, ir::Operand substrate, Test test) {
-  constexpr size_t kMostNamed = 8;
+  constexpr size_t kMaxNamed = 8;
   std::vector<std::string> names;
   size_t count = 0;
   for (uint32_t index = 0; index < module.genome.size(); ++index) {
-    const auto fits = [&](ir::Item item) { return item.operand == substrate && test(item.op); };
+    const auto fits = [&](ir::Item item) {
+      return item.operand == substrate && test(info(item.op, module.genome.model()));
+    };
     if (std::ranges::none_of(module.genome[index].atoms, fits) &&
         std::ranges::none_of(module.genome[index].commands, fits))
       continue;
-    if (count++ < kMostNamed) names.push_back(nameOfGene(module, index));
+    if (count++ < kMaxNamed) names.push_back(nameOfGene(module, index));
   }
-  if (count > kMostNamed) names.push_back(fmt::format("and {} more", withCommas(count - kMostNamed)));
+  if (count > kMaxNamed) names.push_back(fmt::format("and {} more", withCommas(count - kMaxNamed)));
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
-void describeMention(const Query& query, const Module::Mention& mention, ir::Operand value, Note& note) {
+/// Lists the genes that make a substrate or a receptor, read it, and so on.
+void describeUses(const Module& module, ir::Operand value, HoverText& note) {
+  const auto list = [&](std::string_view verb, const std::string& genes, std::string_view otherwise = {}) {
+    if (!genes.empty() || !otherwise.empty())
+      note.add(fmt::format("{} by {}.", verb, genes.empty() ? otherwise : genes));
+  };
+  const bool needsMaker =
+      value.is(ir::kProteins | ir::KindSet{ir::Kind::NeuronType, ir::Kind::Transmitter}) &&
+      value != ir::kDefaultTransmitter;
+  const auto genesThat = [&](ir::OperandUse use) {
+    return genesWith(module, value, [&](const ir::Operation& each) { return each.operandUse() == use; });
+  };
+  list("Made", genesThat(ir::OperandUse::Makes), needsMaker ? "no gene" : "");
+  list("Read", genesWith(module, value, std::mem_fn(&ir::Operation::isAtom)), "no gene");
+  list("Absorbed", genesThat(ir::OperandUse::Absorbs));
+  list("Followed", genesThat(ir::OperandUse::Follows));
+  list("Its weights are changed", genesThat(ir::OperandUse::ChangesWeights));
+}
+
+void describeMention(const Query& query, const Module::Mention& mention, ir::Operand value, HoverText& note) {
   const Module& module = query.analysis.module;
   const std::string name =
       mention.name == Module::kNoName ? "" : fmt::format("{} = ", module.names[mention.name].text());
@@ -60,29 +84,20 @@ void describeMention(const Query& query, const Module::Mention& mention, ir::Ope
     const std::string port = world->nameOf(value);
     if (port != spell(value)) inWorld = fmt::format(", `{}` in the world", port);
   }
-  note.add(fmt::format("`{}{}`: {}{}", name, spell(value), describe(value.kind()), inWorld));
-  if (!value.is(ir::kLevels)) return;
-
-  const auto list = [&](std::string_view verb, const std::string& genes, std::string_view otherwise = {}) {
-    if (!genes.empty() || !otherwise.empty())
-      note.add(fmt::format("{} by {}.", verb, genes.empty() ? otherwise : genes));
-  };
-  const bool needsMaker =
-      value.is(ir::kProteins | ir::KindSet{ir::Kind::NeuronType, ir::Kind::Transmitter}) &&
-      value != ir::kDefaultTransmitter;
-  list("Made",
-       genesWith(module, value, [](Op op) { return op == Op::Prd || op == Op::Spl || op == Op::Dfn; }),
-       needsMaker ? "no gene" : "");
-  list("Read", genesWith(module, value, [](Op op) { return info(op).isAtom(); }), "no gene");
-  list("Absorbed", genesWith(module, value, [](Op op) { return op == Op::Abs; }));
-  list("Followed", genesWith(module, value, ir::followsGradient));
-  list("Its weights are changed",
-       genesWith(module, value, [](Op op) { return op == Op::ModUp || op == Op::ModDown || op == Op::Rlx; }));
+  note.add(fmt::format("`{}{}`: {}{}", name, spell(value), mention.isGain ? "a gain" : describe(value.kind()),
+                       inWorld));
+  const ir::Operand operand = mention.operand().value_or(value);
+  if (operand.is(ir::Kind::Receptor))
+    note.add(fmt::format(
+        "`{}` is the signal that arrives from cells of type `{}`: the sum of weight times activation "
+        "over the neuron's synapses from them, up to 1.",
+        spell(operand), spell(operand.source())));
+  if (operand.is(ir::kReadable)) describeUses(module, operand, note);
 }
 
-void describeOperation(const ir::Operation& operation, Note& note) {
+void describeOperation(const ir::Operation& operation, HoverText& note) {
   if (!operation.isInModel)
-    return note.add(fmt::format("`{}` belongs to the other model.", operation.spelling));
+    return note.add(fmt::format("`{}` belongs to another model.", operation.spelling));
   note.add(fmt::format("`{}`: {} that takes {}", operation.spelling,
                        operation.isAtom() ? "an atom" : "a command", operation.operand.description));
   note.add(operation.summary);
@@ -95,7 +110,7 @@ Json hover(const Query& query) {
   const Analysis& analysis = query.analysis;
   const uint32_t offset = query.offset();
   if (analysis.inComment(offset)) return nullptr;
-  Note note(query.client.markdownHovers);
+  HoverText note(query.client.markdownHovers);
   if (const Module::Mention* mention = analysis.mentionAt(offset); mention != nullptr && mention->value) {
     describeMention(query, *mention, *mention->value, note);
     return note.toHover(query.range(mention->span));

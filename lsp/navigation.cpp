@@ -24,7 +24,7 @@ std::vector<std::pair<const syntax::Tree*, Span>> makersOf(const Module& module,
   for (uint32_t gene = 0; gene < module.genome.size(); ++gene) {
     for (const ir::Item& command : module.genome[gene].commands) {
       if (command.operand != substrate ||
-          (command.op != ir::Op::Prd && command.op != ir::Op::Spl && command.op != ir::Op::Dfn))
+          info(command.op, module.genome.model()).operandUse() != ir::OperandUse::Makes)
         continue;
       const std::pair maker(module.genes[gene].file, module.syntaxOf(command).operand.span);
       if (makers.empty() || makers.back() != maker) makers.push_back(maker);
@@ -74,9 +74,9 @@ Json definition(const Query& query) {
     const Module::Name& name = module.names[mention->name];
     locations.push_back(location(query, name.file->source, name.syntax->name.span));
   } else {
-    constexpr size_t kMostMakers = 100;
+    constexpr size_t kMaxMakers = 100;
     for (const auto makers = makersOf(module, mention->value);
-         const auto& [file, span] : makers | std::views::take(kMostMakers))
+         const auto& [file, span] : makers | std::views::take(kMaxMakers))
       locations.push_back(location(query, file->source, span));
   }
   return locations;

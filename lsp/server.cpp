@@ -52,7 +52,7 @@ Json capabilitiesFor(const ClientAbilities& client) {
   Json capabilities{
       {"positionEncoding", "utf-16"},
       {"textDocumentSync", {{"openClose", true}, {"change", kIncremental}, {"save", true}}},
-      {"completionProvider", {{"triggerCharacters", Json::array({"["})}}},
+      {"completionProvider", {{"triggerCharacters", Json::array({"[", "@"})}}},
       {"signatureHelpProvider", {{"triggerCharacters", Json::array({"["})}}},
       {"codeActionProvider", client.codeActionKinds
                                  ? Json{{"codeActionKinds", Json::array({"quickfix", "source.fixAll"})}}
@@ -102,7 +102,11 @@ class Server {
     const Json& params =
         message.contains("params") && !message["params"].is_null() ? message["params"] : none;
     try {
-      id.is_null() ? handleNotification(method, params) : handleRequest(id, method, params);
+      if (id.is_null()) {
+        handleNotification(method, params);
+      } else {
+        handleRequest(id, method, params);
+      }
     } catch (const ResponseError& error) {
       refuse(id, method, error);
     } catch (const Json::exception& error) {

@@ -36,6 +36,8 @@ std::vector<std::pair<Span, Highlight>> highlightsOf(const Module& module) {
   for (const syntax::Token& token : file.tokens) {
     if (token.type >= TokenType::Gene && token.type <= TokenType::Arrow)
       all.emplace_back(token.span, Highlight::Keyword);
+    if (token.type == TokenType::Receptor)
+      all.emplace_back(Span{token.span.begin, token.span.begin + 1}, Highlight::Keyword);
     if (token.type == TokenType::String) all.emplace_back(token.span, Highlight::String);
   }
   for (const syntax::Item& item : file.items) {

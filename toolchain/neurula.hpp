@@ -1,7 +1,7 @@
 // The C++ API. Each header states its own contract, and every failure is thrown as `neurula::Error`.
 #pragma once
 
-#include "compiler/check/lint.hpp"
+#include "compiler/check/lints/lint.hpp"
 #include "compiler/syntax/formatter.hpp"
 #include "compiler/syntax/parser.hpp"
 #include "evolve/variation/variation.hpp"

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "cli/commands/common.hpp"
-#include "compiler/check/lint.hpp"
+#include "compiler/check/lints/lint.hpp"
 #include "support/text.hpp"
 
 namespace neurula::cli {

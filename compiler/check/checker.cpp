@@ -1,3 +1,5 @@
+// Turns syntax trees into the typed IR. It goes on after an error, and leaves out only the item that has it,
+// so that one run reports every error and an editor can still work with the rest.
 #include "compiler/check/checker.hpp"
 
 #include <fmt/format.h>
@@ -24,7 +26,7 @@ using syntax::Tree;
 constexpr size_t kMaxUseDepth = 32;
 constexpr size_t kMaxFiles = 1000;
 /// Looking for a similar name takes time in proportion to the names, so only the first errors get one.
-constexpr size_t kMostSuggestions = 100;
+constexpr size_t kMaxSuggestions = 100;
 
 class Checker {
  public:
@@ -40,6 +42,8 @@ class Checker {
     module_.genes.resize(checked);
     module_.sortDiagnostics();
     markDamagedGenes();
+    NEURULA_ASSERT(module_.genes.size() == module_.genome.size());
+    NEURULA_ASSERT(module_.items.size() == module_.genome.items().size());
     return std::move(module_);
   }
 
@@ -51,7 +55,7 @@ class Checker {
       auto& [file, gene, damaged] = module_.genes[index];
       const auto error = errors.lower_bound({file->source.get(), gene->span.begin});
       const size_t items = module_.genome[index].atoms.size() + module_.genome[index].commands.size();
-      damaged = gene->muddled || items < gene->end - gene->firstAtom ||
+      damaged = gene->dividerUnclear || items < gene->end - gene->firstAtom ||
                 (error != errors.end() && *error <= std::pair(file->source.get(), gene->span.end));
     }
   }
@@ -111,17 +115,17 @@ class Checker {
     }
     if (!statement.name.isValid()) return;
     const std::string_view name = file.text(statement.name);
-    const ir::Model named = equalsIgnoringCase(name, "embryo") ? ir::Model::Embryo : ir::Model::Lattice;
-    if (!equalsIgnoringCase(name, nameOf(named))) {
+    const std::optional<ir::Model> named = ir::parseModel(name);
+    if (!named) {
       report(file, Code::BadModel, statement.name.span, fmt::format("there is no model {}", quote(name)),
-             "write `model lattice` or `model embryo`");
+             syntax::modelHint());
     } else if (&file == &module_.root()) {
-      module_.genome = ir::Genome(named);
+      module_.genome = ir::Genome(*named);
     } else if (named != model()) {
-      report(
-          file, Code::BadModel, statement.name.span,
-          fmt::format("this file is for the {} model, and is used by a genome of the other", nameOf(named)),
-          {});
+      report(file, Code::BadModel, statement.name.span,
+             fmt::format("this file is for the {} model, and is used by a genome for the {} model",
+                         nameOf(*named), nameOf(model())),
+             {});
     }
   }
 
@@ -170,7 +174,7 @@ class Checker {
   }
 
   void define(const Tree& file, const syntax::Let& let) {
-    const std::optional<ir::Operand> value = resolve(file, let.value);
+    const std::optional<ir::Operand> value = resolve(file, let.value, ir::kMaxGain);
     if (!let.name.isValid()) return;
     const std::string_view name = file.text(let.name);
     if (!isName(name) || isReservedName(name)) {
@@ -194,22 +198,53 @@ class Checker {
 
   // The second pass checks the genes, with every name known.
 
-  std::optional<ir::Operand> resolveNumber(const Tree& file, const Token& token) {
+  /// `subject` starts the message, and `value` is the number, if it could be read.
+  void reportBadNumber(const Tree& file, Span span, std::string_view subject, std::optional<float> value,
+                       float maxNumber) {
+    report(
+        file, Code::BadNumber, span,
+        fmt::format("{} is not a number from 0 to {}", subject, withCommas(static_cast<uint64_t>(maxNumber))),
+        std::string(maxNumber == 1 && value > 1 ? traitsOf(model()).largeNumberHint
+                                                : "write one such as `0.25`"));
+  }
+
+  std::optional<ir::Operand> resolveNumber(const Tree& file, const Token& token, float maxNumber) {
     const std::optional<float> value = parseNumber<float>(file.text(token));
-    if (value && *value >= 0 && *value <= 1) return ir::Operand::number(*value + 0.0F);  // -0 becomes 0.
-    report(file, Code::BadNumber, token.span,
-           fmt::format("{} is not a number from 0 to 1", quote(file.text(token))),
-           value > 1 ? "to multiply by more than 1, repeat the command, as in `EXT*2`"
-                     : "write one such as `0.25`");
+    if (value && *value >= 0 && *value <= maxNumber)
+      return ir::Operand::number(*value + 0.0F);  // -0 becomes 0.
+    reportBadNumber(file, token.span, quote(file.text(token)), value, maxNumber);
     return std::nullopt;
   }
 
-  std::optional<ir::Operand> resolve(const Tree& file, const Token& token) {
+  /// The value of an operand or of a `let`, or nothing where it has an error.
+  std::optional<ir::Operand> resolve(const Tree& file, const Token& token, float maxNumber) {
     if (!token.isValid()) return std::nullopt;
+    Module::Mention& mention = module_.mentions.emplace_back(lookUp(file, file.withoutAt(token), maxNumber));
+    mention.followsAt = token.type == TokenType::Receptor;
+    if (!mention.value) return std::nullopt;
+    const ir::Operand value = *mention.value;
+    if (mention.followsAt && !value.is(ir::kCellTypes)) {
+      report(file, Code::WrongOperand, token.span,
+             fmt::format("{} is {}, but `@` takes a cell type", quote(file.source->text(mention.span)),
+                         describe(value.kind())),
+             "write a receptor as in `ADD[@spt0]`");
+      return std::nullopt;
+    }
+    if (value.is(ir::Kind::Number) && value.value() > maxNumber) {
+      reportBadNumber(file, token.span,
+                      fmt::format("{}, which is {},", quote(file.text(token)), spell(value)), value.value(),
+                      maxNumber);
+      return std::nullopt;
+    }
+    return mention.operand();
+  }
+
+  /// Reads a number, a substrate or a name from a `let`.
+  Module::Mention lookUp(const Tree& file, const Token& token, float maxNumber) {
     const std::string_view word = file.text(token);
     Module::Mention mention{&file, token.span};
     if (token.type == TokenType::Number) {
-      mention.value = resolveNumber(file, token);
+      mention.value = resolveNumber(file, token, maxNumber);
     } else if (const std::optional<ir::SubstrateName> name = ir::parseSubstrate(word);
                name && name->overLimit) {
       report(file, Code::OverLimit, token.span,
@@ -222,27 +257,25 @@ class Checker {
       mention.name = defined->second;
       mention.value = module_.names[mention.name].value;
     } else if (namesComplete_) {
-      const bool suggests = module_.diagnostics.size() < kMostSuggestions;
-      reportUnknown(file, Code::UnknownName, token,
-                    fmt::format("there is no substrate or name {}", quote(word)),
-                    suggests ? similarOperand(word, module_.names) : std::nullopt,
-                    open_.empty() ? "write a substrate such as `ip0`, or define the name with `let`"
-                                  : "a `let` takes a substrate, a number, or a name from above it");
+      const bool suggests = module_.diagnostics.size() < kMaxSuggestions;
+      reportUnknown(
+          file, Code::UnknownName, token, fmt::format("there is no substrate or name {}", quote(word)),
+          suggests ? similarOperand(word, module_.names) : std::nullopt,
+          open_.empty() ? "write a substrate such as `ip0`, or define the name with `let`"
+                        : "a `let` takes a substrate, a receptor, a number, or a name from above it");
     }
-    module_.mentions.push_back(mention);
-    return mention.value;
+    return mention;
   }
 
-  ir::Model otherModel() const {
-    return model() == ir::Model::Lattice ? ir::Model::Embryo : ir::Model::Lattice;
-  }
-
-  void reportOtherModel(const Tree& file, Span span, std::string_view what) {
-    report(file, Code::WrongModel, span,
-           fmt::format("{} belongs to the {} model, and this genome is for the {} model", what,
-                       nameOf(otherModel()), nameOf(model())),
-           model() == ir::Model::Lattice ? "an embryo's genome starts with `model embryo`"
-                                         : "`model embryo` at its top chooses that");
+  /// Reports something that this genome's model lacks, and names the first model that `hasIt`.
+  template <class Test>
+  void reportWrongModel(const Tree& file, const Token& token, Test hasIt) {
+    const auto owner = std::ranges::find_if(ir::kModels, hasIt);
+    NEURULA_ASSERT(owner != ir::kModels.end());
+    report(file, Code::WrongModel, token.span,
+           fmt::format("{} belongs to the {} model, and this genome is for the {} model",
+                       quote(file.text(token)), owner->name, nameOf(model())),
+           std::string(traitsOf(model()).wrongModelHint));
   }
 
   std::optional<ir::Op> resolveOperation(const Tree& file, const syntax::Item& item, bool amongAtoms) {
@@ -251,7 +284,8 @@ class Checker {
     const std::optional<ir::Op> op = ir::parseOperation(syntax::plainSpelling(word));
     if (op && info(*op, model()).isInModel) return op;
     if (op) {
-      reportOtherModel(file, item.operation.span, quote(word));
+      reportWrongModel(file, item.operation,
+                       [&](const ir::ModelTraits& other) { return info(*op, other.model).isInModel; });
       return std::nullopt;
     }
     reportUnknown(file, Code::UnknownOperation, item.operation,
@@ -265,7 +299,7 @@ class Checker {
   bool checkPlace(const Tree& file, const syntax::Gene& gene, const syntax::Item& item, ir::Op op,
                   bool amongAtoms) {
     if (info(op).isAtom() == amongAtoms) return true;
-    if (gene.muddled) return false;
+    if (gene.dividerUnclear) return false;
     const std::string divider = quote(gene.hasArrow ? "->" : "E:");
     report(file, Code::MisplacedItem, item.span,
            fmt::format("{} is {}", quote(file.text(item.operation)),
@@ -277,17 +311,26 @@ class Checker {
     return false;
   }
 
+  std::optional<ir::Operand> resolveOperand(const Tree& file, const syntax::Item& item,
+                                            std::optional<ir::Op> op) {
+    if (!item.bracketed) return ir::Operand();
+    // Where no number can stand, that is the error to report, and not the number's size.
+    const bool takesNumber = op && info(*op, model()).operand.kinds.contains(ir::Kind::Number);
+    const std::optional<ir::Operand> operand =
+        resolve(file, item.operand, takesNumber ? info(*op, model()).operand.maxNumber : ir::kMaxGain);
+    if (takesNumber && operand && operand->is(ir::Kind::Number))
+      module_.mentions.back().isGain = info(*op, model()).takesGain();
+    return operand;
+  }
+
   bool checkOperand(const Tree& file, const syntax::Item& item, ir::Op op,
                     std::optional<ir::Operand> operand) {
     const ir::Operation& operation = info(op, model());
     if (!operand) return false;
     if (operand->is(operation.operand.kinds)) return true;
-    const ir::KindSet foreign =
-        model() == ir::Model::Lattice
-            ? ir::KindSet{ir::Kind::Axis, ir::Kind::Exponent}
-            : ir::KindSet{ir::Kind::Transmitter, ir::Kind::Activation, ir::Kind::RewardType};
-    if (operand->is(foreign)) {
-      reportOtherModel(file, item.operand.span, quote(file.text(item.operand)));
+    if (!operand->is(traitsOf(model()).operandKinds)) {
+      reportWrongModel(file, item.operand,
+                       [&](const ir::ModelTraits& other) { return operand->is(other.operandKinds); });
       return false;
     }
     const std::string takes =
@@ -329,7 +372,7 @@ class Checker {
     for (size_t i = 0; i < items.size(); ++i) {
       const syntax::Item& item = items[i];
       const std::optional<ir::Op> op = resolveOperation(file, item, amongAtoms);
-      const std::optional<ir::Operand> operand = item.bracketed ? resolve(file, item.operand) : ir::Operand();
+      const std::optional<ir::Operand> operand = resolveOperand(file, item, op);
       if (!op) continue;
       if (info(*op, model()).takesOperand() && !item.bracketed && i + 1 < items.size() &&
           isLooseOperand(file, items[i + 1]))
@@ -373,7 +416,7 @@ class Checker {
   const FileProvider* provider_;
   Module module_;
   std::map<std::string, size_t> included_;  ///< A file's identity, and its place in the module.
-  std::vector<const Tree*> open_;
+  std::vector<const Tree*> open_;           ///< The chain of files whose `use` is being followed.
   size_t bytes_ = 0;
   std::unordered_map<std::string_view, uint32_t> names_;
   bool namesComplete_ = true;  ///< False after a failed `use`, whose file might have defined any name.
@@ -394,19 +437,18 @@ Module check(SourcePtr source, const FileProvider* files) { return Checker(files
 
 void checkAgainstWorld(Module& module, ir::Periphery periphery) {
   const ir::Periphery named = namedPeriphery(module.genome);
+  const ir::ModelTraits& traits = traitsOf(module.genome.model());
   for (const Module::Mention& mention : module.mentions) {
     if (mention.name != Module::kNoName || !mention.value || periphery.has(*mention.value)) continue;
     if (!named.has(*mention.value)) continue;  // Only a `let` that no gene uses has it.
     Diagnostic diagnostic{Code::NotInWorld, mention.file->source, mention.span};
     const bool isSensor = mention.value->is(ir::Kind::SensorType);
     const bool isReward = mention.value->is(ir::Kind::RewardType);
-    diagnostic.message = fmt::format(
-        "there is no {}: the world has {}", quote(mention.file->source->text(mention.span)),
-        isReward
-            ? "no reward sensor"
-            : counted(isSensor ? periphery.sensors : periphery.actuators,
-                      module.genome.model() == ir::Model::Embryo ? (isSensor ? "input array" : "output array")
-                                                                 : (isSensor ? "sensor" : "actuator")));
+    diagnostic.message =
+        fmt::format("there is no {}: the world has {}", quote(mention.file->source->text(mention.span)),
+                    isReward ? "no reward sensor"
+                             : counted(isSensor ? periphery.sensors : periphery.actuators,
+                                       isSensor ? traits.sensorNoun : traits.actuatorNoun));
     diagnostic.hint = isReward
                           ? "set `reward_sensor` to true"
                           : "they are numbered from 0, and the world or its schedule says how many there are";

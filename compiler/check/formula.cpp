@@ -16,22 +16,35 @@ class Expression {
  public:
   explicit Expression(float start) : text_(start == 0 ? "0" : "1") {}
 
-  void apply(Op op, const std::string& x) {
-    const ir::Primitive primitive = info(op).primitive;
-    const bool raises = primitive == ir::Primitive::AddCapped || primitive == ir::Primitive::Max;
-    if (text_ == (raises ? "0" : "1")) {
-      op == Op::Sub ? set("1 - " + x, Form::Difference) : set(x, Form::Closed);
-    } else if (text_ != "0" && text_ != "1") {
-      combine(op, x);
+  void apply(const ir::Operation& atom, const std::string& x) {
+    switch (atom.combiner) {
+      case ir::Combiner::Add:
+        if (!simplify("0", x, Form::Closed)) extendChain("min(1, ", '+', x, Form::CappedSum);
+        break;
+      case ir::Combiner::Subtract:
+        if (!simplify("1", "1 - " + x, Form::Difference))
+          extendChain("max(0, ", '-', x, Form::FlooredDifference);
+        break;
+      case ir::Combiner::Multiply:
+        if (!simplify("1", x, Form::Closed)) set(fmt::format("{} * {}", closed(), x), Form::Closed);
+        break;
+      case ir::Combiner::Min:
+        if (!simplify("1", x, Form::Closed)) set(fmt::format("min({}, {})", text_, x), Form::Closed);
+        break;
+      case ir::Combiner::Max:
+        if (!simplify("0", x, Form::Closed)) set(fmt::format("max({}, {})", text_, x), Form::Closed);
+        break;
+      case ir::Combiner::IfAny:
+      case ir::Combiner::IfNone:
+      case ir::Combiner::None: break;  // Guards are listed after the arithmetic.
     }
-    if (!info(op).complements) return;
-    text_ == "0" || text_ == "1" ? set(text_ == "0" ? "1" : "0", Form::Closed)
-                                 : set("1 - " + closed(), Form::Difference);
+    if (atom.complements) complement();
   }
 
   const std::string& text() const { return text_; }
 
  private:
+  /// The text's outermost operation. A `Closed` one never needs parentheses.
   enum class Form : uint8_t { Closed, Difference, CappedSum, FlooredDifference };
 
   void set(std::string text, Form form) {
@@ -41,21 +54,37 @@ class Expression {
 
   std::string closed() const { return form_ == Form::Difference ? fmt::format("({})", text_) : text_; }
 
-  void combine(Op op, const std::string& x) {
-    if (op == Op::Add || op == Op::Sub) {
-      const Form form = op == Op::Add ? Form::CappedSum : Form::FlooredDifference;
-      const std::string open =
-          form_ == form ? text_.substr(0, text_.size() - 1) : (op == Op::Add ? "min(1, " : "max(0, ") + text_;
-      return set(fmt::format("{} {} {})", open, op == Op::Add ? '+' : '-', x), form);
-    }
-    if (op == Op::Mul) return set(fmt::format("{} * {}", closed(), x), Form::Closed);
-    set(fmt::format("{}({}, {})", info(op).primitive == ir::Primitive::Min ? "min" : "max", text_, x),
-        Form::Closed);
+  bool isZeroOrOne() const { return text_ == "0" || text_ == "1"; }
+
+  /// A value of `neutral` becomes `result`, and the other of 0 and 1 stays. Returns false for any other
+  /// value.
+  bool simplify(std::string_view neutral, std::string result, Form form) {
+    if (!isZeroOrOne()) return false;
+    if (text_ == neutral) set(std::move(result), form);
+    return true;
+  }
+
+  /// Adds a term to a bounded sum or difference, and starts one if the value is not of that form yet.
+  void extendChain(const std::string& opening, char sign, const std::string& x, Form form) {
+    const std::string open = form_ == form ? text_.substr(0, text_.size() - 1) : opening + text_;
+    set(fmt::format("{} {} {})", open, sign, x), form);
+  }
+
+  void complement() {
+    if (isZeroOrOne()) return set(text_ == "0" ? "1" : "0", Form::Closed);
+    set("1 - " + closed(), Form::Difference);
   }
 
   std::string text_;
   Form form_ = Form::Closed;
 };
+
+/// The operand by the name that the file gives it, or else in its canonical spelling.
+std::string nameOfOperand(const syntax::Tree& file, const syntax::Token& token, ir::Operand operand) {
+  const std::string_view word = file.text(file.withoutAt(token));
+  if (!isName(word) || ir::parseSubstrate(word)) return spell(operand);
+  return fmt::format("{}{}", token.type == syntax::TokenType::Receptor ? "@" : "", word);
+}
 
 }  // namespace
 
@@ -63,10 +92,9 @@ std::string formulaOf(const Module& module, uint32_t gene) {
   Expression value(module.genome[gene].start());
   std::vector<std::string> only, except, guards;
   for (const ir::Item& atom : module.genome[gene].atoms) {
-    const std::string_view written = module.genes[gene].file->text(module.syntaxOf(atom).operand);
     const std::string x =
-        isName(written) && !ir::parseSubstrate(written) ? std::string(written) : spell(atom.operand);
-    if (info(atom.op).role == ir::Role::Arithmetic) value.apply(atom.op, x);
+        nameOfOperand(*module.genes[gene].file, module.syntaxOf(atom).operand, atom.operand);
+    value.apply(info(atom.op), x);
     if (info(atom.op).role == ir::Role::TypeGuard) (atom.op == Op::Sup ? only : except).push_back(x);
     if (info(atom.op).role == ir::Role::LevelGuard)
       guards.push_back(x + (atom.op == Op::Any ? " > 0" : " = 0"));

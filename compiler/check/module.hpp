@@ -27,8 +27,16 @@ struct Module {
     std::optional<ir::Operand> value;
     uint32_t name = kNoName;  ///< An index into `names`, where it is written as one.
     bool defines = false;     ///< It is the name that a `let` gives.
+    bool followsAt = false;   ///< It is the cell type of a receptor. The `@` is not in its span.
+    bool isGain = false;
+
+    /// The operand that it is part of: the receptor where it follows `@`, and otherwise its value.
+    std::optional<ir::Operand> operand() const {
+      return value && followsAt && value->is(ir::kCellTypes) ? ir::Operand::receptor(*value) : value;
+    }
   };
 
+  /// Where one of the genome's genes is written.
   struct GeneOrigin {
     const syntax::Tree* file;
     const syntax::Gene* syntax;

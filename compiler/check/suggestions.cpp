@@ -31,7 +31,8 @@ std::optional<std::string> similarOperand(std::string_view word, std::span<const
 std::string exampleOf(ir::Op op, ir::Model model) {
   using enum ir::Kind;
   const ir::KindSet kinds = info(op, model).operand.kinds;
-  if (ir::followsGradient(op))
+  if (info(op, model).takesGain()) return spell(ir::Item{op, ir::Operand::number(2.5)});
+  if (info(op, model).operandUse() == ir::OperandUse::Follows)
     return spell(ir::Item{op, ir::Operand(op == ir::Op::Gdr ? SensorType : ActuatorType)});
   for (const ir::Kind kind : {Transmitter, InternalProtein, NeuronType, Exponent})
     if (kinds.contains(kind)) return spell(ir::Item{op, ir::Operand(kind)});

@@ -12,21 +12,25 @@ constexpr Range kUnknown{kEverywhere, kEverywhere};
 /// Each pass follows one more link of a chain of genes. A bound keeps the time linear on any genome.
 constexpr int kMaxPasses = 64;
 
-/// The adult contexts of the types that `contexts` holds at either age.
-constexpr Contexts asAdults(Contexts contexts) { return (contexts | contexts << kTypeBits) & kAdult; }
+/// The mature contexts of the types that `contexts` holds at either age.
+constexpr Contexts asMature(Contexts contexts) { return (contexts | contexts << kTypeBits) & kMature; }
 
 constexpr Range complement(Range range) { return {range.partial, range.positive}; }
 constexpr Range zeroUnless(Contexts contexts) { return {contexts, kEverywhere}; }
 
-constexpr uint64_t kAllTopics = ~uint64_t{0};
-constexpr uint64_t kSignalTopics = uint64_t{0xFFFF} << 48;
+// A `SubstrateMask` has 32 bits for internal proteins, 16 for what diffuses, and 16 for signals: the
+// transmitters and the activation.
+constexpr uint64_t kAllSubstrates = ~uint64_t{0};
+constexpr uint64_t kAllSignals = uint64_t{0xFFFF} << 48;
 
-/// Transmitters and activation have `kSignalTopics`.
-constexpr uint64_t topicOf(Operand substrate) {
-  if (substrate.is(Kind::InternalProtein)) return uint64_t{1} << substrate.index() % 32;
-  return uint64_t{1} << (substrate.is(kDiffusing) ? 32 : 48) << substrate.index() % 16;
+/// The bits of what an operand's level depends on.
+constexpr uint64_t maskOf(Operand operand) {
+  if (operand.is(Kind::Receptor)) return maskOf(operand.source()) | maskOf(kActivation);
+  if (operand.is(Kind::InternalProtein)) return uint64_t{1} << operand.index() % 32;
+  return uint64_t{1} << (operand.is(kDiffusing) ? 32 : 48) << operand.index() % 16;
 }
 
+/// Adds to the set, and returns whether it grew.
 bool grow(Contexts& set, Contexts more) {
   const bool grows = (more & ~set) != 0;
   set |= more;
@@ -36,11 +40,16 @@ bool grow(Contexts& set, Contexts more) {
 }  // namespace
 
 Range applyAtom(Op op, Range value, Range x) {
-  const Primitive primitive = info(op).primitive;
-  if (primitive == Primitive::SubFloored || primitive == Primitive::IfNone) x = complement(x);
-  const bool raises = primitive == Primitive::AddCapped || primitive == Primitive::Max;
-  value = raises ? Range{value.positive | x.positive, value.partial & x.partial}
-                 : Range{value.positive & x.positive, value.partial | x.partial};
+  switch (info(op).combiner) {
+    case Combiner::Add:
+    case Combiner::Max: value = {value.positive | x.positive, value.partial & x.partial}; break;
+    case Combiner::Multiply:
+    case Combiner::Min:
+    case Combiner::IfAny: value = {value.positive & x.positive, value.partial | x.partial}; break;
+    case Combiner::Subtract:
+    case Combiner::IfNone: value = {value.positive & x.partial, value.partial | x.positive}; break;
+    case Combiner::None: break;
+  }
   return info(op).complements ? complement(value) : value;
 }
 
@@ -48,9 +57,9 @@ bool requiresAbsence(Gene gene, Operand substrate) {
   return std::ranges::find(gene.atoms, Item{Op::Nny, substrate}) != gene.atoms.end();
 }
 
-Facts::Facts(const Genome& genome) : model_(genome.model()), entries_(genome.size()) {
-  survey(genome);
-  Topics stale = kAllTopics;
+Facts::Facts(const Genome& genome) : model_(genome.model()), genes_(genome.size()) {
+  initialise(genome);
+  SubstrateMask stale = kAllSubstrates;
   for (int pass = 0; pass < kMaxPasses; ++pass) {
     const bool spread = propagate(genome, stale);
     narrowSaturation(genome);
@@ -60,7 +69,8 @@ Facts::Facts(const Genome& genome) : model_(genome.model()), entries_(genome.siz
   assumeAnything(genome);
 }
 
-void Facts::survey(const Genome& genome) {
+/// Gives each type its bits, and notes what each gene reads.
+void Facts::initialise(const Genome& genome) {
   int types = 0;
   const auto assignContexts = [&](Operand type) {
     Contexts& contexts = state_[type].contexts;
@@ -68,26 +78,29 @@ void Facts::survey(const Genome& genome) {
     contexts = (Contexts{1} | Contexts{1} << kTypeBits) << std::min(types, kTypeBits - 1);
     if (++types > kTypeBits) shared_ = contexts;
   };
-  assignContexts(kStem);
-  living_ = contextsOf(kStem);
-  if (model_ == Model::Embryo) {  // Its inputs and outputs read the genome too.
-    for (uint32_t array = 0; array <= kMostOutputArrays; ++array) {
-      const Operand type = array == 0 ? Operand(Kind::SensorType) : Operand(Kind::ActuatorType, array - 1);
-      assignContexts(type);
-      living_ |= contextsOf(type);
-    }
-  }
+  const auto addFounder = [&](Operand type) {
+    assignContexts(type);
+    living_ |= contextsOf(type);
+  };
+  const ModelTraits& traits = traitsOf(model_);
+  addFounder(kStem);
+  for (uint32_t index = 0; index < traits.expressingSensorTypes; ++index)
+    addFounder(Operand(Kind::SensorType, index));
+  for (uint32_t index = 0; index < traits.expressingActuatorTypes; ++index)
+    addFounder(Operand(Kind::ActuatorType, index));
+
   for (uint32_t index = 0; index < genome.size(); ++index) {
-    Entry& entry = entries_[index];
+    GeneState& entry = genes_[index];
     for (const auto& [op, operand] : genome[index].atoms)
-      if (info(op).role != Role::TypeGuard && operand.is(kLevels)) entry.reads |= topicOf(operand);
+      if (info(op).role != Role::TypeGuard && operand.is(kReadable)) entry.reads |= maskOf(operand);
     for (const auto& [op, operand] : genome[index].commands) {
-      if (op == Op::Spl) assignContexts(operand);
-      hasMoves_ |= op == Op::Mov && model_ == Model::Lattice;
-      if (growsCone(op)) entry.reads |= topicOf(operand);
-      if (!operand.is(Kind::InternalProtein) || model_ == Model::Embryo) continue;
+      const Effect effect = info(op, model_).effect;
+      if (effect == Effect::Divide) assignContexts(operand);
+      hasMoves_ |= effect == Effect::Move;
+      if (effect == Effect::GrowDendrite || effect == Effect::GrowAxon) entry.reads |= maskOf(operand);
+      if (!operand.is(Kind::InternalProtein) || traits.daughterInheritsProteins) continue;
       entry.makesProtein = true;
-      saturated_[operand] = kAdult;
+      saturated_[operand] = kMature;
     }
   }
 }
@@ -97,29 +110,39 @@ Range Facts::membership(Operand type) const {
   return {contexts, ~contexts | shared_};
 }
 
-bool Facts::exists(Operand substrate) const {
-  if (substrate.is({Kind::Axis, Kind::Exponent})) return true;
-  const bool made = state_.get(substrate).madeIn != 0;
-  switch (substrate.kind()) {
+bool Facts::exists(Operand operand) const {
+  switch (operand.kind()) {
     case Kind::NeuronType:
     case Kind::ExternalProtein:
-    case Kind::InternalProtein: return made;
-    case Kind::Transmitter: return wired_ && (substrate == kDefaultTransmitter || (made && excitable()));
+    case Kind::InternalProtein: return state_.get(operand).madeIn != 0;
+    case Kind::Transmitter:
+      return wired_ && (operand == kDefaultTransmitter || (state_.get(operand).madeIn != 0 && excitable()));
     case Kind::Activation: return excitable();
-    default: return true;
+    case Kind::Receptor: {
+      const Operand source = operand.source();
+      const bool sends =
+          source.is(kNeuronTypes) ? exists(source) && excitable() : !source.is(Kind::ActuatorType);
+      return wired_ && sends;
+    }
+    case Kind::StemType:
+    case Kind::SensorType:
+    case Kind::ActuatorType:
+    case Kind::RewardType:
+    case Kind::None:
+    case Kind::Number:
+    case Kind::Axis:
+    case Kind::Exponent: break;
   }
+  return true;
 }
 
 Range Facts::level(Operand operand) const {
-  switch (operand.kind()) {
-    case Kind::Number: return Range::exactly(operand.value());
-    case Kind::InternalProtein:
-      // An embryo's daughter has her mother's proteins.
-      if (model_ == Model::Embryo) return zeroUnless(exists(operand) ? kEverywhere : 0);
-      return {asAdults(state_.get(operand).madeIn), ~saturated_.get(operand)};
-    case Kind::Activation: return zeroUnless(asAdults(excitable_));
-    default: return zeroUnless(exists(operand) ? kEverywhere : 0);
-  }
+  if (operand.is(Kind::Number)) return Range::exactly(operand.value());
+  if (operand.is(Kind::Activation)) return zeroUnless(asMature(excitable_));
+  // A protein that is not inherited is only in the types that make it, and only after their first step.
+  if (operand.is(Kind::InternalProtein) && !traitsOf(model_).daughterInheritsProteins)
+    return {asMature(state_.get(operand).madeIn), ~saturated_.get(operand)};
+  return zeroUnless(exists(operand) ? kEverywhere : 0);
 }
 
 Contexts Facts::scopeOf(Gene gene) const {
@@ -148,61 +171,88 @@ Range Facts::evaluate(Gene gene) const {
   return applyAtom(Op::Mul, value, guards);
 }
 
-void Facts::record(Gene gene, Contexts expressed) {
-  for (const auto& [op, operand] : gene.commands) {
-    if (op == Op::Prd || op == Op::Spl || op == Op::Dfn) {
-      Contexts& madeIn = state_[operand].madeIn;
-      const bool isNews = madeIn == 0 || operand.is(Kind::InternalProtein);
-      if (grow(madeIn, expressed) && isNews) changed_ |= topicOf(operand);
-    }
-    if (op == Op::Spl) living_ |= contextsOf(operand);
-    canDivide_ |= op == Op::Spl;
-    if (op == Op::Ext && grow(excitable_, expressed))
-      changed_ |= excitable_ == expressed ? kSignalTopics : topicOf(kActivation);
-    if (growsCone(op) && canWire(operand) && !std::exchange(wired_, true)) changed_ |= kSignalTopics;
+/// Notes what becomes possible when the command is expressed in these contexts.
+void Facts::recordEffect(Item command, Contexts expressed) {
+  const Operand operand = command.operand;
+  const auto recordMade = [&] {
+    Contexts& madeIn = state_[operand].madeIn;
+    // Only an internal protein's level depends on where it is made.
+    const bool changesLevel = madeIn == 0 || operand.is(Kind::InternalProtein);
+    if (grow(madeIn, expressed) && changesLevel) changed_ |= maskOf(operand);
+  };
+  switch (info(command.op, model_).effect) {
+    case Effect::Produce:
+    case Effect::SwitchTransmitter: recordMade(); break;
+    case Effect::Divide:
+      recordMade();
+      living_ |= contextsOf(operand);
+      canDivide_ = true;
+      break;
+    case Effect::Excite:
+      if (command.gain() > 0 && grow(excitable_, expressed))
+        changed_ |= excitable_ == expressed ? kAllSignals : maskOf(kActivation);
+      break;
+    case Effect::GrowDendrite:
+    case Effect::GrowAxon:
+      if (canWire(operand) && !std::exchange(wired_, true)) changed_ |= kAllSignals;
+      break;
+    // These make nothing present that was absent.
+    case Effect::None:
+    case Effect::Absorb:
+    case Effect::Inhibit:
+    case Effect::Strengthen:
+    case Effect::Weaken:
+    case Effect::Relax:
+    case Effect::TuneLearning:
+    case Effect::AimDivision:
+    case Effect::SteerAxon:
+    case Effect::Move:
+    case Effect::Die: break;
   }
 }
 
-/// Looks again at the genes that read a `stale` level, or one that has changed since. Returns whether a new
+/// Evaluates again the genes that read a `stale` level, or one that has changed since. Returns whether a new
 /// type arose.
-bool Facts::propagate(const Genome& genome, Topics stale) {
+bool Facts::propagate(const Genome& genome, SubstrateMask stale) {
   const Contexts livingBefore = living_;
   for (uint32_t index = 0; index < genome.size(); ++index) {
-    Entry& entry = entries_[index];
-    const bool isStale = stale == kAllTopics || (entry.reads & (stale | changed_)) != 0;
+    GeneState& entry = genes_[index];
+    const bool isStale = stale == kAllSubstrates || (entry.reads & (stale | changed_)) != 0;
     if (isStale) entry.value = evaluate(genome[index]);
     const Contexts expressed = expressedIn(index);
     if ((std::exchange(entry.recorded, expressed) != expressed || isStale) && expressed != 0)
-      record(genome[index], expressed);
+      for (const Item command : genome[index].commands) recordEffect(command, expressed);
   }
   return living_ != livingBefore;
 }
 
-// A protein stays at 1 in the adults of a type that is sure to make 1 of it at both ages. Every protein is
-// taken to until that is disproved, which lets a latch such as `ANY[ip0] -> PRD[ip0]` prove itself.
+// A protein stays at 1 in the mature neurons of a type that is sure to make 1 of it at both ages. Every
+// protein is taken to until that is disproved, which lets a latch such as `ANY[ip0] -> PRD[ip0]` prove
+// itself.
 void Facts::narrowSaturation(const Genome& genome) {
   const auto forEachProduct = [&](auto visit) {
     for (uint32_t index = 0; index < genome.size(); ++index)
-      if (entries_[index].makesProtein)
+      if (genes_[index].makesProtein)
         for (const Item command : genome[index].commands)
-          if (command.operand.is(Kind::InternalProtein)) visit(command.operand, entries_[index].value);
+          if (command.operand.is(Kind::InternalProtein)) visit(command.operand, genes_[index].value);
   };
   SubstrateMap<Contexts> surelyMade;
   forEachProduct([&](Operand protein, Range value) { surelyMade[protein] |= ~value.partial; });
   forEachProduct([&](Operand protein, Range /*value*/) {
-    const Contexts disproved = saturated_[protein] & asAdults(~surelyMade.get(protein));
+    const Contexts disproved = saturated_[protein] & asMature(~surelyMade.get(protein));
     saturated_[protein] &= ~disproved;
-    if (disproved != 0) changed_ |= topicOf(protein);
+    if (disproved != 0) changed_ |= maskOf(protein);
   });
 }
 
+/// Replaces the facts with ones that hold for any genome, where the passes did not settle.
 void Facts::assumeAnything(const Genome& genome) {
   living_ = excitable_ = kEverywhere;
   wired_ = canDivide_ = true;
   saturated_ = {};
-  for (Entry& entry : entries_) entry.value = kUnknown;
+  for (GeneState& entry : genes_) entry.value = kUnknown;
   for (const Item item : genome.items())
-    if (item.operand.is(kLevels)) state_[item.operand].madeIn = kEverywhere;
+    if (item.operand.is(kReadable)) state_[item.operand.substrate()].madeIn = kEverywhere;
 }
 
 }  // namespace neurula::ir

@@ -9,12 +9,12 @@
 
 namespace neurula::ir {
 
-/// A set of situations that a neuron can be in: one bit for each type in its first step, when it has no
-/// internal proteins, and one for each type in any later step. Past 31 types, the rest share their bits.
+/// A set of situations that a neuron can be in. Each type has one bit for a newborn, which is in its first
+/// step, and one for a mature neuron, which is in any later step. Past 31 types, the rest share their bits.
 using Contexts = uint64_t;
 inline constexpr Contexts kNewborn = 0xFFFF'FFFF;
-inline constexpr Contexts kAdult = ~kNewborn;
-inline constexpr Contexts kEverywhere = kNewborn | kAdult;
+inline constexpr Contexts kMature = ~kNewborn;
+inline constexpr Contexts kEverywhere = kNewborn | kMature;
 
 /// Bounds on a value in [0, 1].
 struct Range {
@@ -51,15 +51,18 @@ class Facts {
   Contexts contextsOf(Operand type) const { return state_.get(type).contexts; }
   /// 1 where the neuron is of this type, and 0 elsewhere.
   Range membership(Operand type) const;
+  /// What an atom reads for the operand.
   Range level(Operand operand) const;
   /// A gene's value c.
-  Range value(uint32_t gene) const { return entries_[gene].value; }
+  Range value(uint32_t gene) const { return genes_[gene].value; }
+  /// The living contexts in which the gene's value can be above 0.
   Contexts expressedIn(uint32_t gene) const { return value(gene).positive & living_; }
   /// The living contexts that pass the gene's `SUP` and `NSUP` atoms.
   Contexts scopeOf(Gene gene) const;
 
-  /// Whether a substrate can be present anywhere. A transmitter is present when a synapse carries it.
-  bool exists(Operand substrate) const;
+  /// Whether a substrate can be present anywhere. A transmitter is present when a synapse carries it, and a
+  /// receptor when its cells can send a signal over one.
+  bool exists(Operand operand) const;
   /// Whether a cone for the substrate can make a synapse. One that has nothing to follow ends where it
   /// started, and another cell can be there if its own has moved.
   bool canWire(Operand substrate) const { return hasMoves_ || exists(substrate); }
@@ -73,34 +76,34 @@ class Facts {
     Contexts madeIn = 0;    ///< Where `PRD`, `SPL` or `DFN` can be expressed with it.
   };
 
-  /// A set of substrates, in which several share a bit.
-  using Topics = uint64_t;
+  /// A set of substrates, in which several share a bit. It tells which genes need to be evaluated again.
+  using SubstrateMask = uint64_t;
 
   /// What the analysis keeps of a gene between passes.
-  struct Entry {
+  struct GeneState {
     Range value;
-    Contexts recorded = 0;  ///< Where it was expressed when its commands were last taken into account.
-    Topics reads = 0;       ///< In its atoms, and by its cones.
-    bool makesProtein = false;
+    Contexts recorded = 0;      ///< Where it was expressed when its commands were last taken into account.
+    SubstrateMask reads = 0;    ///< In its atoms, and by its cones.
+    bool makesProtein = false;  ///< An internal one that might saturate.
   };
 
-  void survey(const Genome& genome);
+  void initialise(const Genome& genome);
   Range evaluate(Gene gene) const;
-  void record(Gene gene, Contexts expressed);
-  bool propagate(const Genome& genome, Topics stale);
+  void recordEffect(Item command, Contexts expressed);
+  bool propagate(const Genome& genome, SubstrateMask stale);
   void narrowSaturation(const Genome& genome);
   void assumeAnything(const Genome& genome);
 
   Model model_;
   SubstrateMap<Substrate> state_;
-  /// For an internal protein, the adult contexts in which its level is sure to be 1.
+  /// For an internal protein, the mature contexts in which its level is sure to be 1.
   SubstrateMap<Contexts> saturated_;
-  std::vector<Entry> entries_;
-  Topics changed_ = 0;  ///< The substrates whose levels have changed in this pass.
-  Contexts shared_ = 0;
+  std::vector<GeneState> genes_;
+  SubstrateMask changed_ = 0;  ///< The substrates whose levels have changed in this pass.
+  Contexts shared_ = 0;        ///< The bits that stand for more than one type.
   Contexts living_ = 0;
-  Contexts excitable_ = 0;
-  bool wired_ = false;
+  Contexts excitable_ = 0;  ///< Where the activation can be raised.
+  bool wired_ = false;      ///< A synapse can be made.
   bool hasMoves_ = false;
   bool canDivide_ = false;
 };

@@ -7,21 +7,43 @@
 namespace neurula::ir {
 namespace {
 
-/// Starts the words of an embryo's genome, and is no gene's length.
-constexpr uint32_t kEmbryoMark = ~uint32_t{0};
+/// Whether the code is one that the checker could have given an operand.
+bool isWellFormed(Operand operand) {
+  if (operand == Operand::number(operand.value())) return true;
+  if (operand != Operand(operand.kind(), operand.index())) return false;
+  switch (operand.kind()) {
+    case Kind::StemType:
+    case Kind::RewardType:
+    case Kind::Activation:
+    case Kind::None: return operand.index() == 0;
+    case Kind::NeuronType:
+    case Kind::SensorType:
+    case Kind::ActuatorType:
+    case Kind::ExternalProtein:
+    case Kind::InternalProtein: return operand.index() <= kMaxSubstrateIndex;
+    case Kind::Transmitter: return operand.index() <= kMaxSubstrateIndex + 1;
+    case Kind::Axis: return operand.index() < kAxes;
+    case Kind::Exponent: return operand <= kRangeExponent;
+    case Kind::Receptor: return operand.source().is(kCellTypes) && isWellFormed(operand.source());
+    case Kind::Number: break;  // A number has its own bit, and no kind in its code.
+  }
+  return false;
+}
 
 bool isWellTyped(Item item, Model model) {
-  const Operand operand = item.operand;
-  if (operand == Operand::number(operand.value()))
-    return info(item.op).role == Role::Arithmetic && operand.value() <= 1;
   const Operation& operation = info(item.op, model);
-  if (operand.code() > kRangeExponent.code() || !operation.isInModel || !operand.is(operation.operand.kinds))
-    return false;
-  if (operand.is(Kind::Number)) return false;  // Its kind's bits, with no value.
-  if (operand.is(Kind::Axis)) return operand.index() < kAxes;
-  if (operand.is({Kind::StemType, Kind::RewardType, Kind::Activation, Kind::None}))
-    return operand.index() == 0;
-  return operand.index() <= kMaxSubstrateIndex + (operand.is(Kind::Transmitter) ? 1 : 0);
+  return operation.isInModel && isWellFormed(item.operand) && item.operand.is(operation.operand.kinds) &&
+         (!item.operand.is(Kind::Number) || item.operand.value() <= operation.operand.maxNumber);
+}
+
+/// Takes a model's mark off the front of the words, if they start with one.
+Model takeModel(std::span<const uint32_t>& words) {
+  for (const ModelTraits& traits : kModels) {
+    if (words.empty() || traits.storedMark != words.front()) continue;
+    words = words.subspan(1);
+    return traits.model;
+  }
+  return kDefaultModel;
 }
 
 }  // namespace
@@ -29,8 +51,14 @@ bool isWellTyped(Item item, Model model) {
 void Genome::append(Gene gene) {
   const auto atoms = static_cast<uint32_t>(items_.size());
   const auto commands = static_cast<uint32_t>(atoms + gene.atoms.size());
-  for (const Item& atom : gene.atoms) items_.push_back(atom);
-  for (const Item& command : gene.commands) items_.push_back(command);
+  for (const Item& atom : gene.atoms) {
+    NEURULA_ASSERT(info(atom.op).isAtom() && isWellTyped(atom, model_));
+    items_.push_back(atom);
+  }
+  for (const Item& command : gene.commands) {
+    NEURULA_ASSERT(!info(command.op).isAtom() && isWellTyped(command, model_));
+    items_.push_back(command.operand == Operand::number(1) ? Item{command.op} : command);
+  }
   extents_.push_back({atoms, commands, static_cast<uint32_t>(items_.size())});
 }
 
@@ -40,15 +68,13 @@ void Genome::reserve(size_t genes, size_t items) {
 }
 
 bool Periphery::has(Operand operand) const {
-  switch (operand.kind()) {
-    case Kind::SensorType: return operand.index() < sensors;
-    case Kind::ActuatorType: return operand.index() < actuators;
-    case Kind::RewardType: return rewardSensor;
-    default: return true;
-  }
+  Periphery grown = *this;
+  grown.include(operand);
+  return grown == *this;
 }
 
 void Periphery::include(Operand operand) {
+  operand = operand.substrate();
   if (operand.is(Kind::SensorType)) sensors = std::max(sensors, operand.index() + 1);
   if (operand.is(Kind::ActuatorType)) actuators = std::max(actuators, operand.index() + 1);
   if (operand.is(Kind::RewardType)) rewardSensor = true;
@@ -74,8 +100,9 @@ std::string spell(Item item) {
 }
 
 std::string print(const Genome& genome) {
-  std::string text = genome.model() == Model::Embryo ? "model embryo\n\n" : "";
-  if (genome.empty() && !text.empty()) text.pop_back();
+  std::string text;
+  if (genome.model() != kDefaultModel)
+    text = fmt::format("model {}\n{}", nameOf(genome.model()), genome.empty() ? "" : "\n");
   const size_t labelWidth = fmt::formatted_size("Gene {}", genome.size());
   const auto printRow = [&](std::string_view label, std::string_view marker, std::span<const Item> items) {
     text += fmt::format("{:{}}  {}", label, labelWidth, marker);
@@ -89,24 +116,22 @@ std::string print(const Genome& genome) {
   return text;
 }
 
-// Each gene is its number of items, and then the operation and the operand of each.
+// After the model's mark, each gene is its number of items, and then the codes of each item's operation and
+// operand.
 std::vector<uint32_t> encode(const Genome& genome) {
   std::vector<uint32_t> words;
   words.reserve(genome.size() + 2 * genome.items().size());
-  if (genome.model() == Model::Embryo) words.push_back(kEmbryoMark);
+  if (const std::optional<uint32_t> mark = traitsOf(genome.model()).storedMark) words.push_back(*mark);
   for (const Gene gene : genome.genes()) {
     words.push_back(gene.atoms.size() + gene.commands.size());
     for (const auto items : {gene.atoms, gene.commands})
-      for (const Item item : items)
-        words.insert(words.end(), {static_cast<uint32_t>(item.op), item.operand.code()});
+      for (const Item item : items) words.insert(words.end(), {info(item.op).code, item.operand.code()});
   }
   return words;
 }
 
 std::optional<Genome> decode(std::span<const uint32_t> words) {
-  const bool isEmbryo = !words.empty() && words.front() == kEmbryoMark;
-  words = words.subspan(isEmbryo ? 1 : 0);
-  Genome genome(isEmbryo ? Model::Embryo : Model::Lattice);
+  Genome genome(takeModel(words));
   std::vector<Item> atoms;
   std::vector<Item> commands;
   while (!words.empty()) {
@@ -116,8 +141,9 @@ std::optional<Genome> decode(std::span<const uint32_t> words) {
     atoms.clear();
     commands.clear();
     for (size_t i = 1; i < 2 * count; i += 2) {
-      if (words[i] >= kOperations.size()) return std::nullopt;
-      const Item item{static_cast<Op>(words[i]), Operand::fromCode(words[i + 1])};
+      const std::optional<Op> op = operationWithCode(words[i]);
+      if (!op) return std::nullopt;
+      const Item item{*op, Operand::fromCode(words[i + 1])};
       if (!isWellTyped(item, genome.model())) return std::nullopt;
       (info(item.op).isAtom() ? atoms : commands).push_back(item);
     }

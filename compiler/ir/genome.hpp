@@ -19,6 +19,9 @@ struct Item {
   Op op = Op::Nop;
   Operand operand;
 
+  /// What a command's strength is multiplied by.
+  constexpr float gain() const { return operand.is(Kind::Number) ? operand.value() : 1; }
+
   friend constexpr auto operator<=>(const Item&, const Item&) = default;
 };
 
@@ -35,6 +38,7 @@ struct Gene {
   }
 };
 
+/// A list of genes for one model. A gain of 1 is stored as no operand, so `EXT[1]` and `EXT` are equal.
 class Genome {
  public:
   Genome() = default;
@@ -45,6 +49,7 @@ class Genome {
   bool empty() const { return extents_.empty(); }
 
   Gene operator[](uint32_t index) const {
+    NEURULA_ASSERT(index < size());
     const Extent& extent = extents_[index];
     return {{items_.data() + extent.atoms, items_.data() + extent.commands},
             {items_.data() + extent.commands, items_.data() + extent.end}};
@@ -58,7 +63,10 @@ class Genome {
   /// Every atom and command, in order.
   std::span<const Item> items() const { return items_; }
   /// The position in `items()` of an item of one of this genome's genes.
-  uint32_t indexOf(const Item& item) const { return static_cast<uint32_t>(&item - items_.data()); }
+  uint32_t indexOf(const Item& item) const {
+    NEURULA_ASSERT(&item >= items_.data() && &item < items_.data() + items_.size());
+    return static_cast<uint32_t>(&item - items_.data());
+  }
 
   /// `gene` must not be a view of this genome.
   void append(Gene gene);
@@ -67,18 +75,16 @@ class Genome {
   friend bool operator==(const Genome&, const Genome&) = default;
 
  private:
+  /// Where a gene's parts start and end in `items_`.
   struct Extent {
     uint32_t atoms, commands, end;
     friend bool operator==(const Extent&, const Extent&) = default;
   };
 
-  Model model_ = Model::Lattice;
+  Model model_ = kDefaultModel;
   std::vector<Item> items_;
   std::vector<Extent> extents_;
 };
-
-/// The most arrays of outputs that an embryo can have.
-inline constexpr uint32_t kMostOutputArrays = 4;
 
 /// The cells that a genome can name besides its own neurons.
 struct Periphery {
@@ -86,7 +92,7 @@ struct Periphery {
   uint32_t actuators = 0;
   bool rewardSensor = false;
 
-  /// False only for the type of a sensor, actuator or reward cell that is not there.
+  /// False only for the type or the receptor of a sensor, actuator or reward cell that is not there.
   bool has(Operand operand) const;
   /// Grows, if it must, so that it has the operand.
   void include(Operand operand);
@@ -99,7 +105,7 @@ Periphery namedPeriphery(const Genome& genome);
 /// The genome with one gene knocked out.
 Genome without(const Genome& genome, uint32_t gene);
 
-/// `ADD[ip0]`.
+/// The canonical spelling, such as `ADD[ip0]`.
 std::string spell(Item item);
 
 /// The genome in the `C:`/`E:` notation, as the formatter would leave it.

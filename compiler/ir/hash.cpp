@@ -1,3 +1,4 @@
+// Hashes an optimised genome, so that a search can recognise one that it has already scored.
 #include <xxhash.h>
 
 #include <algorithm>
@@ -20,15 +21,20 @@ uint64_t canonicalHash(const Genome& optimised) {
   constexpr uint64_t kEndOfGene = ~uint64_t{0};
   std::vector<uint64_t> words;
   words.reserve(optimised.items().size() + optimised.size());
-  const auto append = [&](std::span<const Item> items) {
-    for (const Item item : items) words.push_back(uint64_t(item.op) << 32 | canonical(item.operand).code());
+  const auto wordOf = [&](Item item) {
+    return uint64_t{info(item.op).code} << 32 | canonical(item.operand).code();
   };
   for (const Gene gene : optimised.genes()) {
+    // The order of arithmetic matters. Guards and commands are sorted again, since renaming can reorder them.
     const auto arithmetic =
         std::ranges::count(gene.atoms, Role::Arithmetic, [](Item atom) { return info(atom.op).role; });
     const auto unordered = std::ssize(words) + arithmetic;
-    append(gene.atoms);
-    append(gene.commands);
+    for (const Item atom : gene.atoms) words.push_back(wordOf(atom));
+    for (uint64_t position = 0; const Item command : gene.commands) {
+      // The order of gains changes how their sum is rounded, so each one's word includes its position.
+      words.push_back(wordOf(command) | (command.operand.is(Kind::Number) ? position << 40 : 0));
+      ++position;
+    }
     std::sort(words.begin() + unordered, words.end());
     words.push_back(kEndOfGene);
   }

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "support/assert.hpp"
+
 namespace neurula::ir {
 
 using Value = KernelBuilder::Value;
@@ -59,6 +61,7 @@ bool KernelBuilder::isConstant(Value value, float constant) {
   return (*this)[value].origin == Node::Origin::Constant && (*this)[value].constant == constant;
 }
 
+/// Whether the result is sure to be 0 or at least the threshold, so that it needs no flush.
 bool KernelBuilder::staysFlushed(const Node& node) {
   switch (node.primitive) {
     case Primitive::Flush:
@@ -72,12 +75,14 @@ bool KernelBuilder::staysFlushed(const Node& node) {
 }
 
 Value KernelBuilder::apply(Primitive primitive, Value a, Value b, Value c) {
+  NEURULA_ASSERT(a != Value::None && (b != Value::None) == (arity(primitive) > 1) &&
+                 (c != Value::None) == (arity(primitive) > 2));
   if (primitive == Primitive::Flush && (*this)[a].flushed) return a;
   if ((primitive == Primitive::Add || primitive == Primitive::AddCapped) && isConstant(a, 0)) return b;
   if (primitive == Primitive::Subtract && isConstant(b, 0)) return a;
   if (primitive == Primitive::SubFloored && isConstant(a, 1)) return apply(Primitive::Complement, b);
-  if (commutes(primitive) && a < b)
-    std::swap(a, b);  // The newer value is the one that is still in registers.
+  // The newer value goes first, since it may still be in registers.
+  if (commutes(primitive) && a < b) std::swap(a, b);
   Node node{.primitive = primitive, .a = a, .b = b, .c = c};
   node.flushed = staysFlushed(node);
   return intern(node);
@@ -88,6 +93,7 @@ Value KernelBuilder::snapshot(Value value) {
 }
 
 void KernelBuilder::update(Value state, Value next) {
+  NEURULA_ASSERT((*this)[state].origin == Node::Origin::State);
   const Node& computed = (*this)[next];
   const bool isLast = next == static_cast<Value>(nodes_.size() - 1);
   if (!isLast || computed.origin != Node::Origin::Computed || computed.row != kNoRow)
@@ -101,6 +107,7 @@ Row KernelBuilder::expose(Value value) {
   return row;
 }
 
+/// Counts the uses of each value by values that are needed, and gives each needed constant a row.
 void KernelBuilder::countUses() {
   for (Node& node : std::views::reverse(nodes_)) {
     if (node.uses == 0 && node.row == kNoRow) continue;
@@ -109,6 +116,8 @@ void KernelBuilder::countUses() {
   }
 }
 
+// Emits the needed values in the order in which they were built. One that only the next instruction reads
+// gets no row, and a scratch row is reused after its last read.
 KernelCode KernelBuilder::finish() && {
   countUses();
   KernelCode code{.firstScratch = rows_};

@@ -1,4 +1,7 @@
+// Turns a lattice genome into straight-line code with no branches, so that every neuron runs the same
+// instructions and an engine can put neurons in the lanes of a vector.
 #include <algorithm>
+#include <stdexcept>
 
 #include "compiler/ir/lower_condition.hpp"
 #include "compiler/ir/program.hpp"
@@ -28,7 +31,7 @@ class Lowering {
     for (uint32_t index = 0; index < genome_.size(); ++index) {
       const Value c = condition(genome_[index]);
       if (exposure == Exposure::Genes) program_.geneValues.push_back(builder_.expose(c));
-      lowerCommands(index, c);
+      for (const Item command : genome_[index].commands) lowerCommand(command, index, c);
     }
     exposeChances();
     exposeSums();
@@ -44,17 +47,23 @@ class Lowering {
     Operand substrate;
     uint32_t index = 0;  ///< In the program's list for its kind.
     uint32_t field = Program::kAbsent;
-    Value level{}, membership{}, made{}, up{}, down{}, relax{};
+    Value level{}, membership{}, receptor{};  // Inputs.
+    Value made{}, up{}, down{}, relax{};      // Sums.
   };
 
+  /// One use of a command that acts by chance.
   struct Occurrence {
     Item command;
+    std::vector<Program::Chance>* list;  ///< The program's list that it belongs in.
     uint32_t order;
     Value chance;
     uint32_t gene;
   };
 
-  Slot& slot(Operand substrate) { return slots_[slotNumbers_.get(substrate) - 1]; }
+  Slot& slot(Operand substrate) {
+    NEURULA_ASSERT(slotNumbers_.get(substrate) != 0);
+    return slots_[slotNumbers_.get(substrate) - 1];
+  }
 
   void declare(Operand substrate) {
     uint16_t& number = slotNumbers_[substrate];
@@ -83,11 +92,12 @@ class Lowering {
     declare(kStem);
     declare(kDefaultTransmitter);
     for (const Item item : genome_.items())
-      if (item.operand.is(kLevels)) declare(item.operand);
+      if (item.operand.is(kReadable)) declare(item.operand.substrate());
     if (slotNumbers_.get(kActivation) != 0) slot(kActivation).level = activation_;
   }
 
   uint32_t fieldOf(Slot& diffusing) {
+    NEURULA_ASSERT(diffusing.substrate.is(kDiffusing));
     if (diffusing.field == Program::kAbsent) {
       diffusing.field = program_.fields.size();
       program_.fields.push_back({diffusing.substrate});
@@ -96,7 +106,18 @@ class Lowering {
     return diffusing.field;
   }
 
+  Value receptor(Operand source) {
+    Slot& heard = slot(source);
+    if (heard.receptor == Value::None) {
+      heard.receptor = builder_.input();
+      program_.receptors.push_back({source, source.is(kNeuronTypes) ? heard.index : Program::kAbsent,
+                                    builder_.expose(heard.receptor)});
+    }
+    return heard.receptor;
+  }
+
   Value level(Operand operand) {
+    if (operand.is(Kind::Receptor)) return receptor(operand.source());
     if (operand.is(Kind::Number)) return builder_.constant(operand.value());
     Slot& read = slot(operand);
     if (read.level == Value::None) {
@@ -134,40 +155,47 @@ class Lowering {
   }
   Value orZero(Value sum) const { return sum == Value::None ? zero_ : sum; }
 
-  void lowerCommands(uint32_t index, Value c) {
-    for (const Item command : genome_[index].commands) {
-      switch (command.op) {
-        case Op::Prd: accumulate(slot(command.operand).made, c); break;
-        case Op::Ext: accumulate(excite_, c); break;
-        case Op::Inh: accumulate(inhibit_, c); break;
-        case Op::ModUp: accumulate(slot(command.operand).up, c); break;
-        case Op::ModDown: accumulate(slot(command.operand).down, c); break;
-        case Op::Rlx: accumulate(slot(command.operand).relax, c); break;
-        case Op::Dfn:
-          nextTransmitter_ =
-              builder_.apply(Primitive::Replace, nextTransmitter_, c,
-                             builder_.constant(static_cast<float>(slot(command.operand).index)));
-          break;
-        case Op::Spl:
-        case Op::Gdr:
-        case Op::Gra:
-        case Op::Die:
-        case Op::Mov:
-          occurrences_.push_back({command, static_cast<uint32_t>(occurrences_.size()), c, index});
-          break;
-        default: break;
-      }
+  Value timesGain(Item command, Value c) {
+    return command.gain() == 1 ? c
+                               : builder_.apply(Primitive::Multiply, c, builder_.constant(command.gain()));
+  }
+
+  void lowerCommand(Item command, uint32_t gene, Value c) {
+    const auto addChance = [&](std::vector<Program::Chance>& list) {
+      occurrences_.push_back({command, &list, static_cast<uint32_t>(occurrences_.size()), c, gene});
+    };
+    switch (info(command.op).effect) {
+      case Effect::None: break;
+      case Effect::Produce: accumulate(slot(command.operand).made, c); break;
+      case Effect::Excite: accumulate(excite_, timesGain(command, c)); break;
+      case Effect::Inhibit: accumulate(inhibit_, timesGain(command, c)); break;
+      case Effect::Strengthen: accumulate(slot(command.operand).up, c); break;
+      case Effect::Weaken: accumulate(slot(command.operand).down, c); break;
+      case Effect::Relax: accumulate(slot(command.operand).relax, c); break;
+      case Effect::SwitchTransmitter:
+        nextTransmitter_ = builder_.apply(Primitive::Replace, nextTransmitter_, c,
+                                          builder_.constant(static_cast<float>(slot(command.operand).index)));
+        break;
+      case Effect::Divide: addChance(program_.births); break;
+      case Effect::GrowDendrite:
+      case Effect::GrowAxon: addChance(program_.cones); break;
+      case Effect::Move:
+      case Effect::Die: addChance(program_.fates); break;
+      case Effect::Absorb:
+      case Effect::TuneLearning:
+      case Effect::AimDivision:
+      case Effect::SteerAxon: throw std::logic_error("the lattice has no lowering for " + spell(command));
     }
   }
 
+  /// Groups the occurrences by command.
   void exposeChances() {
     std::ranges::sort(occurrences_, {}, [](const Occurrence& o) { return std::pair(o.command, o.order); });
     program_.occurrences.reserve(occurrences_.size());
     program_.cones.reserve(occurrences_.size());
     for (const Occurrence& occurrence : occurrences_) {
-      const Op op = occurrence.command.op;
-      std::vector<Program::Chance>& chances =
-          op == Op::Spl ? program_.births : (growsCone(op) ? program_.cones : program_.fates);
+      NEURULA_ASSERT(info(occurrence.command.op).chanceNumber != 0);
+      std::vector<Program::Chance>& chances = *occurrence.list;
       if (chances.empty() || chances.back().command != occurrence.command) {
         chances.push_back({.command = occurrence.command,
                            .target = targetOf(occurrence.command),
@@ -181,8 +209,9 @@ class Lowering {
   }
 
   uint32_t targetOf(Item command) {
-    if (command.op == Op::Die) return Program::kAbsent;
-    return command.op == Op::Spl ? slot(command.operand).index : fieldOf(slot(command.operand));
+    if (command.operand.is(Kind::None)) return Program::kAbsent;
+    Slot& target = slot(command.operand);
+    return info(command.op).operandUse() == OperandUse::Follows ? fieldOf(target) : target.index;
   }
 
   void exposeSums() {
@@ -198,6 +227,7 @@ class Lowering {
     }
   }
 
+  /// Writes the next transmitter, internal proteins and activation. No gene may be lowered after this.
   void updateState() {
     if (nextTransmitter_ != transmitter_) builder_.update(transmitter_, nextTransmitter_);
     for (const Slot& each : slots_)
@@ -212,8 +242,9 @@ class Lowering {
     builder_.update(activation_, builder_.apply(Primitive::Settle, drive, activation_, kept));
   }
 
+  /// Finds the types that are `bornLate`.
   void markLateBirths() {
-    Contexts lateMothers = kAdult;
+    Contexts lateMothers = kMature;
     for (Contexts before = 0; before != lateMothers;) {
       before = lateMothers;
       for (const Program::Chance& birth : program_.births) {
@@ -231,7 +262,7 @@ class Lowering {
   Value activation_, transmitter_, isNeuron_, proteinKept_, restingKept_, stimulatedKept_;
   Value zero_, nextTransmitter_;
   Value excite_{}, inhibit_{};
-  SubstrateMap<uint16_t> slotNumbers_;
+  SubstrateMap<uint16_t> slotNumbers_;  ///< Positions in `slots_`, from 1.
   std::vector<Slot> slots_;
   std::vector<Occurrence> occurrences_;
   Program program_;
@@ -239,6 +270,9 @@ class Lowering {
 
 }  // namespace
 
-Program lower(const Genome& genome, Exposure exposure) { return Lowering(genome).run(exposure); }
+Program lower(const Genome& genome, Exposure exposure) {
+  NEURULA_ASSERT(genome.model() == Model::Lattice);
+  return Lowering(genome).run(exposure);
+}
 
 }  // namespace neurula::ir

@@ -16,7 +16,8 @@ struct Spelling {
   bool indexed;
 };
 
-/// The first that fits an operand is canonical. The paper also writes a neuron type as `cptN` and `ctpN`.
+/// The first spelling of each kind is the canonical one. The paper also writes a neuron type as `cptN` and
+/// `ctpN`.
 constexpr std::array<Spelling, 12> kSpellings{{
     {"cpt", Kind::StemType, false},
     {"acpt", Kind::NeuronType, true},
@@ -39,6 +40,7 @@ constexpr uint32_t firstIndex(Kind kind) { return kind == Kind::Transmitter ? 1 
 std::string spell(Operand operand) {
   if (operand.is(Kind::None)) return {};
   if (operand.is(Kind::Number)) return fmt::to_string(operand.value());
+  if (operand.is(Kind::Receptor)) return "@" + spell(operand.source());
   if (operand == kDefaultTransmitter) return "eNT";
   if (operand.is(Kind::Exponent)) return operand == kRateExponent ? "eta" : "rng";
   if (operand.is(Kind::Axis)) return fmt::format("ax{}", operand.index());
@@ -61,6 +63,7 @@ std::string_view describe(Kind kind) {
     case Kind::Number: return "a number";
     case Kind::Axis: return "an axis";
     case Kind::Exponent: return "an exponent of learning";
+    case Kind::Receptor: return "a receptor";
     case Kind::None: break;
   }
   return "nothing";

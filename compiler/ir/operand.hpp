@@ -7,9 +7,11 @@
 #include <string>
 #include <string_view>
 
+#include "support/assert.hpp"
+
 namespace neurula::ir {
 
-/// The substrates' numbers are part of the model: they key its random draws.
+/// What an operand is. These numbers are stored with genomes and key random draws, so a new kind goes last.
 enum class Kind : uint8_t {
   StemType,
   NeuronType,
@@ -22,8 +24,9 @@ enum class Kind : uint8_t {
   Activation,
   None,
   Number,
-  Axis,      ///< A direction of the embryo model's box.
+  Axis,      ///< A direction in a model whose cells move freely.
   Exponent,  ///< Of a cell's learning rate, or of the range of its first weights.
+  Receptor,  ///< The signal that arrives from the cells of one type.
 };
 
 class KindSet {
@@ -46,12 +49,17 @@ inline constexpr KindSet kCellTypes =
     kNeuronTypes | KindSet{Kind::SensorType, Kind::ActuatorType, Kind::RewardType};
 inline constexpr KindSet kProteins{Kind::ExternalProtein, Kind::InternalProtein};
 inline constexpr KindSet kDiffusing = kCellTypes | KindSet{Kind::ExternalProtein};
+/// The substrates and the activation: all that has a level of its own.
 inline constexpr KindSet kLevels = kCellTypes | kProteins | KindSet{Kind::Transmitter, Kind::Activation};
+/// All that an atom can read in a neuron.
+inline constexpr KindSet kReadable = kLevels | KindSet{Kind::Receptor};
 
 /// The highest index that a substrate's name may carry.
 inline constexpr uint32_t kMaxSubstrateIndex = 4095;
 
-/// What stands in an item's brackets: a substrate, a number in [0, 1], or nothing.
+inline constexpr float kMaxGain = 1'000'000;
+
+/// What stands in an item's brackets: a substrate, a receptor, a number that is not negative, or nothing.
 class Operand {
  public:
   constexpr Operand() : Operand(Kind::None) {}
@@ -59,6 +67,11 @@ class Operand {
       : code_(static_cast<uint32_t>(kind) << 16 | index) {}
   static constexpr Operand number(float value) {
     return fromCode(kNumberBit | std::bit_cast<uint32_t>(value));
+  }
+  /// The receptor for the cells of a type: `@spt0`.
+  static constexpr Operand receptor(Operand source) {
+    NEURULA_ASSERT(source.is(kCellTypes) && source.index() <= kMaxSubstrateIndex);
+    return Operand(Kind::Receptor, static_cast<uint32_t>(source.kind()) * kIndicesPerKind + source.index());
   }
   static constexpr Operand fromCode(uint32_t code) {
     Operand operand;
@@ -74,12 +87,24 @@ class Operand {
   /// `eNT` has index 0, and `NTk` has index k + 1.
   constexpr uint32_t index() const { return code_ & 0xFFFF; }
   constexpr float value() const { return std::bit_cast<float>(code_ & ~kNumberBit); }
+  /// A receptor's cell type.
+  constexpr Operand source() const {
+    NEURULA_ASSERT(is(Kind::Receptor));
+    return Operand(static_cast<Kind>(index() / kIndicesPerKind), index() % kIndicesPerKind);
+  }
+  /// The substrate that is named: a receptor's cell type, and otherwise the operand itself.
+  constexpr Operand substrate() const { return is(Kind::Receptor) ? source() : *this; }
+  /// The operand as it is stored.
   constexpr uint32_t code() const { return code_; }
 
   friend constexpr auto operator<=>(Operand, Operand) = default;
 
  private:
   static constexpr uint32_t kNumberBit = 1U << 31;
+  /// A receptor's index holds both the kind and the index of its cell type.
+  static constexpr uint32_t kIndicesPerKind = 4096;
+  static_assert(kMaxSubstrateIndex < kIndicesPerKind);
+
   uint32_t code_;
 };
 
@@ -90,10 +115,10 @@ inline constexpr Operand kRateExponent{Kind::Exponent, 0};
 inline constexpr Operand kRangeExponent{Kind::Exponent, 1};
 inline constexpr uint32_t kAxes = 6;
 
-/// The canonical spelling: `acpt0`, `eNT`, `0.25`.
+/// The canonical spelling: `acpt0`, `eNT`, `@spt0`, `0.25`.
 std::string spell(Operand operand);
 
-/// "an internal protein".
+/// The kind in words, such as "an internal protein".
 std::string_view describe(Kind kind);
 
 struct SubstrateName {

@@ -1,22 +1,26 @@
+// Evolved genomes are mostly dead code, and many differ only in it. Removing it makes each step of a life
+// cheaper, and gives such genomes one normal form.
 #include "compiler/ir/optimise.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace neurula::ir {
 namespace {
 
-/// Whether the atom leaves any running value as it is. In float32, 1 - (1 - v) is not v, so `NAND` and `NOR`
-/// never do.
-bool isIdentity(Op op, float x) {
-  if (op == Op::Add || op == Op::Sub || op == Op::Or) return x == 0;
-  return (op == Op::Mul || op == Op::And) && x == 1;
-}
-
-/// Whether the atom's result is the same for any running value.
-bool overrides(Op op, float x) {
-  const Primitive primitive = info(op).primitive;
-  return x == (primitive == Primitive::Multiply || primitive == Primitive::Min ? 0 : 1);
+/// The level, 0 or 1, with which the combiner leaves any running value as it is. With the other of the two,
+/// its result does not depend on the running value.
+float identityOf(Combiner combiner) {
+  switch (combiner) {
+    case Combiner::Multiply:
+    case Combiner::Min:
+    case Combiner::IfAny: return 1;
+    case Combiner::Add:
+    case Combiner::Subtract:
+    case Combiner::Max:
+    case Combiner::IfNone:
+    case Combiner::None: break;
+  }
+  return 0;
 }
 
 /// Folds a gene's arithmetic atoms, left to right. What it writes starts with `ADD` or `SUB`, whose own
@@ -42,10 +46,11 @@ class ArithmeticFolder {
 
  private:
   void pushNumber(Op op, float x) {
-    if (atoms_.empty() || overrides(op, x)) {
+    const float identity = identityOf(info(op).combiner);
+    if (atoms_.empty() || x == 1 - identity) {
       constant_ = applyAtom(op, constant_, x);
       atoms_.clear();
-    } else if (!isIdentity(op, x)) {
+    } else if (x != identity || info(op).complements) {  // In float32, 1 - (1 - v) is not v.
       atoms_.push_back({op, Operand::number(x)});
     }
   }
@@ -76,19 +81,27 @@ void foldArithmetic(Gene gene, const Facts& facts, Contexts scope, std::vector<I
   folder.finish();
 }
 
+/// Appends the guards that can fail, in order and once each.
 void appendGuards(Gene gene, const Facts& facts, Contexts scope, std::vector<Item>& atoms) {
   Contexts selected = facts.living();
   for (const Item atom : gene.atoms)
     if (atom.op == Op::Sup) selected &= facts.contextsOf(atom.operand);
 
   const auto canFail = [&](Item guard) {
-    switch (guard.op) {
-      case Op::Sup: return (facts.membership(guard.operand).partial & facts.living()) != 0;
-      case Op::Nsup: return (facts.contextsOf(guard.operand) & selected) != 0;
-      case Op::Any: return (facts.level(guard.operand).partial & scope) != 0;
-      case Op::Nny: return (facts.level(guard.operand).positive & scope) != 0;
-      default: return false;
+    const bool needsPresence = info(guard.op).combiner == Combiner::IfAny;
+    switch (info(guard.op).role) {
+      case Role::TypeGuard:
+        return needsPresence ? (facts.membership(guard.operand).partial & facts.living()) != 0
+                             : (facts.contextsOf(guard.operand) & selected) != 0;
+      case Role::LevelGuard: {
+        const Range level = facts.level(guard.operand);
+        return ((needsPresence ? level.partial : level.positive) & scope) != 0;
+      }
+      case Role::Arithmetic:
+      case Role::IdleAtom:
+      case Role::Command: break;
     }
+    return false;
   };
   const auto first = std::ssize(atoms);
   std::ranges::copy_if(gene.atoms, std::back_inserter(atoms), canFail);
@@ -116,18 +129,22 @@ Genome simplifyConditions(const Genome& genome, const Facts& facts) {
   return result;
 }
 
+/// A gene's commands all act with the same c, so their order changes no sum, unless their gains differ. This
+/// key ignores gains, so that those keep their order.
+Item sortKey(Item command) { return command.operand.is(Kind::Number) ? Item{command.op} : command; }
+
 Genome removeUnused(const Genome& genome, const Usage& usage) {
   Genome result(genome.model());
   result.reserve(genome.size(), genome.items().size());
   std::vector<Item> commands;
   for (const Gene gene : genome.genes()) {
     commands.clear();
-    bool defined = false;  // Of a gene's `DFN`s only the last counts.
-    for (const Item command : std::views::reverse(gene.commands)) {
-      if (!usage.matters(command) || (command.op == Op::Dfn && std::exchange(defined, true))) continue;
-      commands.push_back(command);
+    for (const Item command : gene.commands) {
+      if (!usage.matters(command)) continue;
+      // Of a gene's `DFN`s only the last counts.
+      if (command.op == Op::Dfn) std::erase_if(commands, [](Item earlier) { return earlier.op == Op::Dfn; });
+      commands.insert(std::ranges::upper_bound(commands, sortKey(command), {}, sortKey), command);
     }
-    std::ranges::sort(commands);  // They all act with the same c, so their order changes no sum.
     if (!commands.empty()) result.append({gene.atoms, commands});
   }
   return result;

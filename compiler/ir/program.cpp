@@ -32,6 +32,8 @@ std::vector<std::string> describeRows(const Program& program) {
     note(transmitter.change, fmt::format("MOD[{}]", spell(transmitter.substrate)));
     note(transmitter.relax, spell(Item{Op::Rlx, transmitter.substrate}));
   }
+  for (const auto& receptor : program.receptors)
+    note(receptor.level, spell(Operand::receptor(receptor.source)));
   for (const auto* chances : {&program.births, &program.cones, &program.fates})
     for (const Program::Chance& chance : *chances)
       for (const Row row : program.occurrencesOf(chance)) note(row, spell(chance.command));

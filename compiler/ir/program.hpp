@@ -33,8 +33,8 @@ struct Program {
     Contexts contexts = 0;
     Row membership = kNoRow;  ///< Input: 1 where the neuron has this type, else 0.
     uint32_t field = kAbsent;
-    /// Whether one can have an adult for a mother, or descend from one that did. All other neurons are born
-    /// in an unbroken run of steps at the start of a life.
+    /// Whether one can be born of a mother that is past her first step, or descend from one that was. All
+    /// other neurons are born in an unbroken run of steps at the start of a life.
     bool bornLate = false;
   };
 
@@ -48,6 +48,14 @@ struct Program {
     Row level = kNoRow;   ///< Input.
     Row change = kNoRow;  ///< Result: `up - down`. Without it the weights for this transmitter stay at 1.
     Row relax = kNoRow;   ///< Result.
+  };
+
+  /// The signal that a gene reads from the cells of one type.
+  struct Receptor {
+    Operand source;
+    uint32_t type = kAbsent;  ///< An index into `types`, where the source is a neuron type.
+    /// Input: `flush(min(1, sum of w * a))` over the neuron's synapses from those cells, by ascending source.
+    Row level = kNoRow;
   };
 
   /// All occurrences of one command that acts by chance, with one substrate.
@@ -64,6 +72,7 @@ struct Program {
   std::vector<NeuronType> types;          ///< The stem cell's is first.
   std::vector<Protein> proteins;          ///< In order of their rows.
   std::vector<Transmitter> transmitters;  ///< `eNT` is first.
+  std::vector<Receptor> receptors;        ///< One for each source, in order of first use.
   std::vector<Chance> births;             ///< In order of their types' codes.
   std::vector<Chance> cones;
   std::vector<Chance> fates;              ///< `DIE`, and then `MOV` in order of its substrates' codes.
@@ -79,9 +88,10 @@ struct Program {
   }
 };
 
+/// Which results a kernel keeps: only the commands' effects, or each gene's value too.
 enum class Exposure : uint8_t { Effects, Genes };
 
-/// Lowers any genome, optimised or not, and assumes nothing of the settings.
+/// Lowers any genome of the lattice model, optimised or not, and assumes nothing of the settings.
 Program lower(const Genome& genome, Exposure exposure = Exposure::Effects);
 
 /// A listing of the kernel, for people to read.

@@ -8,7 +8,7 @@
 namespace neurula::ir {
 
 /// A value for every substrate, `T{}` until it is set. The first few of each kind, which are all that most
-/// genomes use, need no allocation.
+/// genomes use, need no allocation. Numbers, receptors, axes and exponents cannot be keys.
 template <class T>
 class SubstrateMap {
  public:
@@ -30,7 +30,10 @@ class SubstrateMap {
   static constexpr size_t kKinds = static_cast<size_t>(Kind::None) + 1;
   static constexpr size_t kCommon = 12;
 
-  static size_t position(Operand substrate) { return substrate.index() * kKinds + (substrate.code() >> 16); }
+  static size_t position(Operand substrate) {
+    NEURULA_ASSERT(static_cast<size_t>(substrate.kind()) < kKinds);
+    return substrate.index() * kKinds + (substrate.code() >> 16);
+  }
 
   std::array<T, kKinds * kCommon> common_{};
   std::vector<T> rare_;

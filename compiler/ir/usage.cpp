@@ -3,28 +3,35 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/assert.hpp"
+
 namespace neurula::ir {
 namespace {
 
 /// Past this many passes every gene is taken to matter, which keeps the time linear on any genome.
 constexpr int kMaxPasses = 64;
 
-bool raise(bool& flag) { return !std::exchange(flag, true); }
+/// Sets the flag, and returns whether it was clear.
+bool setFlag(bool& flag) { return !std::exchange(flag, true); }
 
 }  // namespace
 
 Usage::Usage(const Genome& genome, const Facts& facts, Observed observed)
-    : facts_(facts), stateObserved_(observed == Observed::State) {
+    : facts_(facts),
+      activationRead_(observed == Observed::State),
+      allWeightsRead_(observed == Observed::State) {
+  NEURULA_ASSERT(facts.model() == genome.model());
   std::vector<uint32_t> undecided;
   undecided.reserve(genome.size());
   for (uint32_t index = genome.size(); index-- > 0;) {
     if (facts.expressedIn(index) == 0) continue;
     undecided.push_back(index);
-    if (genome.model() == Model::Embryo) continue;
     for (const auto& [op, operand] : genome[index].commands) {
-      if (op == Op::ModUp || op == Op::ModDown) flags_[operand].modulated = true;
-      if (op == Op::Dfn && operand != kDefaultTransmitter) switchesTransmitter_ = true;
-      if (op == Op::ModUp || op == Op::ModDown) transmitterRead_ |= isPlastic(operand);
+      const Effect effect = info(op, genome.model()).effect;
+      switchesTransmitter_ |= effect == Effect::SwitchTransmitter && operand != kDefaultTransmitter;
+      if (effect != Effect::Strengthen && effect != Effect::Weaken) continue;
+      flags_[operand].modulated = true;
+      anyWeightChanges_ |= facts.exists(operand);
     }
   }
 
@@ -35,54 +42,65 @@ Usage::Usage(const Genome& genome, const Facts& facts, Observed observed)
       const Gene gene = genome[index];
       const bool live = pass == kMaxPasses ||
                         std::ranges::any_of(gene.commands, [&](Item command) { return matters(command); });
-      if (live) changed |= note(gene);
+      if (live) changed |= markReads(gene);
       return live;
     });
   }
 }
 
-bool Usage::note(Gene gene) {
+bool Usage::markReads(Gene gene) {
   bool changed = false;
   for (const auto& [op, operand] : gene.atoms) {
-    if (info(op).role == Role::TypeGuard || !operand.is(kLevels)) continue;
-    changed |= raise(flags_[operand].read);
-    transmitterRead_ |= operand.is(Kind::Transmitter);
-    activationRead_ |= operand.is(Kind::Transmitter) || operand == kActivation;
+    if (operand.is(Kind::Receptor)) {
+      changed |= setFlag(allWeightsRead_);
+      if (operand.source().is(kNeuronTypes)) changed |= setFlag(activationRead_);
+    } else if (info(op).role != Role::TypeGuard && operand.is(kLevels)) {
+      changed |= setFlag(flags_[operand].read);
+      transmitterRead_ |= operand.is(Kind::Transmitter);
+      activationRead_ |= operand.is(Kind::Transmitter) || operand == kActivation;
+    }
   }
-  for (const auto& [op, operand] : gene.commands) {
-    if (!followsGradient(op) || operand.is(Kind::Axis) || !matters({op, operand})) continue;
-    changed |= raise(flags_[operand].read);
-    if (op == Op::Gra) changed |= raise(activationRead_);  // Only an axon can reach an actuator.
+  for (const Item command : gene.commands) {
+    const Operation& operation = info(command.op, facts_.model());
+    if (operation.operandUse() != OperandUse::Follows || !command.operand.is(kLevels) || !matters(command))
+      continue;
+    changed |= setFlag(flags_[command.operand].read);
+    // Only an axon can reach an actuator.
+    if (operation.effect == Effect::GrowAxon) changed |= setFlag(activationRead_);
   }
   return changed;
 }
 
 bool Usage::isPlastic(Operand transmitter) const {
   const Flags flags = flags_.get(transmitter);
-  return flags.modulated && facts_.exists(transmitter) && (flags.read || stateObserved_);
+  return flags.modulated && facts_.exists(transmitter) && (flags.read || allWeightsRead_);
 }
 
 bool Usage::matters(Item command) const {
-  switch (command.op) {
-    case Op::Spl:
-    case Op::Die: return true;
-    case Op::Mov:
-    case Op::MovAway:
-    case Op::GraAway: return facts_.exists(command.operand);
-    case Op::Aim:
-    case Op::AimAway: return facts_.canDivide() && facts_.exists(command.operand);
-    case Op::Abs: return facts_.exists(command.operand) && isRead(command.operand);
-    case Op::Gdr:
-    case Op::Gra: return facts_.canWire(command.operand);
-    case Op::Prd: return isRead(command.operand);
-    case Op::Ext:
-    case Op::Inh: return facts_.excitable() && (activationRead_ || stateObserved_);
-    case Op::ModUp:
-    case Op::ModDown:
-    case Op::Rlx: return command.operand.is(Kind::Exponent) || isPlastic(command.operand);
-    case Op::Dfn: return facts_.excitable() && switchesTransmitter_ && transmitterRead_;
-    default: return false;
+  const Operand operand = command.operand;
+  switch (info(command.op, facts_.model()).effect) {
+    case Effect::Divide:
+    case Effect::Die:
+    case Effect::TuneLearning: return true;
+    case Effect::Move:
+    case Effect::SteerAxon: return facts_.exists(operand);
+    case Effect::AimDivision: return facts_.canDivide() && facts_.exists(operand);
+    case Effect::GrowDendrite:
+    case Effect::GrowAxon: return facts_.canWire(operand);
+    case Effect::Produce: return isRead(operand);
+    case Effect::Absorb: return facts_.exists(operand) && isRead(operand);
+    case Effect::Excite:
+    case Effect::Inhibit: return command.gain() > 0 && facts_.excitable() && activationRead_;
+    case Effect::Strengthen:
+    case Effect::Weaken:
+    case Effect::Relax: return isPlastic(operand);
+    case Effect::SwitchTransmitter:
+      // The transmitter also selects which of a synapse's weights is used.
+      return facts_.excitable() && switchesTransmitter_ &&
+             (transmitterRead_ || (anyWeightChanges_ && allWeightsRead_));
+    case Effect::None: break;
   }
+  return false;
 }
 
 }  // namespace neurula::ir

@@ -1,16 +1,18 @@
 // A genome file as written. Every part is a span of the source, and is empty where an error left it out.
 #pragma once
 
+#include <algorithm>
 #include <variant>
 
 #include "compiler/syntax/diagnostic.hpp"
+#include "support/text.hpp"
 
 namespace neurula::syntax {
 
 /// In the order of the tokens in grammar/Genome.g4.
 // clang-format off
 enum class TokenType : uint8_t {
-  End, Name, Number, String, Gene, Let, Model, Use, Condition, Expression, Arrow, ArrowLine,
+  End, Name, Number, Receptor, String, Gene, Let, Model, Use, Condition, Expression, Arrow, ArrowLine,
   Open, Close, Comma, Star, Equals,
 };
 // clang-format on
@@ -24,6 +26,7 @@ struct Token {
   bool isValid() const { return !span.empty() && !damaged; }
 };
 
+/// An atom or a command, such as `EXT[2]*3`.
 struct Item {
   Span span;
   Token operation;
@@ -37,7 +40,7 @@ struct Gene {
   Token label;
   bool hasArrow = false;
   /// Whether a syntax error leaves it unclear which of its items are atoms and which are commands.
-  bool muddled = false;
+  bool dividerUnclear = false;
   Span condition;  ///< `C:`
   Span divider;    ///< `E:` or the arrow.
   // Positions in the tree's items:
@@ -68,6 +71,7 @@ inline Span spanOf(const Statement& statement) {
   return std::visit([](const auto& node) { return node.span; }, statement);
 }
 
+/// One parsed file.
 struct Tree {
   SourcePtr source;
   std::vector<Token> tokens;  ///< The last is `End`.
@@ -77,6 +81,13 @@ struct Tree {
   std::vector<Diagnostic> errors;
 
   std::string_view text(const Token& token) const { return source->text(token.span); }
+  /// The name after a receptor's `@`. Any other token is returned as it is.
+  Token withoutAt(Token token) const {
+    if (token.type != TokenType::Receptor) return token;
+    const std::string_view written = text(token);
+    const auto length = std::find_if_not(written.rbegin(), written.rend(), continuesName) - written.rbegin();
+    return {TokenType::Name, token.damaged, {static_cast<uint32_t>(token.span.end - length), token.span.end}};
+  }
   std::span<const Item> atomsOf(const Gene& gene) const {
     return std::span(items).subspan(gene.firstAtom, gene.firstCommand - gene.firstAtom);
   }

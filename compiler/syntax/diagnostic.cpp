@@ -19,9 +19,9 @@ std::span<const DiagnosticKind> diagnosticKinds() {
 }
 
 void addError(std::vector<Diagnostic>& errors, Diagnostic error) {
-  constexpr size_t kMostErrors = 100'000;
-  if (errors.size() > kMostErrors) return;
-  if (errors.size() == kMostErrors)
+  constexpr size_t kMaxErrors = 100'000;
+  if (errors.size() > kMaxErrors) return;
+  if (errors.size() == kMaxErrors)
     error = {Code::OverLimit, error.source, error.span,
              "there are over 100,000 errors, and the rest are left out", "is this a genome?"};
   errors.push_back(std::move(error));

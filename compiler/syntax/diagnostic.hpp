@@ -32,13 +32,14 @@ struct Edit {
   std::string replacement;
 };
 
+/// Edits to one file that resolve a diagnostic.
 struct Fix {
   std::string title;
   std::vector<Edit> edits;
-  bool keepsBehaviour = false;
+  bool keepsBehaviour = false;  ///< Whether `check --fix` may apply it unasked.
 };
 
-/// One value feeds the terminal, JSON and the editor.
+/// An error or a warning, as the terminal, JSON output and the editor all show it.
 struct Diagnostic {
   Code code;
   SourcePtr source;

@@ -37,8 +37,10 @@ class Formatter {
 
  private:
   std::string spellOperand(const Token& token) const {
-    const std::optional<ir::SubstrateName> name = ir::parseSubstrate(tree_.text(token));
-    return name && !name->overLimit ? spell(name->substrate) : std::string(tree_.text(token));
+    const std::string_view word = tree_.text(tree_.withoutAt(token));
+    const std::optional<ir::SubstrateName> name = ir::parseSubstrate(word);
+    return (token.type == TokenType::Receptor ? "@" : "") +
+           (name && !name->overLimit ? spell(name->substrate) : std::string(word));
   }
 
   std::string spellItem(const Item& item) const {
@@ -193,6 +195,9 @@ class Formatter {
 
 }  // namespace
 
-std::string format(const Tree& tree) { return Formatter(tree).run(); }
+std::string format(const Tree& tree) {
+  NEURULA_ASSERT(tree.errors.empty());
+  return Formatter(tree).run();
+}
 
 }  // namespace neurula::syntax

@@ -59,7 +59,7 @@ class TreeBuilder final : public Genome {
   void convertBody(Gene& gene, const Form& form) {
     gene.divider = tokenOf(form.divider).span;
     const size_t next = _input->LA(1);
-    gene.muddled = gene.divider.empty() || next == ARROW || next == EXPRESSION;
+    gene.dividerUnclear = gene.divider.empty() || next == ARROW || next == EXPRESSION;
     gene.firstCommand = convertItems(*form.atoms);
     gene.end = convertItems(*form.commands);
   }

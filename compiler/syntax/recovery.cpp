@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <grammar/Genome.h>
 
+#include "compiler/syntax/scanner.hpp"
 #include "support/text.hpp"
 
 namespace neurula::syntax {
@@ -19,8 +20,9 @@ constexpr bool startsStatement(TokenType type) {
 }
 
 /// Tokens that can neither start an item nor end a list of them.
-constexpr bool isDebris(TokenType type) {
-  return type == Number || type == String || type == Open || type == Close || type == Star || type == Equals;
+constexpr bool isStray(TokenType type) {
+  return type == Number || type == Receptor || type == String || type == Open || type == Close ||
+         type == Star || type == Equals;
 }
 
 }  // namespace
@@ -53,7 +55,7 @@ bool Recovery::skipThroughBracket() {
       return true;
     }
     if (ahead > 0 && type == Open) break;
-    if (type != Name && type != Comma && !isDebris(type)) break;
+    if (type != Name && type != Comma && !isStray(type)) break;
   }
   return false;
 }
@@ -80,11 +82,11 @@ bool Recovery::skipToStatement() {
 }
 
 void Recovery::sync(antlr4::Parser* parser) {
-  if (!isDebris(tokens_.peek().type) || parser->getContext()->getRuleIndex() == Genome::RuleItem) return;
+  if (!isStray(tokens_.peek().type) || parser->getContext()->getRuleIndex() == Genome::RuleItem) return;
   report(Code::UnexpectedToken, tokens_.peek().span,
          fmt::format("expected an atom or a command, but found {}", found()),
          "write each as `EXT`, or with an operand as `ADD[eNT]`");
-  while (isDebris(tokens_.peek().type))
+  while (isStray(tokens_.peek().type))
     if (!at(Open) || !skipThroughBracket()) tokens_.consume();
 }
 
@@ -111,9 +113,7 @@ antlr4::Token* Recovery::recoverInline(antlr4::Parser* parser) {
     case Genome::RuleGene:
       reportMissing("a label", "write a number or a name after `Gene`, or leave `Gene` out");
       break;
-    case Genome::RuleModelChoice:
-      reportMissing("a model's name", "write `model lattice` or `model embryo`");
-      break;
+    case Genome::RuleModelChoice: reportMissing("a model's name", modelHint()); break;
     case Genome::RuleInclusion:
       reportMissing("a file's name in quotes", "write it as `use \"latch.genome\"`");
       break;
@@ -121,8 +121,11 @@ antlr4::Token* Recovery::recoverInline(antlr4::Parser* parser) {
       reportMissing(expects(Genome::EQUALS) ? "`=`" : "a name", "write it as `let done = ip0`");
       break;
     default:
-      expects(Genome::NAME) ? reportMissing("an operand", "write one in the brackets, as in `ADD[eNT]`")
-                            : reportMissing("a count", "write it as `EXT*8`");
+      if (expects(Genome::NAME)) {
+        reportMissing("an operand", "write one in the brackets, as in `ADD[eNT]`");
+      } else {
+        reportMissing("a count", "write it as `EXT*8`");
+      }
   }
   return nullptr;
 }

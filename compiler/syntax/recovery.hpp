@@ -35,8 +35,8 @@ class Recovery final : public antlr4::ANTLRErrorStrategy {
 
   Tree& tree_;
   TokenStream& tokens_;
-  bool recovering_ =
-      false;  ///< No token has been matched since the last error, so another would only echo it.
+  /// No token has been matched since the last error, so another error would only repeat it.
+  bool recovering_ = false;
 };
 
 }  // namespace neurula::syntax

@@ -1,3 +1,5 @@
+// The scanner is written by hand, because tokens depend on their line, and because text that was pasted from
+// a paper or typed with a slip should give one useful message.
 #include "compiler/syntax/scanner.hpp"
 
 #include <fmt/format.h>
@@ -78,6 +80,7 @@ class Scanner {
   }
 
   void emit(TokenType type, size_t end, bool damaged = false) {
+    NEURULA_ASSERT(end > position_ && end <= text_.size());
     tree_.tokens.push_back({type, damaged, upTo(end)});
     position_ = end;
   }
@@ -100,6 +103,7 @@ class Scanner {
       case ']': return emit(TokenType::Close, position_ + 1);
       case ',': return emit(TokenType::Comma, position_ + 1);
       case '*': return emit(TokenType::Star, position_ + 1);
+      case '@': return scanReceptor();
       case '=':
         if (at(position_ + 1) != '>') return emit(TokenType::Equals, position_ + 1);
         tree_.report(Code::UnexpectedCharacter, upTo(position_ + 2), "`=>` is not a gene's arrow",
@@ -210,13 +214,24 @@ class Scanner {
     emit(TokenType::Arrow, end);
   }
 
-  /// Takes in whatever clings to the digits, so that `1.2.3` or `2x` is one error.
+  /// Includes any letters and points that follow the digits, so that `1.2.3` or `2x` is one error.
   void scanNumber(size_t end) {
     const auto isExponentSign = [&] {
       return (at(end) == '-' || at(end) == '+') && toLower(at(end - 1)) == 'e' && isDigit(at(end + 1));
     };
     while (continuesName(at(end)) || at(end) == '.' || isExponentSign()) ++end;
     emit(TokenType::Number, end);
+  }
+
+  void scanReceptor() {
+    const size_t name = skipSpaces(position_ + 1);
+    const bool hasName = startsName(at(name));
+    size_t end = hasName ? name : position_ + 1;
+    while (continuesName(at(end)) || (!hasName && at(end) == '.')) ++end;
+    if (!hasName)
+      tree_.report(Code::MissingToken, upTo(end), "`@` needs a cell type after it",
+                   "write a receptor as in `ADD[@spt0]`");
+    emit(TokenType::Receptor, end, !hasName);
   }
 
   void scanUnquotedPath() {
@@ -277,6 +292,13 @@ std::optional<TokenType> keywordOf(std::string_view word) {
   if (equalsIgnoringCase(word, "model")) return TokenType::Model;
   if (equalsIgnoringCase(word, "use")) return TokenType::Use;
   return std::nullopt;
+}
+
+std::string modelHint() {
+  std::string hint;
+  for (const ir::ModelTraits& model : ir::kModels)
+    hint += fmt::format("{} `model {}`", hint.empty() ? "write" : " or", model.name);
+  return hint;
 }
 
 std::string plainSpelling(std::string_view name) {

@@ -10,6 +10,9 @@ void scan(Tree& tree);
 /// For `Gene`, `let`, `model` and `use`, in any letter case.
 std::optional<TokenType> keywordOf(std::string_view word);
 
+/// The hint for a `model` statement that names no model. It lists them all.
+std::string modelHint();
+
 /// A name with its sign made plain: `MOD −` becomes `MOD-`.
 std::string plainSpelling(std::string_view name);
 

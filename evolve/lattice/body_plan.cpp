@@ -63,13 +63,16 @@ const BodyPlan::Type* BodyPlan::find(ir::Operand type) const {
   return found == types.end() ? nullptr : &*found;
 }
 
-// Sensors send `eNT`, and only an axon can reach an actuator. The optimiser has removed what cannot matter.
+// A sensor's signal is read as `eNT` or by a receptor, and only an axon can reach an actuator. The optimiser
+// has removed what cannot matter.
 bool canPassSignal(const ir::Genome& optimised) {
   const auto has = [&](auto test) { return std::ranges::any_of(optimised.items(), test); };
   return has([](ir::Item item) { return item.op == Op::Gdr; }) &&
          has([](ir::Item item) { return item.op == Op::Gra; }) &&
-         has([](ir::Item item) { return item.op == Op::Ext; }) &&
-         has([](ir::Item item) { return item.operand == ir::kDefaultTransmitter && item.op != Op::Dfn; });
+         has([](ir::Item item) { return item.op == Op::Ext; }) && has([](ir::Item item) {
+           return item.operand.is(ir::Kind::Receptor) ||
+                  (item.operand == ir::kDefaultTransmitter && item.op != Op::Dfn);
+         });
 }
 
 }  // namespace neurula::evolve

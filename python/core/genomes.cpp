@@ -1,4 +1,4 @@
-#include "compiler/check/lint.hpp"
+#include "compiler/check/lints/lint.hpp"
 #include "compiler/syntax/formatter.hpp"
 #include "compiler/syntax/parser.hpp"
 #include "evolve/variation/variation.hpp"

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "compiler/ir/embryo_program.hpp"
+#include "compiler/ir/embryo/program.hpp"
 #include "runtime/embryo/chemical.hpp"
 #include "runtime/embryo/network.hpp"
 #include "runtime/simd/kernel_rows.hpp"

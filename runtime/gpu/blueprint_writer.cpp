@@ -86,7 +86,7 @@ class BlueprintWriter {
     for (const Program::NeuronType& type : program_.types) {
       NeuronType entry{narrow(type.membership), narrow(type.field), type.bornLate};
       if (const ir::Contexts fertile = mothers & type.contexts; fertile != 0)
-        entry.fertility = (fertile & ir::kAdult) != 0 ? Fertility::Lasting : Fertility::InFirstStep;
+        entry.fertility = (fertile & ir::kMature) != 0 ? Fertility::Lasting : Fertility::InFirstStep;
       for (size_t kind = 0; kind < program_.cones.size(); ++kind)
         if ((program_.cones[kind].expressedIn & type.contexts) != 0) entry.coneKinds |= 1U << kind;
       add(shape_.types, entry);

@@ -8,7 +8,7 @@ std::vector<ir::Operand> substratesOf(const ir::Genome& genome, const Tissue& ti
   std::set<ir::Operand> substrates{ir::kDefaultTransmitter};
   for (const Founder& founder : tissue.founders()) substrates.insert(founder.type);
   for (const ir::Item item : genome.items())
-    if (item.operand.is(ir::kLevels) && item.operand != ir::kActivation) substrates.insert(item.operand);
+    if (item.operand.is(ir::kReadable) && item.operand != ir::kActivation) substrates.insert(item.operand);
   return {substrates.begin(), substrates.end()};
 }
 

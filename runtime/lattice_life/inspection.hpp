@@ -4,7 +4,7 @@
 
 namespace neurula {
 
-/// Every substrate that the genome names or the tissue has, in order.
+/// Every substrate and receptor that the genome names or the tissue has, in order.
 std::vector<ir::Operand> substratesOf(const ir::Genome& genome, const Tissue& tissue);
 /// With a gene more for each substrate. It only reads the level, which keeps a field simulated.
 ir::Genome withProbes(ir::Genome genome, std::span<const ir::Operand> substrates);

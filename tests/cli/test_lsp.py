@@ -338,6 +338,31 @@ def test_a_long_life_delays_nothing_and_every_request_is_answered(plain):
     assert "of a longer life" in document.ask("codeLens")[0]["command"]["title"]
 
 
+def test_gains_and_receptors_are_completed(plain):
+    names = "let left = spt0\nlet strong = 2.5\nlet half = 0.5\nlet touch = @spt0\n"
+    assert Document(plain, names + "NOC -> EXT[|]").completions() == ["strong", "half"]
+    levels = Document(plain, names + "ADD[|] -> EXT").completions()
+    assert {"half", "touch", "@spt0", "@cpt"} <= set(levels)
+    assert not {"strong", "@apt0"} & set(levels)
+    assert Document(plain, names + "SUP[@|] -> EXT").completions() == []
+    for typed in ("@|", "@le|"):
+        document = Document(plain, names + f"ADD[{typed}] -> EXT")
+        assert not {"touch", "half", "ip0"} & set(document.completions())
+        assert edited(document.text, [document.ask("completion")[0]["textEdit"]]).endswith("ADD[@left] -> EXT")
+
+
+def test_gains_and_receptors_are_explained_and_renamed(plain):
+    assert "a gain" in Document(plain, "NOC -> EXT[2.|5]").ask("hover")["contents"]["value"]
+    document = Document(plain, "let left = spt0\nGene hear ADD[@le|ft] -> GDR[left]\n")
+    hover = document.ask("hover")["contents"]["value"]
+    assert "@spt0 is the signal" in hover
+    assert "Read by gene hear." in hover
+    edits = document.ask("rename", newName="eye")["changes"][document.uri]
+    assert edited(document.text, edits) == "let eye = spt0\nGene hear ADD[@eye] -> GDR[eye]\n"
+    tokens = Document(plain, "ADD[@spt0] -> EXT[2]").ask("semanticTokens/full")["data"]
+    assert tokens[2::5] == [len(word) for word in ("ADD", "@", "spt0", "->", "EXT", "2")]
+
+
 def test_an_embryo_is_offered_only_its_own_operations(plain):
     commands = Document(plain, "model embryo\nC: NOC\nE: |").completions()
     assert {"AIM", "ABS", "SPL"} <= set(commands)

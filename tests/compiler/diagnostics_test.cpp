@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "compiler/check/lint.hpp"
+#include "compiler/check/lints/lint.hpp"
 #include "compiler/syntax/formatter.hpp"
 #include "tests/support/helpers.hpp"
 #include "tests/support/random_genomes.hpp"
@@ -76,9 +76,9 @@ TEST(Diagnostics, NameTheLimitsOnce) {
 
 TEST(Diagnostics, StayInsideAnyJumbleOfTokens) {
   constexpr auto kPieces = std::to_array<std::string_view>(
-      {"Gene", "let", "use", "model", "C:",  "E:", "->", "[",    "]",        "(",       ")",   ",",
-       "*",    "=",   "\"",  "#",     "\n",  "\r", " ",  " ",    "ADD",      "EXT",     "MOD", "+",
-       "-",    "ip0", "a",   "1",     "0.5", "é",  "→",  "\xFF", "ADD[eNT]", "PRD[ip0]"});
+      {"Gene", "let", "use", "model", "C:",  "E:", "->", "[",    "]",        "(",        ")",   ",",
+       "*",    "=",   "\"",  "#",     "\n",  "\r", " ",  " ",    "ADD",      "EXT",      "MOD", "+",
+       "-",    "ip0", "a",   "1",     "0.5", "é",  "→",  "\xFF", "ADD[eNT]", "PRD[ip0]", "@",   "@spt0"});
   Random random = randomFor(0);
   for (int trial = 0; trial < 5000; ++trial) {
     std::string text;

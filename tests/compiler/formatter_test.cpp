@@ -11,9 +11,9 @@ namespace neurula::testing {
 namespace {
 
 /// Writes a genome in a random layout, with numbered comments wherever one can stand.
-class Scrawler {
+class UntidyWriter {
  public:
-  explicit Scrawler(Random& random) : random_(random) {}
+  explicit UntidyWriter(Random& random) : random_(random) {}
 
   std::string write(const ir::Genome& genome) {
     for (uint32_t index = 0; index < genome.size(); ++index) {
@@ -45,8 +45,8 @@ class Scrawler {
     for (const auto [op, operand] : items) {
       std::string name(info(op).spelling);
       if (random_.chance(0.5)) std::ranges::transform(name, name.begin(), toLower);
-      put(info(op).takesOperand() ? std::vector<std::string>{name, "[", spell(operand), "]"}
-                                  : std::vector{name},
+      put(!operand.is(ir::Kind::None) ? std::vector<std::string>{name, "[", spell(operand), "]"}
+                                      : std::vector{name},
           mayBreak);
       if (random_.chance(0.2)) put({","}, mayBreak);
     }
@@ -66,8 +66,8 @@ std::vector<std::string> commentsOf(const syntax::Tree& tree) {
 TEST(Formatter, KeepsTheGenomeAndItsCommentsAndIsIdempotent) {
   Random random = randomFor(0);
   for (int trial = 0; trial < 1000; ++trial) {
-    const ir::Genome genome = randomGenome(random, 6);
-    const std::string text = Scrawler(random).write(genome);
+    const ir::Genome genome = randomGenome(random, 6, Mortality::Mortal, Notation::Full);
+    const std::string text = UntidyWriter(random).write(genome);
     SCOPED_TRACE(text);
     ASSERT_EQ(genomeOf(text), genome);
 

@@ -1,4 +1,4 @@
-#include "compiler/check/lint.hpp"
+#include "compiler/check/lints/lint.hpp"
 
 #include <gtest/gtest.h>
 
@@ -64,13 +64,17 @@ TEST(Formula, ReadsAsPlainArithmetic) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"SUP[acpt0] ADD[eNT] ADD[NT1] MUL[0.5]", "min(1, eNT + NT1) * 0.5, in acpt0 only"},
       {"NOC", "1"},
+      {"ADD[@SPT0] MUL[touch] NNY[@left]", "@spt0 * touch, while @left = 0"},
       {"NNY[done] ADD[eNT] ANY[spt0]", "1, while done = 0 and spt0 > 0"},
       {"NAND[IP1] MUL[done] NSUP[cpt] NSUP[acpt1]", "(1 - ip1) * done, not in cpt or acpt1"},
       {"OR[eNT] SUB[NT0] SUB[NT1] NOR[act]", "1 - max(max(0, eNT - NT0 - NT1), act)"},
       {"ANY[eNT] NOR[NT0] ADD[NT1]", "NT1, while eNT > 0"},
   };
   for (const auto& [atoms, formula] : cases)
-    EXPECT_EQ(formulaOf(check(sourceOf("let done = ip0\n" + atoms + " -> EXT")), 0), formula);
+    EXPECT_EQ(
+        formulaOf(check(sourceOf("let done = ip0 let left = spt1 let touch = @rpt\n" + atoms + " -> EXT")),
+                  0),
+        formula);
 }
 
 TEST(LifeDescription, AgreesWithThePlainEvaluatorOnWhichGenesFire) {

@@ -45,6 +45,33 @@ TEST(Optimiser, FoldsConstantsAndKeepsTheStart) {
   EXPECT_EQ(optimised("SUB[spt0] NOR[ip0] -> EXT"), printed("SUB[spt0] NOR[0] -> EXT"));
 }
 
+TEST(Optimiser, KeepsGainsInOrderAndDropsThoseOfZero) {
+  EXPECT_EQ(optimised("-> INH[3] EXT[2] EXT EXT[0] INH[0.5] EXT[0.1]"),
+            printed("-> EXT[2] EXT EXT[0.1] INH[3] INH[0.5]"));
+  EXPECT_EQ(optimised("-> EXT[0] INH[2]"), "");
+}
+
+TEST(Optimiser, RemovesGenesWhoseReceptorsGetNothing) {
+  EXPECT_EQ(optimised("ADD[@spt0] -> EXT"), "");
+  for (const std::string source : {"apt0", "acpt0", "cpt"})
+    EXPECT_EQ(optimised("-> GDR[spt0]\nADD[@" + source + "] -> EXT"), printed("-> GDR[spt0]")) << source;
+}
+
+TEST(Optimiser, KeepsWhatAReceptorDependsOn) {
+  // The receptor reads activations, and the weight for the transmitter that `DFN` chooses.
+  const std::string text = "-> EXT MOD+[NT0] DFN[NT0] SPL[cpt] GDR[cpt]\nANY[@cpt] -> SPL[acpt0]";
+  EXPECT_EQ(optimised(text, ir::Observed::Behaviour), printed(text));
+}
+
+TEST(Lowering, GivesEachReceptorOneRowAndNoField) {
+  const ir::Program program = lower(genomeOf("ADD[@acpt3] MUL[@spt0] ANY[@acpt3] -> EXT"));
+  ASSERT_EQ(program.receptors.size(), 2);
+  EXPECT_EQ(spell(program.types.at(program.receptors[0].type).substrate), "acpt3");
+  EXPECT_EQ(spell(program.receptors[1].source), "spt0");
+  EXPECT_NE(program.receptors[0].level, program.receptors[1].level);
+  EXPECT_TRUE(program.fields.empty());
+}
+
 TEST(Lowering, SharesSubexpressions) {
   const auto instructions = [](const std::string& text) {
     return lower(genomeOf(text)).kernel.instructions.size();
@@ -74,6 +101,8 @@ TEST(CanonicalHash, TellsApartWhatCan) {
   EXPECT_NE(hashOf("ADD[spt0] SUB[spt1] -> EXT"), hashOf("ADD[spt1] SUB[spt0] -> EXT"));
   EXPECT_NE(hashOf("-> SPL[acpt0]"), hashOf("-> SPL[acpt1]"));
   EXPECT_NE(hashOf("ADD[spt0] -> EXT"), hashOf("ADD[spt0] -> EXT EXT"));
+  EXPECT_NE(hashOf("ADD[spt0] -> EXT[0.1] EXT EXT[3]"), hashOf("ADD[spt0] -> EXT EXT[3] EXT[0.1]"));
+  EXPECT_NE(hashOf("-> GDR[spt0]\nADD[@spt0] -> EXT"), hashOf("-> GDR[spt0]\nADD[spt0] -> EXT"));
 }
 
 }  // namespace

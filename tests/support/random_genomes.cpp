@@ -32,14 +32,45 @@ std::vector<ir::Item> randomItems(Random& random, bool atoms, uint32_t count, Mo
     const ir::Operation& operation = random.pick(ir::kOperations);
     if (operation.isInModel && operation.isAtom() == atoms &&
         (operation.isInPaper || (mortality == Mortality::Mortal && random.chance(0.5))))
-      items.push_back({operation.op, randomOperand(random, operation.operand.kinds)});
+      items.push_back({operation.op, randomOperand(random, operation.takesGain() ? ir::KindSet{Kind::None}
+                                                                                 : operation.operand.kinds)});
   }
   return items;
 }
 
+/// Gives some commands a gain, and makes some atoms read a receptor.
+ir::Genome withGainsAndReceptors(const ir::Genome& genome, Random& random) {
+  const auto change = [&](std::span<const ir::Item> items) {
+    std::vector<ir::Item> changed(items.begin(), items.end());
+    for (auto& [op, operand] : changed) {
+      if (info(op).takesGain() && random.chance(0.5))
+        operand = Operand::number(random.pick(
+            std::array{0.0F, 0.1F, random.unit(), 4 * random.unit(), 4 * random.unit(), ir::kMaxGain}));
+      if (info(op).operand.kinds.contains(Kind::Receptor) &&
+          random.chance(operand.is(Kind::Transmitter) ? 0.5 : 0.15))
+        operand = Operand::receptor(randomOperand(random, ir::kCellTypes));
+    }
+    return changed;
+  };
+  ir::Genome result;
+  for (const ir::Gene gene : genome.genes()) {
+    const std::vector<ir::Item> atoms = change(gene.atoms);
+    result.append({atoms, change(gene.commands)});
+  }
+  // These listen to the cells that the idioms wire up.
+  static const ir::Genome listeners = genomeOf(R"(
+    ADD[@spt1] -> EXT[0.7]
+    ADD[@spt0] -> EXT[1.3] EXT[0.1] MOD+[eNT]
+    ADD[@acpt0] SUB[@acpt2] -> EXT[0.4] INH[0.1] MOD+[NT0]
+  )");
+  for (const ir::Gene gene : listeners.genes())
+    if (random.chance(0.4)) result.append(gene);
+  return result;
+}
+
 }  // namespace
 
-ir::Genome randomGenome(Random& random, uint32_t mostGenes, Mortality mortality) {
+ir::Genome randomGenome(Random& random, uint32_t mostGenes, Mortality mortality, Notation notation) {
   static const ir::Genome idioms = genomeOf(R"(
     NOC -> PRD[ip0]
     ANY[ip1] -> PRD[ip1]
@@ -64,14 +95,14 @@ ir::Genome randomGenome(Random& random, uint32_t mostGenes, Mortality mortality)
       genomeOf("ADD[0.03] -> DIE\nADD[0.2] -> SPL[acpt0] MOV[apt0] MOV[acpt1]");
   if (mortality == Mortality::Mortal && random.chance(0.4))
     for (const ir::Gene gene : turnover.genes()) genome.append(gene);
-  return genome;
+  return notation == Notation::Full ? withGainsAndReceptors(genome, random) : genome;
 }
 
 ir::Genome randomEmbryoGenome(Random& random) {
   const auto items = [&](bool atoms, uint32_t count) {
     std::vector<ir::Item> list;
     while (list.size() < count) {
-      const ir::Operation& operation = random.pick(ir::kEmbryoOperations);
+      const ir::Operation& operation = random.pick(operationsOf(ir::Model::Embryo));
       if (!operation.isInModel || operation.isAtom() != atoms ||
           (operation.op == ir::Op::Die && random.chance(0.7)))
         continue;

@@ -10,8 +10,12 @@ inline Random randomFor(uint64_t trial) { return {trial, Random::Purpose::Search
 /// Whether there may be injury, `DIE` and `MOV`.
 enum class Mortality : uint8_t { Immortal, Mortal };
 
+/// Whether there may be gains and receptors.
+enum class Notation : uint8_t { Basic, Full };
+
 /// Well typed, for a world from `randomWorld`. Most have some of the idioms that make a network do something.
-ir::Genome randomGenome(Random& random, uint32_t mostGenes = 30, Mortality mortality = Mortality::Immortal);
+ir::Genome randomGenome(Random& random, uint32_t mostGenes = 30, Mortality mortality = Mortality::Immortal,
+                        Notation notation = Notation::Basic);
 
 /// Well typed, for the built-in arrays.
 ir::Genome randomEmbryoGenome(Random& random);

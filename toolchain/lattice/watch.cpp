@@ -7,7 +7,7 @@ namespace neurula {
 namespace {
 
 /// One cell, the cells of a type, all neurons, or every cell.
-struct Cohort {
+struct CellFilter {
   std::optional<CellId> id;
   std::optional<ir::Operand> type;
   bool isOfNeurons = false;
@@ -39,28 +39,29 @@ class WatchReader {
   WatchReader(const Module& module, Inspection& inspection) : module_(module), inspection_(inspection) {}
 
   Reader read(std::string_view request) const {
-    const size_t at = std::min(request.find('@'), request.size());
+    // An `@` at the start belongs to a receptor.
+    const size_t at = std::min(request.find('@', 1), request.size());
     const std::string_view what = request.substr(0, at);
-    const Cohort where = cohort(at < request.size() ? request.substr(at + 1) : "neurons");
+    const CellFilter where = cellFilter(at < request.size() ? request.substr(at + 1) : "neurons");
     const size_t colon = std::min(what.find(':'), what.size());
     const std::string_view detail = what.substr(std::min(colon + 1, what.size()));
     Inspection& life = inspection_;
     if (equalsIgnoringCase(what.substr(0, colon), "weight"))
-      return weights(colon < what.size() ? cohort(detail) : Cohort(), where);
+      return weights(colon < what.size() ? cellFilter(detail) : CellFilter(), where);
     if (equalsIgnoringCase(what.substr(0, colon), "gene"))
       return overCells(where, [&life, index = findGene(module_, detail, {})](const Snapshot::Cell& cell) {
         return life.activity().value(index, cell.id);
       });
     if (equalsIgnoringCase(what, "act"))
       return overCells(where, [](const Snapshot::Cell& cell) { return cell.activation; });
-    return overCells(where, [&life, index = substrate(what)](const Snapshot::Cell& cell) {
-      return life.level(index, cell.id);
-    });
+    return overCells(where,
+                     [&life, index = what.starts_with('@') ? receptor(what.substr(1)) : substrate(what)](
+                         const Snapshot::Cell& cell) { return life.level(index, cell.id); });
   }
 
  private:
   template <class Value>
-  static Reader overCells(Cohort where, Value valueIn) {
+  static Reader overCells(CellFilter where, Value valueIn) {
     return [=](const Snapshot& snapshot) {
       Mean mean;
       for (const Snapshot::Cell& cell : snapshot.cells)
@@ -69,7 +70,7 @@ class WatchReader {
     };
   }
 
-  static Reader weights(Cohort sources, Cohort targets) {
+  static Reader weights(CellFilter sources, CellFilter targets) {
     return [=](const Snapshot& snapshot) {
       Mean mean;
       for (const auto& [from, to, weight] : snapshot.synapses)
@@ -80,25 +81,42 @@ class WatchReader {
     };
   }
 
-  /// An index into the inspection's substrates.
-  size_t substrate(std::string_view name) const {
-    std::optional<ir::Operand> meant;
-    std::vector<std::string> known;
-    if (const auto parsed = ir::parseSubstrate(name); parsed && !parsed->overLimit) meant = parsed->substrate;
-    for (const Module::Name& let : module_.names) {
-      if (let.text() == name) meant = let.value;
-      known.emplace_back(let.text());
-    }
+  /// The operand that a name means: a `let`'s, a substrate's, or a sensor's or actuator's in the world.
+  std::optional<ir::Operand> lookUp(std::string_view name) const {
+    const auto let = std::ranges::find(module_.names, name, &Module::Name::text);
+    if (let != module_.names.end()) return let->value;
+    if (const auto parsed = ir::parseSubstrate(name); parsed && !parsed->overLimit) return parsed->substrate;
+    for (const ir::Operand each : inspection_.substrates())
+      if (equalsIgnoringCase(name, inspection_.world().nameOf(each))) return each;
+    return std::nullopt;
+  }
+
+  /// The position among the inspection's substrates.
+  std::optional<size_t> indexOf(std::optional<ir::Operand> operand) const {
     const std::span<const ir::Operand> substrates = inspection_.substrates();
-    for (size_t index = 0; index < substrates.size(); ++index) {
-      known.push_back(inspection_.world().nameOf(substrates[index]));
-      if (meant ? meant == substrates[index] : equalsIgnoringCase(name, known.back())) return index;
-    }
+    const auto found = std::ranges::find(substrates, operand.value_or(ir::Operand()));
+    return found == substrates.end() ? std::nullopt : std::optional<size_t>(found - substrates.begin());
+  }
+
+  size_t receptor(std::string_view source) const {
+    const std::optional<ir::Operand> type = lookUp(source);
+    if (type && type->is(ir::kCellTypes))
+      if (const std::optional<size_t> index = indexOf(ir::Operand::receptor(*type))) return *index;
+    throw Error(fmt::format("`--watch` names {}, and no gene reads such a receptor",
+                            quote(fmt::format("@{}", source))),
+                "`weight:FROM` and `act@WHERE` show what a receptor would sum");
+  }
+
+  size_t substrate(std::string_view name) const {
+    if (const std::optional<size_t> index = indexOf(lookUp(name))) return *index;
+    std::vector<std::string> known;
+    for (const Module::Name& let : module_.names) known.emplace_back(let.text());
+    for (const ir::Operand each : inspection_.substrates()) known.push_back(inspection_.world().nameOf(each));
     throw Error(fmt::format("`--watch` names {}, and this genome has no such substrate", quote(name)),
                 suggestion(name, known));
   }
 
-  Cohort cohort(std::string_view name) const {
+  CellFilter cellFilter(std::string_view name) const {
     if (name == "neurons") return {.isOfNeurons = true};
     if (const auto id = parseNumber<CellId>(name); id >= 0) return {.id = id};
     if (name.empty()) throw Error("`--watch` needs a cell's id or type after `@` or `weight:`");

@@ -9,7 +9,7 @@ namespace neurula {
 page::GenomeText textOf(const Module& module) {
   page::GenomeText text;
   for (const Module::Name& name : module.names)
-    if (name.value && name.value->is(ir::kLevels)) text.lets.try_emplace(*name.value, name.text());
+    if (name.value && name.value->is(ir::kReadable)) text.lets.try_emplace(*name.value, name.text());
 
   // A gene takes the text after the gene before it, up to the end of its last line or to a gene on that line.
   std::map<const syntax::Tree*, uint32_t> taken;

@@ -1,4 +1,4 @@
-#include "compiler/check/lints/lints.hpp"
+#include "compiler/check/lints/rules.hpp"
 
 namespace neurula::lints {
 namespace {

@@ -1,4 +1,4 @@
-#include "compiler/check/lints/lints.hpp"
+#include "compiler/check/lints/rules.hpp"
 
 namespace neurula::lints {
 
@@ -10,7 +10,13 @@ void beyondPaper(Context& context) {
   };
   for (const Module::Mention& mention : context.module.mentions) {
     if (mention.file != &file || !mention.value || mention.defines) continue;
-    if (mention.value->is(ir::Kind::Number)) warn(mention.span, "numbers", "make the level from a substrate");
+    if (mention.isGain) {
+      warn(mention.span, "gains", "write the command out several times, or scale its condition");
+    } else if (mention.value->is(ir::Kind::Number)) {
+      warn(mention.span, "numbers", "make the level from a substrate");
+    }
+    if (mention.followsAt)
+      warn(mention.span, "receptors", "have those cells send a transmitter of their own, and read that");
     if (mention.value->is(ir::Kind::Activation))
       warn(mention.span, "`act`", "keep a copy in a protein, made by the genes that excite");
   }

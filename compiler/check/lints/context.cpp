@@ -41,7 +41,7 @@ Bounds Context::boundsOf(uint32_t gene, ir::Contexts contexts) const {
     if (role == ir::Role::Arithmetic) {
       value = value.after(op, level ? Bounds{*level, *level} : Bounds{});
     } else {
-      guarded |= level != (info(op).primitive == ir::Primitive::IfAny ? 1 : 0);
+      guarded |= level != (info(op).combiner == ir::Combiner::IfAny ? 1 : 0);
     }
   }
   return {guarded ? 0 : value.low, value.high};
@@ -77,12 +77,12 @@ Fix Context::removal(std::string title, Span span) const {
 Fix Context::geneRemoval(uint32_t gene) const {
   Fix fix = removal("Remove this gene", module.genes[gene].syntax->span);
   fix.keepsBehaviour =
-      namesNoCellOfItsOwn(module.genome[gene].atoms) && namesNoCellOfItsOwn(module.genome[gene].commands);
+      peripheryStaysWithout(module.genome[gene].atoms) && peripheryStaysWithout(module.genome[gene].commands);
   return fix;
 }
 
-bool Context::namesNoCellOfItsOwn(std::span<const ir::Item> items) const {
-  return facts.model() == ir::Model::Embryo ||
+bool Context::peripheryStaysWithout(std::span<const ir::Item> items) const {
+  return !traitsOf(facts.model()).genomeSizesPeriphery ||
          std::ranges::all_of(items, [&](ir::Item item) { return namedByLiveGenes_.has(item.operand); });
 }
 

@@ -28,7 +28,10 @@ class Context {
   const std::vector<uint32_t>& genes() const { return genes_; }
   /// False only where the gene is sure never to fire.
   bool mayFire(uint32_t gene) const { return !whole_ || facts.expressedIn(gene) != 0; }
+  /// The bounds of a gene's value in these contexts.
   Bounds boundsOf(uint32_t gene, ir::Contexts contexts) const;
+
+  ir::Effect effectOf(ir::Item command) const { return info(command.op, facts.model()).effect; }
 
   /// These take items of the module's own file, and quote them as they are written.
   Span spanOf(const ir::Item& item) const { return module.syntaxOf(item).span; }
@@ -41,8 +44,9 @@ class Context {
   /// Takes away a span with the space that it leaves, but keeps the comments in it.
   Fix removal(std::string title, Span span) const;
   Fix geneRemoval(uint32_t gene) const;
-  /// Without a world, the cells that a genome names are those that it gets, so even a dead name can matter.
-  bool namesNoCellOfItsOwn(std::span<const ir::Item> items) const;
+  /// Whether the genome would get the same sensors and actuators without these items. Without a world it gets
+  /// those that it names, so even a dead item can matter.
+  bool peripheryStaysWithout(std::span<const ir::Item> items) const;
 
   std::vector<Diagnostic> warnings() && { return std::move(warnings_); }
 

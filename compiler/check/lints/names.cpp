@@ -1,6 +1,6 @@
 #include <map>
 
-#include "compiler/check/lints/lints.hpp"
+#include "compiler/check/lints/rules.hpp"
 
 namespace neurula::lints {
 

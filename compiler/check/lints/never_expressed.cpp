@@ -1,4 +1,4 @@
-#include "compiler/check/lints/lints.hpp"
+#include "compiler/check/lints/rules.hpp"
 
 namespace neurula::lints {
 namespace {
@@ -16,7 +16,7 @@ bool contradict(ir::Item a, ir::Item b) {
 std::optional<std::string> ownReason(const Context& context, ir::Gene gene) {
   for (const ir::Item& atom : gene.atoms) {
     if (atom.op == Op::Sup && !atom.operand.is(ir::kNeuronTypes) &&
-        context.facts.model() == ir::Model::Lattice)
+        !traitsOf(context.facts.model()).peripheryExpressesGenome())
       return fmt::format("{} is {}, and only neurons carry the genome", context.quotedOperand(atom),
                          describe(atom.operand.kind()));
     for (const ir::Item& earlier : std::span(gene.atoms.data(), &atom))
@@ -26,6 +26,7 @@ std::optional<std::string> ownReason(const Context& context, ir::Gene gene) {
   return std::nullopt;
 }
 
+/// A reason that depends on what the other genes make.
 std::string widerReason(const Context& context, ir::Gene gene) {
   const ir::Contexts scope = context.facts.scopeOf(gene);
   for (const ir::Item& atom : gene.atoms)
@@ -35,7 +36,8 @@ std::string widerReason(const Context& context, ir::Gene gene) {
     for (const ir::Item& atom : gene.atoms) {
       const bool needsIt = atom.op == Op::Any || (!guardsOnly && (atom.op == Op::Add || atom.op == Op::Or ||
                                                                   atom.op == Op::Mul || atom.op == Op::And));
-      if (needsIt && atom.operand.is(ir::kLevels) && context.facts.level(atom.operand).constantIn(scope) == 0)
+      if (needsIt && atom.operand.is(ir::kReadable) &&
+          context.facts.level(atom.operand).constantIn(scope) == 0)
         return whyAbsent(context, atom);
     }
   }
@@ -51,8 +53,14 @@ std::string whyAbsent(const Context& context, const ir::Item& item) {
   if (item.operand.is(ir::kProteins))
     return fmt::format("no gene that can fire makes {}{}", name,
                        context.facts.exists(item.operand) ? " in these neurons" : "");
+  const bool isReceptor = item.operand.is(ir::Kind::Receptor);
+  if (isReceptor && item.operand.source().is(ir::Kind::ActuatorType))
+    return fmt::format("{} is always 0, since actuators send no signal", name);
+  if (isReceptor && !context.facts.exists(item.operand.source()))
+    return fmt::format("nothing gives birth to the cells that {} listens to", name);
   if (!context.facts.exists(ir::kDefaultTransmitter))
     return fmt::format("no cone makes a synapse for {} to arrive by", name);
+  if (isReceptor) return fmt::format("no neuron ever fires, so nothing arrives at {}", name);
   return fmt::format("no cell sends {}", name);
 }
 

@@ -1,20 +1,44 @@
-#include "compiler/check/lints/lints.hpp"
+#include "compiler/check/lints/rules.hpp"
 
 namespace neurula::lints {
 namespace {
 
-using ir::Op;
-
+/// Why a command that does not matter has no effect, as a clause.
 std::string reasonFor(const Context& context, const ir::Item& command) {
-  if (command.op == Op::Inh) return "no `EXT` ever raises an activation";
-  if ((command.op == Op::Aim || command.op == Op::AimAway) && !context.facts.canDivide())
-    return "no cell divides";
-  if (command.op == Op::Prd || (command.op == Op::Abs && context.facts.exists(command.operand)))
-    return fmt::format("nothing that matters reads or follows {}", context.quotedOperand(command));
-  if (command.op == Op::Dfn)
-    return context.facts.excitable() ? "nothing tells this transmitter from another" : "no neuron ever fires";
-  if (!context.facts.exists(command.operand)) return whyAbsent(context, command);
-  return fmt::format("no `MOD+` or `MOD-` moves a weight for {} away from 1", context.quotedOperand(command));
+  using ir::Effect;
+  const bool isAbsent = !context.facts.exists(command.operand);
+  switch (context.effectOf(command)) {
+    case Effect::Excite:
+    case Effect::Inhibit: return command.gain() == 0 ? "its gain is 0" : "no `EXT` ever raises an activation";
+    case Effect::Absorb:
+      if (isAbsent) break;
+      [[fallthrough]];
+    case Effect::Produce:
+      return fmt::format("nothing that matters reads or follows {}", context.quotedOperand(command));
+    case Effect::SwitchTransmitter:
+      return context.facts.excitable() ? "nothing tells this transmitter from another"
+                                       : "no neuron ever fires";
+    case Effect::Strengthen:
+    case Effect::Weaken:
+    case Effect::Relax:
+      if (isAbsent) break;
+      return fmt::format("no `MOD+` or `MOD-` moves a weight for {} away from 1",
+                         context.quotedOperand(command));
+    case Effect::AimDivision:
+      if (!context.facts.canDivide()) return "no cell divides";
+      break;
+    case Effect::GrowDendrite:
+    case Effect::GrowAxon:
+    case Effect::SteerAxon:
+    case Effect::Move: break;
+    // These are never reported.
+    case Effect::None:
+    case Effect::TuneLearning:
+    case Effect::Divide:
+    case Effect::Die: break;
+  }
+  NEURULA_ASSERT(isAbsent);
+  return whyAbsent(context, command);
 }
 
 }  // namespace
@@ -25,11 +49,11 @@ void noEffect(Context& context) {
     const std::span<const ir::Item> commands = context.module.genome[index].commands;
     const bool anyMatters =
         std::ranges::any_of(commands, [&](ir::Item command) { return context.usage.matters(command); });
-    Span reported;
+    Span reported;  // The repeats of a command share one span, and get one warning.
     for (const ir::Item& command : commands) {
       const Span span = context.spanOf(command);
-      if (command.op == Op::Nop || context.usage.matters(command) || span == reported)
-        continue;  // Repeats share a span.
+      if (context.effectOf(command) == ir::Effect::None || context.usage.matters(command) || span == reported)
+        continue;
       reported = span;
       context
           .warn(Code::NoEffect, span,

@@ -1,4 +1,4 @@
-#include "compiler/check/lints/lints.hpp"
+#include "compiler/check/lints/rules.hpp"
 
 namespace neurula::lints {
 
@@ -9,7 +9,7 @@ void runawayDivision(Context& context) {
     if (!context.mayFire(index)) continue;
     for (const ir::Item& command : context.module.genome[index].commands) {
       if (command.op != ir::Op::Spl ||
-          context.boundsOf(index, context.facts.contextsOf(command.operand) & ir::kAdult).low == 0)
+          context.boundsOf(index, context.facts.contextsOf(command.operand) & ir::kMature).low == 0)
         continue;
       context.warn(Code::RunawayDivision, context.spanOf(command),
                    fmt::format("{} fills the tissue: its daughters express it too, in every step",

@@ -1,7 +1,7 @@
 #include <limits>
 #include <map>
 
-#include "compiler/check/lints/lints.hpp"
+#include "compiler/check/lints/rules.hpp"
 
 namespace neurula::lints {
 
@@ -14,7 +14,9 @@ void weightCanVanish(Context& context) {
     if (!context.isWhole()) totals.clear();
     const ir::Contexts expressed = context.isWhole() ? context.facts.expressedIn(index) : 1;
     for (const ir::Item& command : commands) {
-      if (command.op != ir::Op::ModDown || (context.isWhole() && !context.usage.matters(command))) continue;
+      if (context.effectOf(command) != ir::Effect::Weaken ||
+          (context.isWhole() && !context.usage.matters(command)))
+        continue;
       const float most = context.boundsOf(index, expressed).high;
       bool reachesOne = false;
       for (int bit = 0; bit < kContexts; ++bit)

@@ -26,6 +26,13 @@ test("each part of a gene has its scope", () => {
   ]);
 });
 
+test("gains and receptors have their scopes", () => {
+  assert.deepEqual(scopes("ADD[@spt0] NNY[@left] -> EXT[2.5]"), [
+    ...["preprocessor", "control", "type", "preprocessor", "control", "readwrite"],
+    ...["control", "function", "numeric"],
+  ]);
+});
+
 test("every operation in the compiler's table is highlighted", () => {
   const spellings = [...read("../../../compiler/ir/operations.hpp").matchAll(/"([A-Z]+[+-]?)"/g)];
   assert.ok(spellings.length > 20);

@@ -1,12 +1,14 @@
-#include "compiler/ir/embryo_program.hpp"
-
+// An embryo's commands all act by the sum of their genes' values, so its kernel has one result for each
+// command.
 #include <map>
 
+#include "compiler/ir/embryo/program.hpp"
 #include "compiler/ir/lower_condition.hpp"
 
 namespace neurula::ir {
 
 EmbryoProgram lowerEmbryo(const Genome& genome, Exposure exposure) {
+  NEURULA_ASSERT(genome.model() == Model::Embryo);
   using Value = KernelBuilder::Value;
   EmbryoProgram program;
   KernelBuilder builder(genome.items().size());

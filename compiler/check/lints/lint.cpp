@@ -1,7 +1,7 @@
-#include "compiler/check/lint.hpp"
+#include "compiler/check/lints/lint.hpp"
 
 #include "compiler/check/lints/allowances.hpp"
-#include "compiler/check/lints/lints.hpp"
+#include "compiler/check/lints/rules.hpp"
 #include "compiler/ir/optimise.hpp"
 
 namespace neurula {
@@ -28,15 +28,20 @@ std::vector<Edit> safeEdits(const Module& module) {
 
 void lint(Module& module, LintOptions options) {
   lints::Context context(module);
-  for (const auto check : {lints::neverExpressed, lints::alreadyOne, lints::twoNames}) check(context);
-  if (context.isWhole())
-    for (const auto check : {lints::noEffect, lints::unusedName}) check(context);
-  if (module.genome.model() == ir::Model::Lattice) {
-    lints::weightCanVanish(context);
-    if (context.isWhole())
-      for (const auto check : {lints::runawayDivision, lints::noSignal}) check(context);
-    if (options.paperOnly) lints::beyondPaper(context);
+  const ir::ModelTraits& model = traitsOf(module.genome.model());
+  lints::neverExpressed(context);
+  lints::alreadyOne(context);
+  lints::twoNames(context);
+  if (context.isWhole()) {
+    lints::noEffect(context);
+    lints::unusedName(context);
   }
+  lints::weightCanVanish(context);
+  if (context.isWhole()) {
+    if (model.divisionIsUnlimited) lints::runawayDivision(context);
+    lints::noSignal(context);
+  }
+  if (options.paperOnly && model.hasPaperNotation) lints::beyondPaper(context);
 
   std::vector<Diagnostic> warnings = std::move(context).warnings();
   lints::applyAllowances(module.root(), warnings);
@@ -56,7 +61,7 @@ std::string applyEdits(std::string_view text, std::vector<Edit> edits) {
 }
 
 std::string applySafeFixes(SourcePtr source, const FileProvider* files) {
-  constexpr int kMostTries = 32;
+  constexpr int kMaxTries = 32;
   Module module = check(source, files);
   if (hasErrors(module.diagnostics)) return std::string(source->text());
   const auto behaviour = behaviourOf(module);
@@ -64,7 +69,7 @@ std::string applySafeFixes(SourcePtr source, const FileProvider* files) {
   // Taking text away can change what its neighbours mean, as where two genes share a line. Then each half of
   // the edits is tried by itself.
   std::vector<std::vector<Edit>> batches{safeEdits(module)};
-  for (int tries = 0; tries < kMostTries && !batches.empty() && !batches.back().empty(); ++tries) {
+  for (int tries = 0; tries < kMaxTries && !batches.empty() && !batches.back().empty(); ++tries) {
     const std::vector<Edit> edits = std::move(batches.back());
     batches.pop_back();
     auto fixed = std::make_shared<Source>(source->name(), applyEdits(source->text(), edits));
