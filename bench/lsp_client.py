@@ -23,7 +23,7 @@ class Client:
         self.input.flush()
 
     def send(self, message: Json) -> None:
-        body = json.dumps(message, ensure_ascii=False).encode()
+        body = json.dumps(message, ensure_ascii=False).encode(errors="backslashreplace")
         self.send_bytes(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 
     def receive(self) -> Json:

@@ -7,9 +7,11 @@ namespace {
 using syntax::Token;
 using syntax::TokenType;
 
+/// The protocol's `CompletionItemKind`.
 enum ItemKind : uint8_t {
   kFunction = 3,
   kVariable = 6,
+  kValue = 12,
   kKeyword = 14,
   kFile = 17,
   kConstant = 21,
@@ -97,11 +99,13 @@ class Completer {
   ir::Model model() const { return query_.analysis.module.genome.model(); }
 
   Json& add(const std::string& label, ItemKind kind, std::string_view detail) {
+    if (!query_.client.extendedCompletionKinds && kind == kConstant) kind = kValue;
+    if (!query_.client.extendedCompletionKinds && kind == kOperator) kind = kFunction;
     return items_.emplace_back(Json{{"label", label},
-                                     {"kind", kind},
-                                     {"detail", detail},
-                                     {"sortText", fmt::format("{:06}", items_.size())},
-                                     {"textEdit", query_.textEdit({cursor_.word, label})}});
+                                    {"kind", kind},
+                                    {"detail", detail},
+                                    {"sortText", fmt::format("{:06}", items_.size())},
+                                    {"textEdit", query_.textEdit({cursor_.word, label})}});
   }
 
   void addOperations(bool atoms) {

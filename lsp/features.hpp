@@ -5,9 +5,10 @@
 
 namespace neurula::lsp {
 
+/// One request, with all that is needed to answer it.
 struct Query {
   const Workspace& workspace;
-  const ClientAbilities& client;
+  const ClientCapabilities& client;
   const Analysis& analysis;
   const Json& params;
 
@@ -20,6 +21,11 @@ struct Query {
 
 // diagnostics.cpp
 Json diagnostics(const Query& query);
+Json toJson(const Query& query, const Diagnostic& diagnostic);
+/// Whether the diagnostic is about text that does nothing, so that its fix removes that text.
+bool isDeadCode(Code code);
+
+// code_actions.cpp
 Json codeActions(const Query& query);
 
 // completion.cpp

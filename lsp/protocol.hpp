@@ -6,6 +6,10 @@ namespace neurula::lsp {
 
 using Json = nlohmann::json;
 
+/// The command that stands for a code action, for a client that takes only commands. Its one argument is the
+/// parameters of a `workspace/applyEdit`.
+inline constexpr std::string_view kApplyEditCommand = "neurula.applyEdit";
+
 /// The answer to a request that cannot be met.
 class ResponseError : public std::runtime_error {
  public:
@@ -27,10 +31,12 @@ class ResponseError : public std::runtime_error {
 };
 
 /// What the client says that it can handle. The server uses nothing else.
-struct ClientAbilities {
+struct ClientCapabilities {
   bool markdownHovers = false;
   bool snippets = false;
-  bool codeActionKinds = false;
+  bool extendedCompletionKinds = false;  ///< Those above 18, which the first version of the protocol lacked.
+  bool codeActionLiterals = false;       ///< Without them, a code action must be a command.
+  bool appliesEdits = false;
   bool hierarchicalSymbols = false;
   bool prepareRename = false;
   bool diagnosticTags = false;

@@ -27,7 +27,7 @@ const std::map<std::string_view, Json (*)(const Query&)>& features() {
   return byMethod;
 }
 
-ClientAbilities abilitiesIn(const Json& params) {
+ClientCapabilities readClientCapabilities(const Json& params) {
   const auto at = [&](const std::string& path) {
     const Json::json_pointer pointer("/capabilities/" + path);
     return params.contains(pointer) ? params[pointer] : Json();
@@ -37,7 +37,9 @@ ClientAbilities abilitiesIn(const Json& params) {
   };
   return {.markdownHovers = lists("textDocument/hover/contentFormat", "markdown"),
           .snippets = at("textDocument/completion/completionItem/snippetSupport") == true,
-          .codeActionKinds = at("textDocument/codeAction/codeActionLiteralSupport").is_object(),
+          .extendedCompletionKinds = at("textDocument/completion/completionItemKind/valueSet").is_array(),
+          .codeActionLiterals = at("textDocument/codeAction/codeActionLiteralSupport").is_object(),
+          .appliesEdits = at("workspace/applyEdit") == true,
           .hierarchicalSymbols = at("textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true,
           .prepareRename = at("textDocument/rename/prepareSupport") == true,
           .diagnosticTags = lists("textDocument/publishDiagnostics/tagSupport/valueSet", 1),
@@ -47,16 +49,16 @@ ClientAbilities abilitiesIn(const Json& params) {
           .refreshesLenses = at("workspace/codeLens/refreshSupport") == true};
 }
 
-Json capabilitiesFor(const ClientAbilities& client) {
+Json serverCapabilities(const ClientCapabilities& client) {
   constexpr int kIncremental = 2;
   Json capabilities{
       {"positionEncoding", "utf-16"},
       {"textDocumentSync", {{"openClose", true}, {"change", kIncremental}, {"save", true}}},
       {"completionProvider", {{"triggerCharacters", Json::array({"[", "@"})}}},
       {"signatureHelpProvider", {{"triggerCharacters", Json::array({"["})}}},
-      {"codeActionProvider", client.codeActionKinds
+      {"codeActionProvider", client.codeActionLiterals
                                  ? Json{{"codeActionKinds", Json::array({"quickfix", "source.fixAll"})}}
-                                 : Json(true)},
+                                 : Json(client.appliesEdits)},
       {"renameProvider", client.prepareRename ? Json{{"prepareProvider", true}} : Json(true)},
       {"semanticTokensProvider", {{"legend", semanticLegend()}, {"full", true}}},
       {"codeLensProvider", {{"resolveProvider", false}}},
@@ -65,6 +67,8 @@ Json capabilitiesFor(const ClientAbilities& client) {
        {"hoverProvider", "definitionProvider", "referencesProvider", "documentHighlightProvider",
         "documentSymbolProvider", "foldingRangeProvider", "documentFormattingProvider", "inlayHintProvider"})
     capabilities[name] = true;
+  if (!client.codeActionLiterals && client.appliesEdits)
+    capabilities["executeCommandProvider"] = {{"commands", Json::array({kApplyEditCommand})}};
   return capabilities;
 }
 
@@ -133,6 +137,7 @@ class Server {
       live_.cancelAll();
       return transport_.respond(id, nullptr);
     }
+    if (method == "workspace/executeCommand") return transport_.respond(id, executeCommand(params));
 
     const auto feature = features().find(method);
     const bool isHints = method == "textDocument/inlayHint";
@@ -147,15 +152,23 @@ class Server {
 
   Json initialize(const Json& params) {
     if (phase_ != Phase::New) throw ResponseError(InvalidRequest, "the server is initialized already");
-    client_ = abilitiesIn(params);
+    client_ = readClientCapabilities(params);
     Json folders = params.value("workspaceFolders", Json());
     if (!folders.is_array()) folders = Json::array({{{"uri", params.value("rootUri", Json())}}});
     for (const Json& folder : folders)
       if (const Json& uri = folder.at("uri"); uri.is_string())
         if (const std::optional<Path> path = pathOfUri(uri.get<std::string>())) workspace_.addFolder(*path);
     phase_ = Phase::Running;
-    return {{"capabilities", capabilitiesFor(client_)},
+    return {{"capabilities", serverCapabilities(client_)},
             {"serverInfo", {{"name", "neurula"}, {"version", NEURULA_VERSION}}}};
+  }
+
+  Json executeCommand(const Json& params) {
+    if (params.at("command") != kApplyEditCommand || !client_.appliesEdits)
+      throw ResponseError(InvalidParams, "there is no such command");
+    const Json& request = params.at("arguments").at(0);
+    transport_.request("workspace/applyEdit", {{"label", request.at("label")}, {"edit", request.at("edit")}});
+    return nullptr;
   }
 
   static std::string uriIn(const Json& params) { return params.at("textDocument").at("uri"); }
@@ -211,7 +224,7 @@ class Server {
   Transport transport_;
   Workspace workspace_;
   LiveResults live_;
-  ClientAbilities client_;
+  ClientCapabilities client_;
   Phase phase_ = Phase::New;
   bool exiting_ = false;
 };

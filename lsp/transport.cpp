@@ -5,6 +5,35 @@
 #include "support/text.hpp"
 
 namespace neurula::lsp {
+namespace {
+
+constexpr size_t kEscapeLength = 6;
+
+/// The UTF-16 code unit of the `\uXXXX` that the text starts with, or 0.
+uint16_t escapedUnit(std::string_view text) {
+  if (!text.starts_with("\\u") || text.size() < kEscapeLength) return 0;
+  uint16_t unit = 0;
+  const char* end = text.data() + kEscapeLength;
+  return std::from_chars(text.data() + 2, end, unit, 16).ptr == end ? unit : 0;
+}
+
+/// An editor's text can hold half of a surrogate pair, which JSON can escape but UTF-8 cannot hold. Each
+/// becomes U+FFFD, which also takes one code unit, so that positions still agree with the editor's.
+void replaceLoneSurrogates(std::string& json) {
+  const auto isHigh = [](uint16_t unit) { return unit >= 0xD800 && unit < 0xDC00; };
+  const auto isLow = [](uint16_t unit) { return unit >= 0xDC00 && unit < 0xE000; };
+  for (size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
+    const std::string_view rest = std::string_view(json).substr(at);
+    const uint16_t unit = escapedUnit(rest);
+    if (isHigh(unit) && isLow(escapedUnit(rest.substr(kEscapeLength)))) {
+      at += kEscapeLength;
+    } else if (isHigh(unit) || isLow(unit)) {
+      json.replace(at, kEscapeLength, "\\uFFFD");
+    }
+  }
+}
+
+}  // namespace
 
 /// Of a very long line, only the end is kept, since a header may follow a body whose length was wrong.
 std::optional<std::string> Transport::readLine() {
@@ -37,6 +66,7 @@ std::optional<Json> Transport::receive() {
 
   std::string body(*length, '\0');
   if (std::fread(body.data(), 1, body.size(), input_) != body.size()) return std::nullopt;
+  replaceLoneSurrogates(body);
   const auto limitDepth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
     constexpr int kDeepest = 200;
     if (depth > kDeepest) throw ResponseError(ParseError, "the message is nested too deeply");

@@ -12,19 +12,16 @@ SourcePtr makeSource(const std::string& name, const std::string& text) {
   return std::make_shared<Source>(name, "\uFEFF" + text);
 }
 
-/// It passes over hidden folders, and gives up on a huge tree rather than keep the user waiting.
-std::vector<Path> genomesUnder(const Path& folder) {
-  constexpr int kMostEntries = 50'000;
-  std::vector<Path> genomes;
-  std::error_code error;
-  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
-  for (int seen = 0; !error && entry != fs::recursive_directory_iterator() && seen < kMostEntries;
-       entry.increment(error), ++seen) {
-    const std::string name = entry->path().filename();
-    if (name.starts_with('.') || name == "node_modules") entry.disable_recursion_pending();
-    if (name.ends_with(".genome") && entry->is_regular_file(error)) genomes.push_back(entry->path());
-  }
-  return genomes;
+/// Makes the position lie between two characters. Where it is between the halves of a surrogate pair, each
+/// half becomes U+FFFD, which keeps every position as the client counts it.
+SourcePtr splitPairAt(SourcePtr source, const Json& position) {
+  constexpr uint32_t kPairBytes = 4;
+  const Positions positions(source);
+  const uint32_t end = positions.offsetOf(position);
+  const Positions::Position reached = positions.at(end);
+  if (reached.line != position.at("line") || reached.character <= position.at("character")) return source;
+  return makeSource(source->name(),
+                    std::string(source->text()).replace(end - kPairBytes, kPairBytes, "\uFFFD\uFFFD"));
 }
 
 }  // namespace
@@ -37,9 +34,12 @@ void Workspace::open(const std::string& uri, const std::string& text, const Json
 void Workspace::change(const std::string& uri, const Json& changes, const Json& version) {
   SourcePtr source = (*this)[uri].source;
   for (const Json& change : changes) {
+    Span span{0, static_cast<uint32_t>(source->text().size())};
+    if (const Json range = change.value("range", Json()); !range.is_null()) {
+      source = splitPairAt(splitPairAt(source, range.at("start")), range.at("end"));
+      span = Positions(source).spanOf(range);
+    }
     std::string text(source->text());
-    const Span span = change.value("range", Json()).is_null() ? Span{0, static_cast<uint32_t>(text.size())}
-                                                              : Positions(source).spanOf(change["range"]);
     source = makeSource(source->name(), text.replace(span.begin, span.end - span.begin,
                                                      change.at("text").get_ref<const std::string&>()));
   }
@@ -61,8 +61,8 @@ bool Workspace::uses(const Module& module, const std::set<std::string>& identiti
 
 std::vector<std::string> Workspace::analyse(const std::optional<std::string>& identity) {
   // Each edit that names other sensors makes another world, and a loader keeps them all.
-  constexpr size_t kMostWorlds = 64;
-  if (loader_->worldCount() > kMostWorlds) forgetWorlds();
+  constexpr size_t kMaxWorlds = 64;
+  if (loader_->worldCount() > kMaxWorlds) forgetWorlds();
   std::vector<std::string> analysed;
   for (auto& [uri, document] : documents_) {
     if (identity && document.analysis && document.identity != identity &&
@@ -108,13 +108,20 @@ SourcePtr Workspace::read(const std::string& name) const {
   return open != nullptr ? open->second.source : DiskFiles::read(name);
 }
 
+std::vector<Dependent> Workspace::dependentsOf(const Source& source) const {
+  DependentFinder finder(*this, nullptr, kQuickSearchEntries);
+  for (const auto& [uri, document] : documents_) finder.addGenome(document.source->name());
+  for (const Path& folder : folders_) finder.addTree(folder, kQuickSearchEntries);
+  return finder.find(source.name());
+}
+
 std::vector<std::shared_ptr<const Module>> Workspace::usersOf(const std::set<std::string>& identities) const {
   std::vector<std::shared_ptr<const Module>> users;
   for (const auto& [uri, document] : documents_)
     if (uses(document.analysis->module, identities))
       users.emplace_back(document.analysis, &document.analysis->module);
   for (const Path& folder : folders_) {
-    for (const Path& path : genomesUnder(folder)) {
+    for (const Path& path : genomesUnder(folder, kQuickSearchEntries)) {
       std::error_code unreadable;
       if (findOpen(path) != nullptr || fs::file_size(path, unreadable) > kGenomeLimitInMiB << 20 ||
           access(path.c_str(), R_OK) != 0)

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "lsp/analysis.hpp"
+#include "toolchain/load/dependents.hpp"
 
 namespace neurula::lsp {
 
@@ -36,6 +37,8 @@ class Workspace final : public DiskFiles {
 
   /// The genomes, open or in the workspace's folders, that are or use one of these files.
   std::vector<std::shared_ptr<const Module>> usersOf(const std::set<std::string>& identities) const;
+  /// What a fix to this file must leave working. Throws `Error` as `DependentFinder::find` does.
+  std::vector<Dependent> dependentsOf(const Source& source) const;
 
   std::optional<std::string> find(const std::string& from, std::string_view path) const override;
   SourcePtr read(const std::string& name) const override;

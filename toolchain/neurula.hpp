@@ -1,6 +1,7 @@
 // The C++ API. Each header states its own contract, and every failure is thrown as `neurula::Error`.
 #pragma once
 
+#include "compiler/check/lints/fixes.hpp"
 #include "compiler/check/lints/lint.hpp"
 #include "compiler/syntax/formatter.hpp"
 #include "compiler/syntax/parser.hpp"

@@ -1,10 +1,12 @@
 #include <nlohmann/json.hpp>
 
+#include <limits>
 #include <set>
 
 #include "cli/commands/common.hpp"
 #include "compiler/check/lints/lint.hpp"
 #include "support/text.hpp"
+#include "toolchain/load/dependents.hpp"
 
 namespace neurula::cli {
 namespace {
@@ -38,10 +40,9 @@ class Check {
 
   Exit perform() {
     const std::vector<Path> genomes = findGenomes(paths_);
-    if (fix_) fixAll(genomes);
     Loader loader(world_);
+    Exit status = fix_ ? fixAll(genomes, loader) : Exit::Success;
     OutputFile out("-");
-    Exit status = Exit::Success;
     if (isJson()) out.write("[");
     for (const Path& path : genomes) {
       try {
@@ -64,25 +65,38 @@ class Check {
  private:
   bool isJson() const { return format_ == Format::Json; }
 
-  /// What looks dead in a file may be there for those that use it, so a file that another here uses is left
-  /// alone.
-  static void fixAll(std::span<const Path> genomes) {
+  Exit fixAll(std::span<const Path> genomes, Loader& loader) const {
     if (std::ranges::count(genomes, "-") > 0)
       throw Error("`--fix` changes files in place, so it cannot take `-`");
     const DiskFiles files;
-    std::set<std::string> used;
-    for (const Path& path : genomes)
-      for (const Module module = check(files.read(path), &files);
-           const Module::Inclusion& inclusion : module.inclusions)
-        used.insert(files.identify(inclusion.used->source->name()));
+    const std::shared_ptr<const WorldFile> chosenWorld = world_.file ? loader.worldFileFor({}) : nullptr;
+    DependentFinder finder(files, chosenWorld.get(), std::numeric_limits<size_t>::max());
+    for (const Path& path : genomes) finder.addGenome(path);
+    finder.addTree(".", kQuickSearchEntries);
+    Exit status = Exit::Success;
     for (const Path& path : genomes) {
-      if (used.contains(files.identify(path))) continue;
-      const SourcePtr source = files.read(path);
-      const std::string fixed = applySafeFixes(source, &files);
-      if (fixed == source->text()) continue;
+      try {
+        fix(path, files, finder);
+      } catch (const Error& error) {
+        fmt::print(stderr, "Did not fix {}, because of this:\n{}", printable(path.string()), error.what());
+        status = Exit::Usage;
+      }
+    }
+    return status;
+  }
+
+  static void fix(const Path& path, const DiskFiles& files, DependentFinder& finder) {
+    const SourcePtr source = files.read(path);
+    const std::string fixedAlone = applySafeFixes(source, &files);
+    if (fixedAlone == source->text()) return;
+    const std::string fixed = applySafeFixes(source, &files, finder.find(path));
+    if (fixed != source->text()) {
       rewriteFile(path, fixed);
       fmt::print(stderr, "Fixed {}\n", printable(path.string()));
     }
+    if (fixed != fixedAlone)
+      fmt::print(stderr, "Kept what a genome that uses {}, or a world's `needs`, may depend on\n",
+                 printable(path.string()));
   }
 
   void report(const Diagnostic& diagnostic, OutputFile& out) {

@@ -116,19 +116,24 @@ std::string nameOfGene(const Module& module, uint32_t gene) {
                      printable(std::filesystem::path(file->source->name()).filename().string()));
 }
 
-uint32_t findGene(const Module& module, std::string_view label, const Origin& origin) {
-  std::vector<std::string> labels;
+std::optional<uint32_t> lookUpGene(const Module& module, std::string_view label) {
   std::optional<uint32_t> found;
   for (uint32_t index = 0; index < module.genes.size(); ++index) {
     const auto& [file, syntax, damaged] = module.genes[index];
-    if (!syntax->label.isValid()) continue;
     // The file's own gene wins over one of the same name in a file that it uses.
-    if (labels.emplace_back(file->text(syntax->label)) == label && (!found || file == &module.root()))
+    if (syntax->label.isValid() && file->text(syntax->label) == label && (!found || file == &module.root()))
       found = index;
   }
-  if (found) return *found;
-  if (const auto place = parseNumber<uint32_t>(label); place >= 1U && place <= module.genes.size())
+  if (const auto place = parseNumber<uint32_t>(label); !found && place >= 1U && place <= module.genes.size())
     return *place - 1;
+  return found;
+}
+
+uint32_t findGene(const Module& module, std::string_view label, const Origin& origin) {
+  if (const std::optional<uint32_t> gene = lookUpGene(module, label)) return *gene;
+  std::vector<std::string> labels;
+  for (const auto& [file, syntax, damaged] : module.genes)
+    if (syntax->label.isValid()) labels.emplace_back(file->text(syntax->label));
   throw origin.error(fmt::format("the genome has no gene {}", quote(label)),
                      labels.empty() ? "give a gene's label, or its place from 1" : suggestion(label, labels));
 }

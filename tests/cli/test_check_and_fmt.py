@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from conftest import ROOT, WIRE, neurula, write
 
 
@@ -77,6 +78,72 @@ def test_fix_leaves_what_would_change_behaviour_and_files_that_others_use():
     assert "already-one" in neurula("check", "--fix", ".").stdout
     assert main.read_text() == 'use "lib.genome"\nANY[ip0] ADD[spt0] -> EXT\n'
     assert library.read_text() == "NOC -> PRD[ip0]\n"
+
+
+NEEDED = "let d = ip0\nNOC -> PRD[d]\nSUP[acpt0] -> EXT\n"
+USER = 'use "{}"\nNOC -> GRA[apt0] SPL[acpt0]\nANY[d] -> EXT\n'
+DEAD = "SUP[acpt3] -> EXT\n"
+
+
+@pytest.mark.parametrize(
+    ("user", "path", "folder"),
+    [
+        ("lib/user.genome", "a.genome", "."),
+        ("lib/deep/user.genome", "../a.genome", "lib"),
+        ("user.genome", "lib/a.genome", "lib"),
+        ("app/user.genome", "../lib/a.genome", "."),
+    ],
+)
+def test_fix_keeps_what_a_user_in_the_folder_tree_needs(user, path, folder, monkeypatch):
+    library = write("lib/a.genome", DEAD + NEEDED + DEAD).absolute()
+    write(user, USER.format(path))
+    monkeypatch.chdir(folder)
+    assert "Kept what" in neurula("check", "--fix", library).stderr
+    assert library.read_text() == NEEDED
+
+
+def test_fix_changes_nothing_while_a_user_has_errors():
+    library = write("a.genome", NEEDED)
+    write("user.genome", 'use "a.genome"\nANY[d] -> EXTT')
+    neurula("check", "--fix", library)
+    assert library.read_text() == NEEDED
+
+
+def expecting(needs):
+    return f"task.name = 'or'\n[[expect]]\nthat = 'fitness > 0.5'\nseeds = 2\nneeds = '{needs}'\n"
+
+
+@pytest.mark.parametrize("world", ["a.toml", "shared.toml", "elsewhere/other.toml"])
+def test_fix_keeps_the_place_of_a_gene_that_a_world_needs(world):
+    kept = "NOC -> GDR[spt0] GRA[apt0]\n" + DEAD + "ADD[eNT] -> EXT\n"
+    genome = write("a.genome", kept + DEAD + "NOC -> NOP\n")
+    write(world, expecting(3))
+    neurula("check", "--fix", genome, *(["--world", world] if "/" in world else []))
+    assert genome.read_text() == kept + "NOC -> NOP\n"
+    assert "1 passed" in neurula("test", genome, "--world", world).stdout
+
+
+def test_fix_keeps_the_places_that_the_world_of_a_user_counts():
+    library = write("a.genome", DEAD)
+    write("user.genome", 'use "a.genome"\nNOC -> GDR[spt0] GRA[apt0]\nADD[eNT] -> EXT\n')
+    write("user.toml", expecting(2))
+    neurula("check", "--fix", library)
+    assert library.read_text() == DEAD
+
+
+def test_fix_keeps_a_gene_that_only_a_knockout_brings_to_life():
+    text = "Gene brake NOC -> PRD[ip0]\nNOC -> PRD[ip1]\nANY[ip1] NNY[ip0] -> INH\nANY[ip0] ANY[ip1] -> NOP\n"
+    genome = write("a.genome", text + "NOC -> EXT\n")
+    write("a.toml", expecting("brake"))
+    neurula("check", "--fix", genome)
+    assert "NNY[ip0] -> INH" in genome.read_text()
+
+
+def test_fix_leaves_a_genome_whose_needs_cannot_be_read():
+    genome = write("a.genome", DEAD)
+    write("a.toml", expecting(1) + "oops")
+    assert "Did not fix a.genome" in neurula("check", "--fix", genome, status=2).stderr
+    assert genome.read_text() == DEAD
 
 
 def test_an_error_in_a_used_file_is_reported_once():

@@ -11,7 +11,11 @@ RICH = {
     "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}},
     "textDocument": {
         "hover": {"contentFormat": ["markdown"]},
-        "completion": {"completionItem": {"snippetSupport": True}},
+        "completion": {
+            "completionItem": {"snippetSupport": True},
+            "completionItemKind": {"valueSet": list(range(1, 26))},
+        },
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
         "publishDiagnostics": {"tagSupport": {"valueSet": [1]}, "relatedInformation": True},
     },
@@ -146,7 +150,34 @@ def test_only_what_the_client_offers_is_used(plain):
     assert "`" not in document.ask("hover")["contents"]["value"]
     assert "location" in document.ask("documentSymbol")[0]
     assert not any("$" in item["textEdit"]["newText"] for item in Document(plain, "C: |").ask("completion"))
+    for text in ("C: |", "ADD[|"):
+        assert max(item["kind"] for item in Document(plain, text).ask("completion")) <= 18
+    assert Document(plain, "NOC -> DNF[NT0]").ask("codeAction", range=EVERYWHERE) == []
     assert plain.unread == []
+
+
+def test_a_client_without_code_action_literals_gets_commands(bare):
+    capabilities = bare.initialize({"workspace": {"applyEdit": True}})["capabilities"]
+    document = Document(bare, "NOC -> DNF[NT0]")
+    [command] = document.ask("codeAction", range=EVERYWHERE)
+    assert set(command) == {"title", "command", "arguments"}
+    assert capabilities["executeCommandProvider"]["commands"] == [command["command"]]
+    bare.request("workspace/executeCommand", command=command["command"], arguments=command["arguments"])
+    edits = bare.wait_for(method="workspace/applyEdit")["params"]["edit"]["changes"][document.uri]
+    assert edited(document.text, edits) == "NOC -> DFN[NT0]"
+
+
+def test_half_a_surrogate_pair_counts_as_one_code_unit(plain):
+    document = Document(plain, 'use "😀" NOC -> DNF[NT0]')
+
+    def column_after(start, end, text):
+        span = {"start": {"line": 0, "character": start}, "end": {"line": 0, "character": end}}
+        published = plain.change(document.uri, 2, {"range": span, "text": text})
+        return published["diagnostics"][-1]["range"]["start"]["character"]
+
+    assert column_after(5, 5, "\ud83d") == 17
+    assert column_after(5, 5, "\ude00😀\\ud83d") == 26
+    assert column_after(7, 8, "") == 25
 
 
 def test_what_the_client_offers_is_used(rich):
@@ -154,25 +185,44 @@ def test_what_the_client_offers_is_used(rich):
     assert rich.wait_for(method="client/registerCapability")
     assert document.diagnostics[0]["tags"] == [1]
     assert document.ask("completion")[0]["textEdit"]["newText"] == "SUP[$1]$0"
+    assert document.ask("completion")[0]["kind"] == 24
     [symbol] = document.ask("documentSymbol")
     assert (symbol["name"], symbol["detail"]) == ("g", "1, in acpt0 only")
 
 
-def test_quick_fixes(plain):
-    document = Document(plain, "NNY[spt0] ADD[spt1] -> EXT\r\nNOC -> DNF[NT0]\r\n")
+def test_quick_fixes(rich):
+    document = Document(rich, "NNY[spt0] ADD[spt1] -> EXT\r\nNOC -> DNF[NT0]\r\n")
     actions = document.ask("codeAction", range=EVERYWHERE, context={"diagnostics": []})
     assert [edited(document.text, action["edit"]["changes"][document.uri]) for action in actions] == [
         "ADD[spt1] NNY[spt0] -> EXT\r\nNOC -> DNF[NT0]\r\n",
         "# allow: already-one\r\nNNY[spt0] ADD[spt1] -> EXT\r\nNOC -> DNF[NT0]\r\n",
         "NNY[spt0] ADD[spt1] -> EXT\r\nNOC -> DFN[NT0]\r\n",
     ]
-    document = Document(plain, "NOC -> EXT PRD[ip0]\n")
+    document = Document(rich, "NOC -> EXT PRD[ip0]\n")
     [action] = document.ask(
         "codeAction", range=EVERYWHERE, context={"diagnostics": [], "only": ["source.fixAll"]}
     )
     assert edited(document.text, action["edit"]["changes"][document.uri]) == "NOC -> EXT\n"
     write("user.genome", 'use "a.genome"\nANY[ip0] -> INH')
     assert document.ask("codeAction", range=EVERYWHERE, context={"only": ["source.fixAll"]}) == []
+
+
+def test_no_removal_is_offered_of_what_a_user_or_a_world_needs(rich):
+    document = Document(rich, "SUP[acpt0] -> EXT\nNOC -> EXT\nSUP[acpt1] -> EXT\nSUP[acpt2] -> EXT\n")
+
+    def removable_lines():
+        actions = document.ask("codeAction", range=EVERYWHERE)
+        removals = [action for action in actions if action["title"] == "Remove this gene"]
+        return [action["diagnostics"][0]["range"]["start"]["line"] for action in removals]
+
+    assert removable_lines() == [0, 2, 3]
+    write("a.toml", "task.name = 'or'\n[[expect]]\nthat = 'fitness > 0'\nneeds = '2'")
+    assert removable_lines() == [2, 3]
+    write("deep/user.genome", 'use "../a.genome"\nSUP[cpt] -> SPL[acpt1]')
+    assert removable_lines() == [3]
+    [action] = document.ask("codeAction", range=EVERYWHERE, context={"only": ["source.fixAll"]})
+    fixed = edited(document.text, action["edit"]["changes"][document.uri])
+    assert fixed == document.text.replace("SUP[acpt2] -> EXT\n", "")
 
 
 @pytest.mark.parametrize(
@@ -348,7 +398,9 @@ def test_gains_and_receptors_are_completed(plain):
     for typed in ("@|", "@le|"):
         document = Document(plain, names + f"ADD[{typed}] -> EXT")
         assert not {"touch", "half", "ip0"} & set(document.completions())
-        assert edited(document.text, [document.ask("completion")[0]["textEdit"]]).endswith("ADD[@left] -> EXT")
+        assert edited(document.text, [document.ask("completion")[0]["textEdit"]]).endswith(
+            "ADD[@left] -> EXT"
+        )
 
 
 def test_gains_and_receptors_are_explained_and_renamed(plain):

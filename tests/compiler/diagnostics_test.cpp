@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "compiler/check/lints/fixes.hpp"
 #include "compiler/check/lints/lint.hpp"
 #include "compiler/syntax/formatter.hpp"
 #include "tests/support/helpers.hpp"

@@ -1,4 +1,5 @@
 #include "compiler/check/lints/lint.hpp"
+#include "compiler/check/lints/fixes.hpp"
 
 #include <gtest/gtest.h>
 

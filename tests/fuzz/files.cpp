@@ -1,6 +1,7 @@
 // The targets for what users keep in files.
 #include <gtest/gtest.h>
 
+#include "compiler/check/lints/fixes.hpp"
 #include "compiler/check/lints/lint.hpp"
 #include "compiler/ir/optimise.hpp"
 #include "compiler/syntax/formatter.hpp"

@@ -12,10 +12,4 @@ struct LintOptions {
 /// lints that look at one gene alone are run, since an item that is missing would mislead the others.
 void lint(Module& module, LintOptions options = {});
 
-/// The text with the edits made. They must not overlap.
-std::string applyEdits(std::string_view text, std::vector<Edit> edits);
-
-/// The file's text after every fix that keeps behaviour, including those that earlier fixes lead to.
-std::string applySafeFixes(SourcePtr source, const FileProvider* files);
-
 }  // namespace neurula
