@@ -1,3 +1,4 @@
+#include "compiler/check/name_table.hpp"
 #include "lsp/features.hpp"
 #include "toolchain/system/installation.hpp"
 

@@ -26,7 +26,4 @@ Module check(SourcePtr source, const FileProvider* files = nullptr);
 /// Reports the sensors, actuators and reward cell that the genome names and its world lacks.
 void checkAgainstWorld(Module& module, ir::Periphery periphery);
 
-/// Whether a `let` may not take this name.
-bool isReservedName(std::string_view name);
-
 }  // namespace neurula

@@ -66,6 +66,10 @@ struct Module {
 
   const syntax::Tree& root() const { return files.front(); }
   const syntax::Item& syntaxOf(const ir::Item& item) const { return *items[genome.indexOf(item)]; }
+  void report(const syntax::Tree& file, Code code, Span span, std::string message, std::string hint,
+              std::optional<Fix> fix = std::nullopt) {
+    addError(diagnostics, {code, file.source, span, std::move(message), std::move(hint), std::move(fix)});
+  }
   /// Puts the diagnostics in order of file and place.
   void sortDiagnostics();
 };

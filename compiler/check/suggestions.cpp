@@ -1,5 +1,7 @@
 #include "compiler/check/suggestions.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "support/text.hpp"
@@ -26,6 +28,13 @@ std::optional<std::string> similarOperand(std::string_view word, std::span<const
   spellings.push_back(spell(ir::Operand(Transmitter, index + 1)));
   spellings.push_back(spell(ir::kDefaultTransmitter));
   return closest(word, spellings);
+}
+
+void reportUnknown(Module& module, const syntax::Tree& file, Code code, const syntax::Token& word,
+                   std::string message, const std::optional<std::string>& similar, std::string hint) {
+  if (!similar) return module.report(file, code, word.span, std::move(message), std::move(hint));
+  module.report(file, code, word.span, std::move(message), fmt::format("did you mean {}?", quote(*similar)),
+                Fix{fmt::format("Change to {}", *similar), {{word.span, *similar}}});
 }
 
 std::string exampleOf(ir::Op op, ir::Model model) {
