@@ -1,8 +1,30 @@
 #include "cli/commands/common.hpp"
 
+#include <chrono>
 #include <csignal>
 
 namespace neurula::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+std::atomic<bool> interrupted = false;
+std::atomic<Clock::time_point> firstInterruption;
+
+/// `timeout`, and a wrapper that passes Ctrl-C on, send one request to stop as two signals. So only a signal
+/// that comes well after the first ends the process.
+void onInterruption(int signal) {
+  constexpr auto kSameRequest = std::chrono::milliseconds(250);
+  const Clock::time_point now = Clock::now();
+  if (Clock::time_point first; firstInterruption.compare_exchange_strong(first, now)) {
+    interrupted = true;
+  } else if (now - first > kSameRequest) {
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  }
+}
+
+}  // namespace
 
 void declareWorld(Flags flags, WorldChoice& choice) {
   flags.option("--world", "FILE.toml", "In place of the .toml file beside the genome",
@@ -43,10 +65,9 @@ void declareQueue(Flags flags, const std::string& help, std::optional<evolve::Qu
 }
 
 const std::atomic<bool>& catchInterruptions() {
-  static std::atomic<bool> interrupted = false;
   struct sigaction action{};
-  action.sa_handler = [](int /*signal*/) { interrupted = true; };
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  action.sa_handler = onInterruption;
+  action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     struct sigaction inherited{};
     sigaction(signal, nullptr, &inherited);

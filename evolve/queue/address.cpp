@@ -30,7 +30,8 @@ std::string percentDecoded(std::string_view text) {
   return decoded;
 }
 
-/// Cuts off what follows a separator at `place`, if there is one.
+/// Splits `text` at the separator at `place`: it keeps what is before, and what is after is returned. Returns
+/// nothing for `npos`.
 std::optional<std::string_view> cutAt(std::string_view& text, size_t place) {
   if (place == std::string_view::npos) return std::nullopt;
   const std::string_view tail = text.substr(place + 1);
@@ -39,9 +40,9 @@ std::optional<std::string_view> cutAt(std::string_view& text, size_t place) {
 }
 
 template <class Number>
-Number numberFrom(std::string_view text, std::string_view otherwise) {
+Number numberFrom(std::string_view text, std::string_view fault) {
   const std::optional<Number> number = parseNumber<Number>(text);
-  if (!number) refuse(otherwise);
+  if (!number) refuse(fault);
   return *number;
 }
 

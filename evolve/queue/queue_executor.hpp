@@ -5,28 +5,29 @@
 
 #include "evolve/executor.hpp"
 #include "evolve/queue/redis.hpp"
-#include "evolve/queue/roster.hpp"
+#include "evolve/queue/worker_registry.hpp"
 
 namespace neurula::evolve {
 
 /// Throws `Error` unless the server answers within a few seconds.
 void requireQueue(const QueueAddress& address);
 
-/// Has epochs lived by whatever workers watch a Redis server. The jobs that it holds are the truth: whenever
-/// the server has lost track of them, it posts them all again.
+/// An executor that hands its epochs to the workers on a Redis server, and checks their results by running
+/// some again. It keeps its own copy of each open job, and posts them all again whenever the server has lost
+/// them.
 class QueueExecutor final : public Executor {
  public:
-  struct Commission {
+  struct Options {
     QueueAddress address;
     /// Tells this run from every other that may use the server, and is the same when it is resumed.
     std::string identity;
-    SearchSettings settings;
-    /// Once it is set, no worker is waited for, and the epochs that are still needed are lived here.
-    const std::atomic<bool>& impatient;
+    StoredSettings settings;
+    /// Once this is set, the executor waits for no worker, and runs the remaining epochs itself.
+    const std::atomic<bool>& runLocally;
     Notifier notify;
   };
 
-  QueueExecutor(const Search& search, Commission commission);
+  QueueExecutor(const Search& search, Options options);
   /// Takes the search's keys off the server.
   ~QueueExecutor() override;
 
@@ -35,41 +36,48 @@ class QueueExecutor final : public Executor {
   void abandon() override;
   bool corrects(FinishedEpoch& epoch, const std::atomic<bool>& stop) override;
 
-  std::vector<WorkerRate> workers() const { return roster_.present(); }
+  std::vector<WorkerRate> workers() const { return registry_.activeWorkers(); }
 
  private:
-  /// Does it now if the server is in step, and otherwise leaves it to `publish`.
-  void whileInStep(const std::function<void()>& action);
+  /// Sends commands if the server has the search's state. If it has not, or they fail, the next `publish`
+  /// makes up for them.
+  void ifPublished(const std::function<void()>& sendCommands);
+  /// Writes all of the search's keys afresh, with every open job.
   void publish();
-  void keepAlive();
-  void postJob(uint64_t ticket, const EpochJob& job);
-  EpochJob retire(uint64_t ticket);
-  void readReports();
-  void noteSilence();
+  /// Puts off the expiry of the search's keys, and restores what its notice has lost.
+  void refreshKeys();
+  void postJob(uint64_t number, const EpochJob& job);
+  EpochJob removeJob(uint64_t number);
+  void readMessages();
+  void republishIfJobsAreLost();
+  void announceIfNoWorkers();
 
-  std::optional<FinishedEpoch> judge(const Reply& fields, const std::atomic<bool>& stop);
+  /// Gives the epoch that a worker's message finishes, if it finishes one.
+  std::optional<FinishedEpoch> handleMessage(const Reply& fields, const std::atomic<bool>& stop);
   bool isDueForSpotCheck();
-  void refuse(const Roster::Member& member);
+  void postRefusal(const WorkerRegistry::Record& worker);
   void notifyOnce(const std::string& sentence);
 
-  Commission commission_;
+  Options options_;
   Bytes settings_;
-  Board board_;
+  SearchKeys keys_;
   Redis redis_;
-  std::unique_ptr<Worker> checker_;
-  Roster roster_;
+  std::unique_ptr<Worker> localWorker_;
+  WorkerRegistry registry_;
 
-  std::map<uint64_t, EpochJob> jobs_;  ///< By ticket.
-  uint64_t lastTicket_;
-  std::deque<Reply> unread_;
-  bool isInStep_ = false;
-  bool isAway_ = false;
-  bool isWaiting_ = false;
-  bool seemsDrained_ = false;
-  QueueClock::time_point began_ = QueueClock::now(), keptAlive_;
+  std::map<uint64_t, EpochJob> openJobs_;  ///< By number.
+  uint64_t lastJobNumber_;
+  std::deque<Reply> inbox_;
+  bool isPublished_ = false;
+  bool streamLookedEmpty_ = false;  ///< At the last look, though jobs were open.
+  QueueClock::time_point started_ = QueueClock::now(), lastRefresh_;
   QueueClock::duration spentOnSpotChecks_{};
-  std::minstd_rand dice_{std::random_device()()};
-  std::set<std::string> said_;
+  std::minstd_rand spotCheckRandom_{std::random_device()()};
+
+  // What the user has been told.
+  bool announcedOutage_ = false;
+  bool announcedWaiting_ = false;
+  std::set<std::string> announced_;
 };
 
 }  // namespace neurula::evolve

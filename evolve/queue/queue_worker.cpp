@@ -9,7 +9,8 @@
 #include <thread>
 #include <utility>
 
-#include "evolve/queue/errands.hpp"
+#include "evolve/queue/worker_connection.hpp"
+#include "support/assert.hpp"
 #include "support/text.hpp"
 
 namespace neurula::evolve {
@@ -17,226 +18,250 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Of a thread that lives epochs, the part that the foreman sees.
-struct Hand {
-  std::optional<Errand> errand;
-  std::atomic<bool> isCalledOff = false;
+/// A thread that runs epochs.
+struct JobThread {
+  std::optional<ClaimedJob> job;  ///< The one that it is running. The pool's mutex guards it.
+  std::atomic<bool> isCancelled = false;
   std::jthread thread;
 };
 
-/// The calling thread is the foreman: it keeps the list of searches, says that the worker is there, and calls
-/// off the jobs that another worker has finished. The other threads are the hands.
-class Workshop {
+/// A worker process's threads. The job threads claim jobs and run them. The thread that calls `run` is the
+/// supervisor: it polls the server for searches, sends heartbeats, and cancels jobs that are no longer
+/// wanted.
+class WorkerPool {
  public:
-  explicit Workshop(const Service& service)
-      : service_(service), hands_(service.threads), courier_(makeCourier()) {}
-  ~Workshop() { close(); }
+  explicit WorkerPool(const WorkerOptions& options)
+      : options_(options), threads_(options.threads), connection_(makeConnection()) {
+    NEURULA_ASSERT(options.threads > 0);
+  }
+  ~WorkerPool() { shutDown(); }
 
   uint64_t run(const std::atomic<bool>& stop) {
-    for (Hand& hand : hands_) hand.thread = std::jthread(&Workshop::work, this, std::ref(hand));
+    for (JobThread& each : threads_) each.thread = std::jthread(&WorkerPool::runJobs, this, std::ref(each));
     while (!stop) {
-      Clients clients = survey();
+      RemoteSearches usable = pollServer();
       std::unique_lock lock(mutex_);
-      if (hasIdledEnough()) break;
-      clients_ = std::move(clients);
-      isStale_ = false;
-      changed_.notify_all();
-      needsForeman_.wait_for(lock, clients_.empty() ? 50ms : 400ms, [&] { return isStale_; });
+      if (hasReachedIdleLimit()) {
+        if (serverOutage_) throw unreachable(*serverOutage_);
+        break;
+      }
+      usable_ = std::move(usable);
+      needsPoll_ = false;
+      wakeJobThreads_.notify_all();
+      wakeSupervisor_.wait_for(lock, usable_.empty() ? 50ms : 400ms, [&] { return needsPoll_; });
       if (failure_) std::rethrow_exception(failure_);
     }
-    close();
+    shutDown();
     return lives_;
   }
 
  private:
-  Courier makeCourier() const { return {service_.address, service_.name, secret_}; }
+  WorkerConnection makeConnection() const { return {options_.address, options_.name, secret_}; }
 
-  bool hasIdledEnough() const {
-    return service_.idleLimit && QueueClock::now() - lastBusy_ >= *service_.idleLimit &&
-           std::ranges::none_of(hands_, [](const Hand& hand) { return hand.errand.has_value(); });
+  bool hasReachedIdleLimit() const {
+    return options_.idleLimit && QueueClock::now() - lastBusy_ >= *options_.idleLimit &&
+           std::ranges::none_of(threads_, [](const JobThread& each) { return each.job.has_value(); });
   }
 
-  void close() {
+  void shutDown() {
     std::unique_lock lock(mutex_);
-    isClosed_ = true;
-    for (Hand& hand : hands_) hand.isCalledOff = true;
-    changed_.notify_all();
+    isShutDown_ = true;
+    for (JobThread& each : threads_) each.isCancelled = true;
+    wakeJobThreads_.notify_all();
     lock.unlock();
-    for (Hand& hand : hands_) hand.thread = {};
+    for (JobThread& each : threads_) each.thread = {};
   }
 
-  void say(const std::string& sentence) {
+  void notifyIfNew(const std::string& sentence) {
     const std::scoped_lock lock(mutex_);
-    if (std::exchange(lastSaid_, sentence) != sentence) service_.notify(sentence);
+    if (std::exchange(lastSentence_, sentence) != sentence) options_.notify(sentence);
   }
 
-  /// The searches that can be worked for now.
-  Clients survey() {
+  /// Returns the searches that can be worked for now.
+  RemoteSearches pollServer() {
     constexpr size_t kMostSearches = 256;
+    bool serverAnswered = false;
+    serverOutage_.reset();
     try {
-      Clients found;
-      const Reply ids = courier_.redis().call({"SMEMBERS", kSearchesKey});
+      RemoteSearches found;
+      const Reply ids = connection_.redis().call({"SMEMBERS", kSearchesKey});
+      serverAnswered = true;
       for (size_t index = 0; index < std::min(ids.size(), kMostSearches); ++index)
-        if (std::shared_ptr<Client> client = visit(ids[index].text())) found.push_back(std::move(client));
-      callOffFinishedJobs();
+        if (auto remote = pollSearch(ids[index].text())) found.push_back(std::move(remote));
+      cancelUnwantedJobs();
       known_ = std::move(found);
-      hasFailed_ = false;
+      lastPollFailed_ = false;
     } catch (const Outage& outage) {
-      // One failure may be no more than a search that has just ended.
-      if (std::exchange(hasFailed_, true)) say(fmt::format("Trying again: {}.", outage.what()));
+      if (!serverAnswered) serverOutage_ = outage;
+      // A single failure may mean only that a search has just ended and removed its keys.
+      if (std::exchange(lastPollFailed_, true)) notifyIfNew(fmt::format("Trying again: {}.", outage.what()));
       return {};
     }
 
-    Clients workable;
-    std::string aside;
-    for (const auto& client : known_) {
-      if (!client->obstacle) workable.push_back(client);
-      if (client->obstacle) aside = fmt::format(" Another is left aside: {}.", client->obstacle->message());
+    RemoteSearches usable;
+    std::string remark;
+    for (const auto& remote : known_) {
+      if (remote->refusal) {
+        remark = fmt::format(" Another is left aside: {}.", remote->refusal->message());
+      } else {
+        usable.push_back(remote);
+      }
     }
-    if (workable.empty() && !known_.empty()) throw Error(*known_.front()->obstacle);
-    say(workable.empty() ? fmt::format("Waiting for a search on {}.", service_.address.describe())
-                         : fmt::format("Working for {}, as {}.{}",
-                                       counted(workable.size(), "search", "searches"), service_.name, aside));
-    return workable;
+    if (usable.empty() && !known_.empty()) throw Error(*known_.front()->refusal);
+    notifyIfNew(usable.empty()
+                    ? fmt::format("Waiting for a search on {}.", options_.address.describe())
+                    : fmt::format("Working for {}, as {}.{}", counted(usable.size(), "search", "searches"),
+                                  options_.name, remark));
+    return usable;
   }
 
-  /// Null for a search that is gone.
-  std::shared_ptr<Client> visit(std::string_view id) {
-    const auto found = std::ranges::find(known_, id, [](const auto& client) { return client->board.id; });
-    std::shared_ptr<Client> client = found == known_.end() ? std::make_shared<Client>(id) : *found;
-    if (!client->obstacle && QueueClock::now() - client->greeted > 1500ms) {
-      courier_.greet(*client);
-      client->greeted = QueueClock::now();
+  /// Reads a search's notice. Returns null for a search that is gone.
+  std::shared_ptr<RemoteSearch> pollSearch(std::string_view id) {
+    const auto found = std::ranges::find(known_, id, [](const auto& remote) { return remote->keys.id; });
+    const auto remote = found == known_.end() ? std::make_shared<RemoteSearch>(id) : *found;
+    if (!remote->refusal && QueueClock::now() - remote->lastHeartbeat > 1500ms) {
+      connection_.sendHeartbeat(*remote);
+      remote->lastHeartbeat = QueueClock::now();
     }
-    const Reply notice = courier_.redis().call(
-        {"HMGET", client->board.notice, "version", "patience", refusalField(service_.name)});
+    const Reply notice = connection_.redis().call(
+        {"HMGET", remote->keys.notice, "version", "patience", refusalField(options_.name)});
     const std::string_view version = notice[0].text();
     if (version.empty()) return nullptr;
     if (const auto patience = parseNumber<uint32_t>(notice[1].text()))
-      client->patienceInMilliseconds = *patience;
+      remote->patienceInMilliseconds = *patience;
 
     if (version != kQueueVersion) {
-      client->obstacle.emplace(fmt::format("the search needs a worker of version {}, and this is `{}`",
-                                           quote(version), kQueueVersion),
-                               "install the same release on every machine");
+      remote->refusal.emplace(fmt::format("the search needs a worker of version {}, and this is `{}`",
+                                          quote(version), kQueueVersion),
+                              "install the same release on every machine");
     } else if (!notice[2].text().empty()) {
-      client->obstacle.emplace(
+      remote->refusal.emplace(
           "the search has turned this worker away, since it failed a job or gave a false result");
     }
-    return client->obstacle || client->search || readSettings(*client) ? client : nullptr;
+    return remote->refusal || remote->search || readSettings(*remote) ? remote : nullptr;
   }
 
-  /// Returns whether they were there.
-  bool readSettings(Client& client) {
-    const Reply settings = courier_.redis().call({"HMGET", client.board.notice, "settings"})[0];
+  /// Makes the search from the settings in its notice, and returns false where the notice has none.
+  bool readSettings(RemoteSearch& remote) {
+    const Reply settings = connection_.redis().call({"HMGET", remote.keys.notice, "settings"})[0];
     if (settings.text().empty()) return false;
     try {
-      client.search = service_.makeSearch(fromMessage<SearchSettings>(settings.text()));
+      remote.search = options_.makeSearch(fromMessage<StoredSettings>(settings.text()));
     } catch (const Error& error) {
-      client.obstacle = error;
+      remote.refusal = error;
     }
     return true;
   }
 
-  void callOffFinishedJobs() {
-    for (Hand& hand : hands_) {
+  void cancelUnwantedJobs() {
+    for (JobThread& each : threads_) {
       std::unique_lock lock(mutex_);
-      const std::optional<Errand> errand = hand.errand;
+      const std::optional<ClaimedJob> job = each.job;
       lock.unlock();
-      if (!errand || courier_.isWanted(*errand)) continue;
+      if (!job || connection_.isStillWanted(*job)) continue;
       lock.lock();
-      if (hand.errand && hand.errand->id() == errand->id()) hand.isCalledOff = true;
+      if (each.job && each.job->entryId() == job->entryId()) each.isCancelled = true;
     }
   }
 
-  void work(Hand& hand) {
-    Courier courier = makeCourier();
-    std::map<std::shared_ptr<Client>, std::unique_ptr<Worker>> workers;
-    QueueClock::time_point lookedForLate;
+  /// The body of a job thread.
+  void runJobs(JobThread& self) {
+    WorkerConnection connection = makeConnection();
+    std::map<std::shared_ptr<RemoteSearch>, std::unique_ptr<Worker>> workers;
+    QueueClock::time_point lookedForOverdue;
     try {
-      for (Clients clients; awaitClients(clients);) {
+      for (RemoteSearches searches; awaitSearches(searches);) {
         std::erase_if(workers,
-                      [&](const auto& entry) { return std::ranges::count(clients, entry.first) == 0; });
+                      [&](const auto& entry) { return std::ranges::count(searches, entry.first) == 0; });
         try {
-          // Late jobs are for idle hands, but a busy search must not leave another's waiting for ever.
-          std::vector<Errand> errands;
-          if (QueueClock::now() - lookedForLate < 2s) errands = courier.takeNew(clients);
-          if (errands.empty()) {
-            errands = courier.takeLate(clients);
-            lookedForLate = QueueClock::now();
+          // New jobs come first. Overdue ones get a turn every two seconds all the same, so that one busy
+          // search cannot leave another's lost job waiting for ever.
+          std::vector<ClaimedJob> jobs;
+          if (QueueClock::now() - lookedForOverdue < 2s) jobs = connection.claimNew(searches);
+          if (jobs.empty()) {
+            jobs = connection.claimOverdue(searches);
+            lookedForOverdue = QueueClock::now();
           }
-          for (const Errand& errand : errands) perform(courier, hand, errand, workers[errand.client]);
+          for (const ClaimedJob& job : jobs) runJob(connection, self, job, workers[job.owner]);
         } catch (const Outage&) {
           std::this_thread::sleep_for(20ms);
-          summonForeman();
+          requestPoll();
         }
       }
     } catch (...) {
-      summonForeman(std::current_exception());
+      requestPoll(std::current_exception());
     }
   }
 
-  void summonForeman(const std::exception_ptr& failure = nullptr) {
+  /// Wakes the supervisor, which throws `failure` if there is one.
+  void requestPoll(const std::exception_ptr& failure = nullptr) {
     const std::scoped_lock lock(mutex_);
     if (failure) failure_ = failure;
-    isStale_ = true;
-    needsForeman_.notify_one();
+    needsPoll_ = true;
+    wakeSupervisor_.notify_one();
   }
 
-  /// Returns false once the workshop has closed.
-  bool awaitClients(Clients& clients) {
+  /// Waits until there are searches to work for. Returns false once the pool has shut down.
+  bool awaitSearches(RemoteSearches& searches) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return isClosed_ || (!isStale_ && !clients_.empty()); });
-    clients = clients_;
-    return !isClosed_;
+    wakeJobThreads_.wait(lock, [&] { return isShutDown_ || (!needsPoll_ && !usable_.empty()); });
+    searches = usable_;
+    return !isShutDown_;
   }
 
-  void assign(Hand& hand, std::optional<Errand> errand) {
+  void setJob(JobThread& self, std::optional<ClaimedJob> job) {
     const std::scoped_lock lock(mutex_);
-    hand.errand = std::move(errand);
-    hand.isCalledOff = isClosed_;
+    NEURULA_ASSERT(self.job.has_value() != job.has_value());
+    self.job = std::move(job);
+    self.isCancelled = isShutDown_;
     lastBusy_ = QueueClock::now();
   }
 
-  void perform(Courier& courier, Hand& hand, const Errand& errand, std::unique_ptr<Worker>& worker) {
+  void runJob(WorkerConnection& connection, JobThread& self, const ClaimedJob& job,
+              std::unique_ptr<Worker>& worker) {
+    NEURULA_ASSERT(job.owner->search != nullptr);
     const QueueClock::time_point start = QueueClock::now();
     std::optional<EpochResult> result;
-    assign(hand, errand);
+    setJob(self, job);
     try {
-      if (!worker) worker = errand.client->search->makeWorker();
-      result = worker->runEpoch(errand.job(), hand.isCalledOff);
+      if (!worker) worker = job.owner->search->makeWorker();
+      result = worker->runEpoch(job.decode(), self.isCancelled);
     } catch (const Error& error) {
-      say(fmt::format("A job failed: {}.", error.message()));
+      notifyIfNew(fmt::format("A job failed: {}.", error.message()));
     }
-    const bool isSpoiled = hand.isCalledOff;
-    assign(hand, std::nullopt);
-    if (isSpoiled) return;
+    const bool wasCancelled = self.isCancelled;
+    setJob(self, std::nullopt);
+    if (wasCancelled) return;
     if (result) lives_ += result->lives;
-    courier.answer(errand, std::move(result), QueueClock::now() - start);
+    connection.answer(job, std::move(result), QueueClock::now() - start);
   }
 
-  const Service& service_;
+  const WorkerOptions& options_;
   const uint64_t secret_ = uint64_t{std::random_device()()} << 32 | std::random_device()();
-  std::vector<Hand> hands_;
+  std::vector<JobThread> threads_;
   std::atomic<uint64_t> lives_ = 0;
 
-  // The foreman's own.
-  Courier courier_;
-  Clients known_;
-  bool hasFailed_ = false;
+  // Only the supervisor uses these.
+  WorkerConnection connection_;
+  RemoteSearches known_;
+  bool lastPollFailed_ = false;
+  std::optional<Outage> serverOutage_;  ///< Set where the server did not answer the last poll at all.
 
+  // The mutex guards these.
   std::mutex mutex_;
-  std::condition_variable changed_, needsForeman_;
-  Clients clients_;
+  std::condition_variable wakeJobThreads_, wakeSupervisor_;
+  RemoteSearches usable_;
   QueueClock::time_point lastBusy_ = QueueClock::now();
-  bool isStale_ = false;
-  bool isClosed_ = false;
+  bool needsPoll_ = false;
+  bool isShutDown_ = false;
   std::exception_ptr failure_;
-  std::string lastSaid_;
+  std::string lastSentence_;
 };
 
 }  // namespace
 
-uint64_t serve(const Service& service, const std::atomic<bool>& stop) { return Workshop(service).run(stop); }
+uint64_t serve(const WorkerOptions& options, const std::atomic<bool>& stop) {
+  return WorkerPool(options).run(stop);
+}
 
 }  // namespace neurula::evolve

@@ -5,10 +5,14 @@
 
 #include <csignal>
 
-#include "support/error.hpp"
+#include "support/assert.hpp"
 #include "support/text.hpp"
 
 namespace neurula::evolve {
+
+Error unreachable(const Outage& outage) {
+  return Error(outage.what(), "start `redis-server` there, or check the URL");
+}
 
 size_t Reply::size() const { return reply_ && reply_->type == REDIS_REPLY_ARRAY ? reply_->elements : 0; }
 
@@ -39,13 +43,13 @@ void Redis::post(const Command& command) {
 }
 
 void Redis::connect() {
-  constexpr timeval kPatience{.tv_sec = 5};
+  constexpr timeval kTimeout{.tv_sec = 5};
   // hiredis writes with no MSG_NOSIGNAL, so a lost server would end the process.
   std::signal(SIGPIPE, SIG_IGN);
-  context_ = {redisConnectWithTimeout(address_.host.c_str(), address_.port, kPatience), redisFree};
+  context_ = {redisConnectWithTimeout(address_.host.c_str(), address_.port, kTimeout), redisFree};
   if (!context_) throw std::bad_alloc();
   repliesDue_ = 0;
-  if (context_->err != 0 || redisSetTimeout(context_.get(), kPatience) != REDIS_OK) fail(context_->errstr);
+  if (context_->err != 0 || redisSetTimeout(context_.get(), kTimeout) != REDIS_OK) fail(context_->errstr);
   if (!address_.user.empty()) {
     send({"AUTH", address_.user, address_.password});
   } else if (!address_.password.empty()) {
@@ -56,6 +60,7 @@ void Redis::connect() {
 }
 
 void Redis::send(const Command& command) {
+  NEURULA_ASSERT(context_ != nullptr && !command.empty());
   std::vector<const char*> words;
   std::vector<size_t> lengths;
   for (const std::string_view word : command) {
@@ -73,7 +78,6 @@ void Redis::send(const Command& command) {
   ++repliesDue_;
 }
 
-/// Reads every reply that is due, and gives the last.
 Reply Redis::receive() {
   std::shared_ptr<redisReply> reply;
   for (; repliesDue_ > 0; --repliesDue_) {
@@ -83,7 +87,7 @@ Reply Redis::receive() {
     if (reply->type != REDIS_REPLY_ERROR) continue;
 
     std::string reason(reply->str, reply->len);
-    reason.resize(std::min(reason.size(), reason.find(", with args")));  // Those could be the password.
+    reason.resize(std::min(reason.size(), reason.find(", with args")));  // They may hold the password.
     for (const char* refusal :
          {"NOAUTH", "WRONGPASS", "NOPERM", "DENIED", "ERR AUTH", "ERR DB", "ERR unknown"}) {
       if (!reason.starts_with(refusal)) continue;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "evolve/queue/address.hpp"
+#include "support/error.hpp"
 
 struct redisContext;
 struct redisReply;
@@ -16,6 +17,9 @@ struct Outage : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The error for an outage that has lasted too long to wait for.
+Error unreachable(const Outage& outage);
+
 /// A reply or a part of one. Whatever is missing, or is of another type, reads as empty.
 class Reply {
  public:
@@ -23,7 +27,7 @@ class Reply {
 
   size_t size() const;
   Reply operator[](size_t index) const;
-  /// In a list of names and values by turns.
+  /// The value after `name`, in a list of names and values by turns.
   Reply field(std::string_view name) const;
   std::string_view text() const;
   int64_t integer() const;
@@ -40,6 +44,7 @@ class Redis {
 
   explicit Redis(QueueAddress address) : address_(std::move(address)) {}
 
+  /// Sends a command, and waits for its reply.
   Reply call(const Command& command);
   /// Sends without waiting. A failure comes out of the next `call`.
   void post(const Command& command);
@@ -49,6 +54,7 @@ class Redis {
  private:
   void connect();
   void send(const Command& command);
+  /// Reads every reply that is due, and returns the last.
   Reply receive();
   [[noreturn]] void fail(const std::string& reason);
 

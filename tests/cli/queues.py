@@ -74,7 +74,7 @@ class Process:
         assert self.popen.wait(timeout=240) == status, self.log.read_text()
 
 
-class Report:
+class WorkerMessage:
     """The bytes of a worker's report that holds a result, with the places of some of its parts."""
 
     def __init__(self, message):
@@ -119,7 +119,7 @@ class RelayedConnection(socketserver.StreamRequestHandler):
                 words = [
                     self.rfile.read(int(self.rfile.readline()[1:]) + 2)[:-2] for _ in range(int(header[1:]))
                 ]
-                if words[0] == b"XADD" and (report := Report(words[-1])).has_result:
+                if words[0] == b"XADD" and (report := WorkerMessage(words[-1])).has_result:
                     self.server.results += 1
                     for message in self.server.meddle(report, self.server.results):
                         self.server.target.client.execute_command(*words[:-1], message)

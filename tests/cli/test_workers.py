@@ -195,14 +195,23 @@ def test_a_killed_coordinator_resumes(server, launch, worker, search, ends_as_a_
 
 
 def test_redis_restarts_empty(server, worker, search, ends_as_a_local_run):
-    coordinator, hand = search(), worker(server)
+    coordinator, remote = search(), worker(server)
     wait_until(Path("run/best.genome").exists)
     server.kill()
     coordinator.await_saying("Trying again")
-    hand.await_saying("Trying again")
+    remote.await_saying("Trying again")
     server.start()
     coordinator.await_saying("is back")
     server.client.flushall()
+    ends_as_a_local_run(coordinator)
+
+
+@pytest.mark.parametrize("kind", ["notice", "jobs", "results"])
+def test_a_deleted_key_is_written_again(server, worker, search, ends_as_a_local_run, kind):
+    coordinator = search()
+    coordinator.await_saying("Waiting for a worker")
+    assert server.client.delete(server.key(kind)) == 1
+    worker(server)
     ends_as_a_local_run(coordinator)
 
 
@@ -254,9 +263,9 @@ def test_a_worker_reads_no_file_for_a_search(server, worker, search):
     texts = [text.encode() for pair in sorted(settings.items()) for text in pair]
     message = struct.pack("<BQ", 1, len(settings)) + b"".join(struct.pack("<Q", len(t)) + t for t in texts)
     server.client.hset(server.key("notice"), "settings", message)
-    hand = worker(server)
-    hand.ends_with(2)
-    assert hand.said("this world may name no file")
+    remote = worker(server)
+    remote.ends_with(2)
+    assert remote.said("this world may name no file")
 
 
 def test_a_worker_survives_damaged_jobs(server, worker, search, ends_as_a_local_run):
@@ -282,10 +291,10 @@ def test_the_manuals_safe_set_up_works_and_keeps_passwords_secret(make_server, l
     )
     place = f"127.0.0.1:{server.port}"
 
-    hand = launch(
+    remote = launch(
         "worker", "--queue", f"redis://worker@{place}", env=os.environ | {"NEURULA_QUEUE_PASSWORD": "hunter2"}
     )
-    hand.await_saying("Waiting for a search")
+    remote.await_saying("Waiting for a search")
     launch("evolve", "parity3", "--out", "run", "--queue", f"redis://search:{ENCODED}@{place}").ends_with(0)
     assert server.client.keys() == []
     assert server.client.acl_log() == []
@@ -313,6 +322,13 @@ def test_a_search_with_no_server_fails_before_it_makes_anything(server):
 
 def test_an_idle_worker_can_end_by_itself(server, worker):
     worker(server, "--idle-exit", 1).ends_with(0)
+
+
+def test_an_idle_worker_that_has_no_server_fails(server, worker):
+    server.kill()
+    stranded = worker(server, "--idle-exit", 1)
+    stranded.ends_with(2)
+    assert stranded.said(f"error: cannot use {server.url}: Connection refused")
 
 
 def test_progress_shows_each_workers_rate(server, worker):

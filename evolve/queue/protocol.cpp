@@ -1,4 +1,4 @@
-#include "evolve/queue/board.hpp"
+#include "evolve/queue/protocol.hpp"
 
 #include <fmt/format.h>
 
@@ -19,15 +19,15 @@ void requireWithinLimit(std::string_view bytes) {
 
 }  // namespace
 
-Board::Board(std::string_view itsId)
-    : id(itsId),
+SearchKeys::SearchKeys(std::string_view searchId)
+    : id(searchId),
       notice(fmt::format("neurula:{}:notice", id)),
       jobs(fmt::format("neurula:{}:jobs", id)),
       results(fmt::format("neurula:{}:results", id)) {}
 
-std::string idOf(uint64_t ticket) { return fmt::format("{}-0", ticket); }
-uint64_t ticketOf(std::string_view id) {
-  return parseNumber<uint64_t>(id.substr(0, id.find('-'))).value_or(0);
+std::string entryIdOf(uint64_t jobNumber) { return fmt::format("{}-0", jobNumber); }
+uint64_t jobNumberOf(std::string_view entryId) {
+  return parseNumber<uint64_t>(entryId.substr(0, entryId.find('-'))).value_or(0);
 }
 
 std::string refusalField(std::string_view worker) { return fmt::format("refused:{}", worker); }
@@ -45,12 +45,12 @@ Message fromMessage(std::string_view bytes) {
   return unpack<Message>(bytes);
 }
 
-template Bytes toMessage(const SearchSettings&);
+template Bytes toMessage(const StoredSettings&);
 template Bytes toMessage(const EpochJob&);
-template Bytes toMessage(const Report&);
-template SearchSettings fromMessage(std::string_view);
+template Bytes toMessage(const WorkerMessage&);
+template StoredSettings fromMessage(std::string_view);
 template EpochJob fromMessage(std::string_view);
-template Report fromMessage(std::string_view);
+template WorkerMessage fromMessage(std::string_view);
 
 bool isPlausible(const EpochJob& job, const Pace& pace) {
   return job.quota <= job.limit && job.limit <= pace.longestEpoch + pace.longestTrial;
