@@ -1,5 +1,7 @@
 #include "support/settings.hpp"
 
+#include "support/numbers.hpp"
+
 namespace neurula {
 namespace {
 
@@ -9,8 +11,8 @@ namespace {
 }
 
 template <class Number>
-Number parseWithin(const Assignment& assignment, Bounds bounds, std::string_view what) {
-  const std::optional<Number> value = parseNumber<Number>(assignment.value);
+Number requireWithin(std::optional<Number> value, const Assignment& assignment, Bounds bounds,
+                     std::string_view what) {
   const auto low = static_cast<Number>(bounds.low);
   const auto high = static_cast<Number>(bounds.high);
   if (value && *value >= low && (bounds.highExcluded ? *value < high : *value <= high)) return *value;
@@ -27,11 +29,11 @@ Assignment Assignment::parse(std::string_view text) {
 }
 
 void parseValue(const Assignment& assignment, Bounds bounds, float& target) {
-  target = parseWithin<float>(assignment, bounds, "a number") + 0.0F;  // -0 becomes 0.
+  target = requireWithin(parseFloat(assignment.value), assignment, bounds, "a number");
 }
 
 void parseValue(const Assignment& assignment, Bounds bounds, uint32_t& target) {
-  target = parseWithin<uint32_t>(assignment, bounds, "a whole number");
+  target = requireWithin(parseNumber<uint32_t>(assignment.value), assignment, bounds, "a whole number");
 }
 
 void parseValue(const Assignment& assignment, Bounds /*bounds*/, bool& target) {
@@ -42,9 +44,7 @@ void parseValue(const Assignment& assignment, Bounds /*bounds*/, bool& target) {
 uint32_t parseChoice(const Assignment& assignment, std::span<const std::string_view> choices) {
   for (uint32_t index = 0; index < choices.size(); ++index)
     if (equalsIgnoringCase(assignment.value, choices[index])) return index;
-  throw assignment.origin.error(
-      fmt::format("{} cannot be {}", quote(assignment.name), quote(assignment.value)),
-      fmt::format("choose from {}", fmt::join(choices, ", ")));
+  refuse(assignment, fmt::format("choose from {}", fmt::join(choices, ", ")));
 }
 
 }  // namespace neurula

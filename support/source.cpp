@@ -49,9 +49,12 @@ Location Source::locate(uint32_t offset) const {
 
 uint32_t Source::offsetOf(Location location) const {
   const Span span = line(std::min(std::max(location.line, firstLine_) - firstLine_, lineCount() - 1));
-  uint32_t offset = span.begin;
-  for (uint32_t column = 1; column < location.column && offset < span.end; ++column)
-    offset += std::max<size_t>(1, characterLength(text().substr(offset)));
+  const size_t wanted = charactersBefore(span.begin) + std::max(location.column, 1U) - 1;
+  // The walk starts from the last running count before the character, so that it is short on any line.
+  const size_t interval = std::ranges::upper_bound(characterCounts_, wanted) - characterCounts_.begin() - 1;
+  uint32_t offset = std::clamp<size_t>(interval * kCountInterval, span.begin, span.end);
+  for (size_t seen = charactersBefore(offset); offset < span.end; ++offset)
+    if (!isContinuationByte(text_[offset]) && seen++ == wanted) break;
   return offset;
 }
 

@@ -1,8 +1,10 @@
 """Tasks that are rows of inputs and expected outputs."""
 
+import math
 import os
 from abc import ABC, abstractmethod
-from typing import ClassVar, Self
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +14,9 @@ from ._arguments import FilePath
 
 MOST_PORTS = 4096
 MOST_STEPS = 4_000_000_000
+MOST_VALUES = 2**27
+# A scaler's rounding can leave a level just outside 0 to 1. A CSV file has the same allowance.
+ROUNDING_ERROR = 1e-6
 
 
 class Task(ABC):
@@ -21,17 +26,33 @@ class Task(ABC):
     def _source(self) -> _core.Task: ...
 
 
+def _count_values(values: Any) -> int:
+    """The size of an array or of nested lists, found without converting them. An empty row counts as one."""
+    if hasattr(values, "shape"):
+        return math.prod(max(1, length) for length in values.shape)
+    if isinstance(values, Sequence) and not isinstance(values, str) and len(values) > 0:
+        return len(values) * _count_values(values[0])
+    return 1
+
+
+def _with_nan_for_masked(values: Any, dtype: type[np.floating[Any]]) -> NDArray[Any]:
+    parts = values if isinstance(values, list | tuple) else [values]
+    if any(isinstance(part, np.ma.MaskedArray) for part in parts):
+        values = np.ma.MaskedArray(values, dtype=dtype).filled(np.nan)  # type: ignore[no-untyped-call]
+    return np.asarray(values, dtype=dtype)
+
+
 def _levels(name: str, values: ArrayLike, *, has_gaps: bool) -> NDArray[np.float32]:
-    array = np.asarray(values, dtype=np.float32)
+    array = _with_nan_for_masked(values, np.float32)
     if array.ndim == 1:
         array = array[:, np.newaxis]
     if array.ndim != 2 or len(array) == 0 or array.shape[1] > MOST_PORTS:
         raise _core.Error(f"`{name}` has the shape {array.shape}: give rows of at most {MOST_PORTS:,} values")
-    wrong = ~((array >= 0) & (array <= 1) | (has_gaps & np.isnan(array)))
+    wrong = ~((array >= -ROUNDING_ERROR) & (array <= 1 + ROUNDING_ERROR) | (has_gaps & np.isnan(array)))
     if wrong.any():
         row, column = np.argwhere(wrong)[0]
         raise _core.Error(f"`{name}[{row}, {column}]` is {array[row, column]}: give a number from 0 to 1")
-    return array + np.float32(0)  # -0 becomes 0.
+    return np.clip(array, 0, 1) + np.float32(0)  # -0 becomes 0.
 
 
 class _Rows(Task):
@@ -39,9 +60,11 @@ class _Rows(Task):
     _file: tuple[bytes, bytes] | None = None
 
     def _take(self, inputs: ArrayLike, outputs: ArrayLike, steps: ArrayLike) -> None:
+        if _count_values(inputs) + _count_values(outputs) > MOST_VALUES or _count_values(steps) > MOST_VALUES:
+            raise _core.Error(f"the rows pass the limit of {MOST_VALUES:,} values")
         sensed = _levels("inputs", inputs, has_gaps=False)
         expected = _levels("outputs", outputs, has_gaps=True)
-        held = np.asarray(steps, dtype=np.float64)
+        held = _with_nan_for_masked(steps, np.float64)
         if len(sensed) != len(expected) or held.shape not in [(), (len(sensed),)]:
             raise _core.Error(f"`inputs` has {len(sensed):,} rows, and the other arguments must have as many")
         self._steps = np.broadcast_to(held, len(sensed))
@@ -66,7 +89,8 @@ class _Rows(Task):
 class Table(_Rows):
     """A truth table, whose rows are shown in a shuffled order, or an embryo's training set.
 
-    Both arrays have a row for each case, with values from 0 to 1. An output that is NaN is not scored.
+    Both arrays have a row for each case, with values from 0 to 1. An output that is NaN or masked
+    is not scored.
     """
 
     _is_table = True
@@ -78,8 +102,8 @@ class Table(_Rows):
 class Schedule(_Rows):
     """Rows that are held in turn, each for its number of `steps`.
 
-    Values are from 0 to 1. An output that is NaN is not scored. A network needs some tens of steps to grow,
-    so start with a row that is not.
+    Values are from 0 to 1. An output that is NaN or masked is not scored. A network needs some tens of steps
+    to grow, so start with a row that is not.
     """
 
     _is_table = False

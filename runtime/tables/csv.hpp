@@ -11,23 +11,33 @@ struct csv_parser;
 
 namespace neurula {
 
-/// Splits the lines of a source into trimmed, unquoted cells.
-class CsvLines {
+/// Splits a source into records of trimmed, unquoted cells. A record is one line, unless a quoted cell in it
+/// has line breaks.
+class CsvReader {
  public:
-  explicit CsvLines(const Source& source);
-  ~CsvLines();
+  explicit CsvReader(const Source& source);
+  ~CsvReader();
 
-  /// The cells stay valid until the next call.
-  std::span<const std::string> split(uint32_t line, char separator);
-  /// Where a cell of the last line stands. Past the last cell, it is the end of the line.
+  /// Reads the record that starts on `line`, counted from 0. The cells stay valid until the next call.
+  std::span<const std::string> read(uint32_t line, char separator);
+
+  // These are about the record that was read last.
+
+  /// Whether it opens a quote that is not closed within a hundred lines.
+  bool hasOpenQuote() const { return !isClosed_; }
+  /// The line on which the next record starts.
+  uint32_t nextLine() const { return nextLine_; }
+  /// Where a cell stands. Past the last cell, it is the end of the record.
   Span spanOf(size_t cell) const;
 
  private:
   const Source& source_;
   std::unique_ptr<csv_parser> parser_;
   std::vector<std::string> cells_;
-  Span line_;
+  Span record_;
+  uint32_t nextLine_ = 0;
   char separator_ = ',';
+  bool isClosed_ = true;
 };
 
 }  // namespace neurula

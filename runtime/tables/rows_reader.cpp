@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "compiler/ir/operand.hpp"
 #include "runtime/tables/csv.hpp"
 #include "support/error.hpp"
+#include "support/numbers.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -25,16 +27,64 @@ constexpr size_t kMostValues = kScheduleLimitInMiB << 19;
 
 bool isBlank(std::span<const std::string> cells) { return std::ranges::all_of(cells, &std::string::empty); }
 
+/// Whether a cell is empty, or has what R, pandas, a spreadsheet or a database writes for a missing value.
+bool isMissing(std::string_view cell) {
+  constexpr std::array<std::string_view, 9> kMarks{"",    "NA",   "N/A",  "#N/A", "<NA>",
+                                                   "NaN", "-NaN", "null", "None"};
+  return std::ranges::any_of(kMarks, [&](std::string_view mark) { return equalsIgnoringCase(cell, mark); });
+}
+
+/// A number as `parseFloat` takes it, from a cell that may have a plus sign, a decimal comma, or a truth
+/// value.
+std::string plainNumber(std::string_view cell) {
+  if (equalsIgnoringCase(cell, "true")) return "1";
+  if (equalsIgnoringCase(cell, "false")) return "0";
+  std::string plain(cell.substr(cell.starts_with('+') ? 1 : 0));
+  std::ranges::replace(plain, ',', '.');
+  return plain;
+}
+
+std::optional<float> levelIn(std::string_view cell) {
+  const std::optional<float> level = parseLevel(cell);
+  return level ? level : parseLevel(plainNumber(cell));
+}
+
+/// Whether cells that stand above the header are values and no title: all numbers, and not one such as a
+/// year.
+bool looksLikeRow(std::span<const std::string> cells) {
+  size_t numbers = 0;
+  bool hasLevel = false;
+  for (const std::string& cell : cells) {
+    if (isMissing(cell)) continue;
+    if (!parseFloat(plainNumber(cell))) return false;
+    ++numbers;
+    hasLevel = hasLevel || levelIn(cell);
+  }
+  return numbers > 1 || hasLevel;
+}
+
+/// A heading that a spreadsheet has wrapped, on one line again.
+std::string unwrapped(std::string heading) {
+  std::erase(heading, '\n');
+  return std::string(trim(heading));
+}
+
+/// Whether a heading is none, or what pandas puts in the place of none.
+bool isUnnamed(std::string_view heading) { return heading.empty() || heading.starts_with("Unnamed: "); }
+
 class RowsReader {
  public:
   RowsReader(const Source& source, RowsKind kind, const PortNames& sensors, const PortNames& actuators)
-      : source_(source), lines_(source), kind_(kind), sensors_(sensors), actuators_(actuators) {}
+      : source_(source), csv_(source), kind_(kind), sensors_(sensors), actuators_(actuators) {}
 
   Rows read() && {
     const uint32_t header = findHeader();
     readHeader(header);
-    for (uint32_t line = header + 1; line < source_.lineCount(); ++line) readRow(line);
+    const uint32_t firstRow = csv_.nextLine();
+    refuseRowsAbove(header);
+    for (uint32_t line = firstRow; line < source_.lineCount(); line = csv_.nextLine()) readRow(line);
     if (rows_.size() == 0) throw Error(source_, source_.line(header), "there are no rows under this header");
+    refuseLevelsAsIndex(header);
     return std::move(rows_);
   }
 
@@ -62,8 +112,9 @@ class RowsReader {
       if (source_.line(line).empty()) continue;
       ++looked;
       for (const char separator : {',', ';', '\t'}) {
-        const auto known = std::ranges::count_if(
-            lines_.split(line, separator), [&](const auto& cell) { return recognise(cell).has_value(); });
+        const auto known = std::ranges::count_if(csv_.read(line, separator), [&](const auto& cell) {
+          return recognise(unwrapped(cell)).has_value();
+        });
         if (known <= most) continue;
         most = known;
         header = line;
@@ -78,8 +129,37 @@ class RowsReader {
   }
 
   [[noreturn]] void fail(size_t cell, std::string_view message, std::string_view hint = {}) const {
-    throw Error(source_, lines_.spanOf(cell), message, hint);
+    throw Error(source_, csv_.spanOf(cell), message, hint);
   }
+
+  std::span<const std::string> readRecord(uint32_t line) {
+    const std::span<const std::string> cells = csv_.read(line, separator_);
+    if (csv_.hasOpenQuote()) throw Error(source_, source_.line(line), "a quote in this row is never closed");
+    return cells;
+  }
+
+  void refuseRowsAbove(uint32_t header) {
+    for (uint32_t line = 0; line < header; ++line) {
+      const std::span<const std::string> cells = csv_.read(line, separator_);
+      if (!looksLikeRow(cells.subspan(std::min(indexColumns_, cells.size())))) continue;
+      throw Error(
+          source_, source_.line(line),
+          fmt::format("this row of values stands above the header, which is on line {}", lineNumber(header)),
+          "move the header above every row");
+    }
+  }
+
+  /// An index tells rows apart. An unnamed column of levels that repeat is an input that has lost its name.
+  void refuseLevelsAsIndex(uint32_t header) {
+    if (indexLevels_.size() != rows_.size()) return;
+    std::ranges::sort(indexLevels_);
+    if (std::ranges::adjacent_find(indexLevels_) == indexLevels_.end()) return;
+    const uint32_t start = source_.line(header).begin;
+    throw Error(source_, {start, start}, "the first column has values from 0 to 1, but no name",
+                "name it if it is a sensor or an actuator, and otherwise remove it");
+  }
+
+  uint32_t lineNumber(uint32_t line) const { return firstLineNumber_ + line; }
 
   std::vector<std::string> expectedNames() const {
     std::vector<std::string> names = sensors_.value_or(std::vector<std::string>{"spt0", "spt1"});
@@ -102,17 +182,17 @@ class RowsReader {
   }
 
   void readHeader(uint32_t line) {
-    const std::span<const std::string> cells = lines_.split(line, separator_);
-    headings_.assign(cells.begin(), cells.end());
+    std::ranges::transform(readRecord(line), std::back_inserter(headings_), unwrapped);
+    indexColumns_ = std::ranges::find_if_not(headings_, isUnnamed) - headings_.begin();
     rows_.sensors = sensors_ ? sensors_->size() : 0;
     rows_.actuators = actuators_ ? actuators_->size() : 0;
     std::set<Column> seen;
-    for (size_t cell = 0; cell < cells.size(); ++cell) {
+    for (size_t cell = 0; cell < headings_.size(); ++cell) {
       columns_.emplace_back();
-      if (cells[cell].empty()) continue;
-      const Column column = columns_.back().emplace(readColumn(cell, cells[cell]));
+      if (isUnnamed(headings_[cell])) continue;
+      const Column column = columns_.back().emplace(readColumn(cell, headings_[cell]));
       if (!seen.insert(column).second)
-        fail(cell, fmt::format("the column {} is there twice", quote(cells[cell])));
+        fail(cell, fmt::format("the column {} is there twice", quote(headings_[cell])));
       if (column.is(Kind::SensorType)) rows_.sensors = std::max(rows_.sensors, column.index() + 1);
       if (column.is(Kind::ActuatorType)) rows_.actuators = std::max(rows_.actuators, column.index() + 1);
     }
@@ -144,31 +224,25 @@ class RowsReader {
   }
 
   float readLevel(size_t cell, std::string_view text) const {
-    std::optional<float> level = parseNumber<float>(text);
-    if (!level) {
-      std::string plain(text.substr(text.starts_with('+') ? 1 : 0));
-      std::ranges::replace(plain, ',', '.');
-      level = parseNumber<float>(plain);
-      if (equalsIgnoringCase(text, "true")) level = 1;
-      if (equalsIgnoringCase(text, "false")) level = 0;
-    }
-    if (level && *level >= 0 && *level <= 1) return *level + 0.0F;  // -0 becomes 0.
+    if (const std::optional<float> level = levelIn(text)) return *level;
     fail(cell,
          fmt::format("the column {} has {}", quote(headings_[cell]), text.empty() ? "no value" : quote(text)),
          "give a number from 0 to 1");
   }
 
   void readRow(uint32_t line) {
-    const std::span<const std::string> cells = lines_.split(line, separator_);
-    if (isBlank(cells)) return;
+    const std::span<const std::string> cells = readRecord(line);
+    if (isBlank(cells.subspan(std::min(indexColumns_, cells.size())))) return;
     const size_t start = rows_.values.size();
     if (start + rows_.sensors + rows_.actuators > kMostValues)
       fail(0, fmt::format("the rows pass the limit of {}", counted(kMostValues, "value")),
            "each has one for every sensor and actuator");
     rows_.values.resize(start + rows_.sensors + rows_.actuators, kUnscored);
     rows_.steps.push_back(1);
-    rows_.lines.push_back(source_.locate(0).line + line);
-    for (size_t cell = 0; cell < std::max(cells.size(), columns_.size()); ++cell) {
+    rows_.lines.push_back(lineNumber(line));
+    if (const std::optional<float> level = indexColumns_ == 1 ? levelIn(cells[0]) : std::nullopt)
+      indexLevels_.push_back(*level);
+    for (size_t cell = indexColumns_; cell < std::max(cells.size(), columns_.size()); ++cell) {
       const std::string_view text = cell < cells.size() ? cells[cell] : std::string_view();
       const std::optional<Column> column = cell < columns_.size() ? columns_[cell] : std::nullopt;
       if (!column) {
@@ -179,20 +253,24 @@ class RowsReader {
         rows_.steps.back() = readSteps(cell, text);
       } else if (column->is(Kind::SensorType)) {
         rows_.values[start + column->index()] = readLevel(cell, text);
-      } else if (!text.empty()) {
+      } else if (!isMissing(text)) {
         rows_.values[start + rows_.sensors + column->index()] = readLevel(cell, text);
       }
     }
   }
 
   const Source& source_;
-  CsvLines lines_;
+  CsvReader csv_;
   RowsKind kind_;
   const PortNames& sensors_;
   const PortNames& actuators_;
+  uint32_t firstLineNumber_ = source_.locate(0).line;
   char separator_ = ',';
   std::vector<std::string> headings_;
   std::vector<std::optional<Column>> columns_;  ///< Nothing for a column with no heading.
+  /// How many unnamed columns come first. They hold the rows' index, as pandas and R write it.
+  size_t indexColumns_ = 0;
+  std::vector<float> indexLevels_;  ///< The cells of a single index column that could be levels.
   uint64_t totalSteps_ = 0;
   Rows rows_;
 };

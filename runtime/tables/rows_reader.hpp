@@ -14,8 +14,8 @@ using PortNames = std::optional<std::vector<std::string>>;
 
 enum class RowsKind : uint8_t { Schedule, TruthTable };
 
-/// Reads a CSV file as people save it: with commas, semicolons or tabs, a title, empty rows, and columns in
-/// any order and letter case. Throws a located `Error` for what is wrong or ambiguous.
+/// Reads a CSV file as people save it: with commas, semicolons or tabs, a title, empty rows, an unnamed
+/// index, and columns in any order and letter case. Throws a located `Error` for what is wrong or ambiguous.
 Rows readRows(const Source& source, RowsKind kind, const PortNames& sensors, const PortNames& actuators);
 
 }  // namespace neurula

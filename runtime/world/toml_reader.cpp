@@ -89,6 +89,7 @@ std::vector<std::pair<std::string, Origin>> TomlReader::texts(const toml::table&
 }
 
 std::string TomlReader::asWritten(const toml::node& node) const {
+  if (node.is_integer()) return fmt::to_string(node.as_integer()->get());  // It may be in another base.
   std::string written(source_->text(originOf(node.source()).span));
   if (node.is_number()) std::erase(written, '_');
   if (written.starts_with('+')) written.erase(0, 1);

@@ -24,6 +24,12 @@ TEST(Schedule, ReadsFilesAsPeopleSaveThem) {
            "My trial, steps, and so on\n,,,\n\nsteps,spt0,spt1,apt0\n\n60,0,0.5,\n,,,\n3,1,0,1\n\n",
            "APT0, Spt1 ,STEPS,spt0\n,.5,60.0,-0\nTRUE,false,3,+1\n",
            ",steps,spt0,spt1,apt0,\n,60,0,5e-1\n,3,1,0,1,\n",
+           ",steps,spt0,spt1,apt0\n0,60,0,0.5,\n1,3,1,0,1\n",
+           "\"\",\"steps\",\"spt0\",\"spt1\",\"apt0\"\n\"rest\",60,0,0.5,NA\n\"2\",3,1,0,1\n",
+           ",Unnamed: 0,steps,spt0,spt1,apt0\n0,a,60,0,0.5,nan\n0,b,3,1,0,1\n",
+           "steps,spt0,spt1,apt0\n60,1e-60,0.5,#N/A\n3,1.0000001,-5.9604645e-08,1\n",
+           "\"Two\r\nlines\"\r\n\"steps\r\n\",\"spt\r\n0\",spt1,apt0\r\n60,0,0.5,\r\n3,1,0,1\r\n",
+           "2024,,,\n\"An open quote\nsteps,spt0,spt1,apt0\n60,0,0.5,\n3,1,0,1\n",
        })
     EXPECT_EQ(normalised(variant), clean) << variant;
   EXPECT_EQ(normalised("steps,Food,bell,apt0\n60,0.5,0,\n3,0,1,1\n", {{"bell", "food"}}), clean);
@@ -41,12 +47,28 @@ TEST(Schedule, SaysWhereItIsWrong) {
       {"steps;spt0\n1.000;0", "test:2:1: error: the column `steps` has `1.000`"},
       {"steps,spt0\n-1,0", "test:2:1: error: the column `steps` has `-1`"},
       {"steps,spt0\n3000000000,0\n3000000000,0", "test:3:1: error: the schedule passes the limit"},
+      {"spt0,apt0\n1.001,0", "test:2:1: error: the column `spt0` has `1.001`"},
+      {"spt0,apt0\n1e60,0", "test:2:1: error: the column `spt0` has `1e60`"},
+      {"spt0,apt0\nNA,0", "test:2:1: error: the column `spt0` has `NA`"},
+      {"Title\n0,0\nspt0,apt0\n1,1",
+       "test:2:1: error: this row of values stands above the header, which is on line 3"},
+      {"a,1,\n,spt0,apt0\nb,1,1", "test:1:1: error: this row of values stands above the header"},
+      {"spt0,apt0\n0,1\nspt0,spt1,apt0\n1,1,1",
+       "test:2:1: error: this row of values stands above the header"},
+      {",spt0,apt0\n0,0,0\n0,1,1\n1,0,1",
+       "test:1:1: error: the first column has values from 0 to 1, but no name"},
+      {"spt0,apt0\n0,0\n\"0,1\n1,1", "test:3:1: error: a quote in this row is never closed"},
       {"spt0,apt0\n", "there are no rows"},
       {"0,1\n1,0", "no line is a header"},
       {"", "no line is a header"},
   };
   for (const auto& entry : cases)
     EXPECT_THAT([&] { normalised(entry.first); }, ThrowsMessage<Error>(HasSubstr(entry.second)));
+}
+
+TEST(Schedule, KnowsTheLineOfEachRow) {
+  const Source embedded("world.toml", "Title\n\"spt0\n\",apt0\n0,1\n\n1,0\n", 10);
+  EXPECT_THAT(readRows(embedded, RowsKind::TruthTable, {}, {}).lines, ::testing::ElementsAre(13, 15));
 }
 
 struct StimulusRecorder final : Observer {
