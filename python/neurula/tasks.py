@@ -29,7 +29,7 @@ class Task(ABC):
 def _count_values(values: Any) -> int:
     """The size of an array or of nested lists, found without converting them. An empty row counts as one."""
     if hasattr(values, "shape"):
-        return math.prod(max(1, length) for length in values.shape)
+        return math.prod(max(1, int(length)) for length in values.shape)
     if isinstance(values, Sequence) and not isinstance(values, str) and len(values) > 0:
         return len(values) * _count_values(values[0])
     return 1

@@ -6,7 +6,6 @@ import pytest
 from conftest import WIRE
 from neurula import _spaces as spaces
 
-
 pytestmark = pytest.mark.filterwarnings("error")
 
 
