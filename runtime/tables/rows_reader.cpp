@@ -63,10 +63,16 @@ bool looksLikeRow(std::span<const std::string> cells) {
   return numbers > 1 || hasLevel;
 }
 
-/// A heading that a spreadsheet has wrapped, on one line again.
-std::string unwrapped(std::string heading) {
-  std::erase(heading, '\n');
-  return std::string(trim(heading));
+/// The words of a heading, which spaces or line breaks separate, with `glue` between them.
+std::string joinWords(std::string_view heading, std::string_view glue) {
+  std::string joined;
+  bool afterGap = false;
+  for (const char c : heading) {
+    const bool isGap = c == ' ' || c == '\n';
+    if (!isGap) joined.append(afterGap && !joined.empty() ? glue : "").push_back(c);
+    afterGap = isGap;
+  }
+  return joined;
 }
 
 /// Whether a heading is none, or what pandas puts in the place of none.
@@ -91,7 +97,7 @@ class RowsReader {
  private:
   const PortNames& namesOf(Kind kind) const { return kind == Kind::SensorType ? sensors_ : actuators_; }
 
-  std::optional<Column> recognise(std::string_view name) const {
+  std::optional<Column> columnNamed(std::string_view name) const {
     if (equalsIgnoringCase(name, "steps")) return kStepsColumn;
     const std::optional<ir::SubstrateName> substrate = ir::parseSubstrate(name);
     for (const Kind kind : {Kind::SensorType, Kind::ActuatorType}) {
@@ -103,6 +109,12 @@ class RowsReader {
     return std::nullopt;
   }
 
+  /// `Door bell`, on one line or wrapped, is `door_bell` or else `doorbell`.
+  std::optional<Column> recognise(std::string_view heading) const {
+    const std::optional<Column> column = columnNamed(joinWords(heading, "_"));
+    return column ? column : columnNamed(joinWords(heading, ""));
+  }
+
   /// The header is the line that names the most columns, under the separator that makes it do so.
   uint32_t findHeader() {
     std::optional<uint32_t> header;
@@ -112,9 +124,8 @@ class RowsReader {
       if (source_.line(line).empty()) continue;
       ++looked;
       for (const char separator : {',', ';', '\t'}) {
-        const auto known = std::ranges::count_if(csv_.read(line, separator), [&](const auto& cell) {
-          return recognise(unwrapped(cell)).has_value();
-        });
+        const auto known = std::ranges::count_if(
+            csv_.read(line, separator), [&](const auto& cell) { return recognise(cell).has_value(); });
         if (known <= most) continue;
         most = known;
         header = line;
@@ -182,7 +193,7 @@ class RowsReader {
   }
 
   void readHeader(uint32_t line) {
-    std::ranges::transform(readRecord(line), std::back_inserter(headings_), unwrapped);
+    std::ranges::copy(readRecord(line), std::back_inserter(headings_));
     indexColumns_ = std::ranges::find_if_not(headings_, isUnnamed) - headings_.begin();
     rows_.sensors = sensors_ ? sensors_->size() : 0;
     rows_.actuators = actuators_ ? actuators_->size() : 0;

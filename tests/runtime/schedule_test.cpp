@@ -33,6 +33,9 @@ TEST(Schedule, ReadsFilesAsPeopleSaveThem) {
        })
     EXPECT_EQ(normalised(variant), clean) << variant;
   EXPECT_EQ(normalised("steps,Food,bell,apt0\n60,0.5,0,\n3,0,1,1\n", {{"bell", "food"}}), clean);
+  EXPECT_EQ(
+      normalised("steps,Dog food,\"Door\nbell\",apt0\n60,0.5,0,\n3,0,1,1\n", {{"door_bell", "dog_food"}}),
+      clean);
 }
 
 TEST(Schedule, SaysWhereItIsWrong) {
