@@ -73,7 +73,7 @@ void printCosts(const QueueAddress& address, const EvolveRequest& request) {
   result.nominates = false;
 
   const Notifier ignore = [](const std::string& /*sentence*/) {};
-  const auto makeInstant = [&](const SearchSettings& /*settings*/) {
+  const auto makeInstant = [&](const StoredSettings& /*settings*/) {
     return std::make_unique<InstantSearch>(*real, result);
   };
   std::atomic<bool> isOver = false;

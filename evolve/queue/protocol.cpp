@@ -59,6 +59,7 @@ bool isPlausible(const EpochJob& job, const Pace& pace) {
 bool isPlausible(const EpochResult& result, const EpochJob& job, Worker& worker) {
   const bool spentItsQuota = result.lives >= job.quota || (result.nominates && result.lives > 0);
   if (!spentItsQuota || result.lives > job.limit || !std::isfinite(result.best.merit) ||
+      !std::isfinite(result.best.noise) || !isPlausibleScore(result.best.fitness) ||
       !isPlausibleScore(result.meanFitness) || !isPlausibleScore(result.diversity))
     return false;
   try {

@@ -30,7 +30,7 @@ constexpr const char* kSchema = R"(
 )";
 
 /// SQLite does not notice a changed byte inside a value.
-int64_t checksumOf(const Store::Settings& settings, const Bytes& state) {
+int64_t checksumOf(const StoredSettings& settings, const Bytes& state) {
   uint64_t sum = XXH3_64bits(state.data(), state.size());
   for (const auto& [name, value] : settings)
     for (const std::string* text : {&name, &value})
@@ -46,7 +46,7 @@ void execute(SQLite::Database& database, const char* sql, const Values&... value
 }
 
 /// Returns the checksum.
-int64_t writeProgress(SQLite::Database& database, const Store::Settings& settings,
+int64_t writeProgress(SQLite::Database& database, const StoredSettings& settings,
                       const Store::Progress& progress) {
   const Bytes state = pack(std::pair(progress.checkpoint, progress.result));
   SQLite::Statement statement(
@@ -87,7 +87,7 @@ auto translatingErrors(const Path& path, Action action) {
 
 }  // namespace
 
-void Store::create(const Path& path, const Settings& settings, uint64_t maxLives) {
+void Store::create(const Path& path, const StoredSettings& settings, uint64_t maxLives) {
   const Path temporary = temporaryPathOf(path);
   std::filesystem::remove(temporary);
   translatingErrors(path, [&] {
@@ -127,9 +127,9 @@ Store::Store(Path path) : path_(std::move(path)) {
 
 Store::~Store() = default;
 
-Store::Settings Store::settings() const {
+StoredSettings Store::settings() const {
   return translatingErrors(path_, [&] {
-    Settings settings;
+    StoredSettings settings;
     for (SQLite::Statement query(*database_, "SELECT name, value FROM settings"); query.executeStep();)
       settings[query.getColumn(0).getString()] = query.getColumn(1).getString();
     return settings;

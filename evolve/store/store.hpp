@@ -1,8 +1,7 @@
 #pragma once
 
-#include <map>
-
 #include "evolve/checkpoint.hpp"
+#include "evolve/stored_settings.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -28,7 +27,6 @@ struct RunResult {
 class Store {
  public:
   static constexpr int kVersion = 2;
-  using Settings = std::map<std::string, std::string>;
 
   /// Another program has kept the store locked. Nothing has changed, and a later try may succeed.
   struct Busy : Error {
@@ -52,12 +50,12 @@ class Store {
   };
 
   /// The file appears only once it holds the settings.
-  static void create(const Path& path, const Settings& settings, uint64_t maxLives);
+  static void create(const Path& path, const StoredSettings& settings, uint64_t maxLives);
   /// Refuses a file that is damaged, or of a later version.
   explicit Store(Path path);
   ~Store();
 
-  Settings settings() const;
+  StoredSettings settings() const;
   Progress progress();
   std::vector<RoundStatistics> statistics() const;
 

@@ -83,7 +83,7 @@ class WorkerMessage:
         if self.has_result:
             self.state = self.after_text(1) + 17
             self.lives = self.after_text(self.after_text(self.state))
-            self.merit = self.after_text(self.lives + 8) + 8
+            self.nominates = len(self.bytes) - 21
             self.mean_fitness = len(self.bytes) - 20
 
     def after_text(self, place):

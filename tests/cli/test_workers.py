@@ -219,7 +219,7 @@ def test_a_deleted_key_is_written_again(server, worker, search, ends_as_a_local_
     ("honest_results", "lie"),
     [
         (0, lambda report: report.put(report.mean_fitness, "<d", 0.123)),
-        (20, lambda report: report.put(report.merit, "<d", 1e6)),
+        (20, lambda report: report.put(report.nominates, "?", True)),
         (20, lambda report: report.put(report.state + 9, "<Q", 1 << 60)),
         (20, lambda report: report.put(report.lives, "<Q", 0)),
     ],

@@ -1,7 +1,7 @@
 // The target for what comes through a queue. The first byte chooses the search and the kind of message.
 #include <gtest/gtest.h>
 
-#include "evolve/queue/board.hpp"
+#include "evolve/queue/protocol.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "toolchain/search/plan.hpp"
 
@@ -42,13 +42,13 @@ void takeMessage(std::string_view input) {
   Worker& worker = *fixtureOf(choice / kKinds % kSearches).worker;
   input.remove_prefix(1);
   if (choice % kKinds == kSettings) {
-    const auto settings = SearchPlan::forStoredRun(fromMessage<SearchSettings>(input), {});
+    const auto settings = SearchPlan::forStoredRun(fromMessage<StoredSettings>(input), {});
     EXPECT_GT(settings.islands(), 0);
   } else if (choice % kKinds == kJob) {
     auto job = fromMessage<EpochJob>(input);
     job.quota = job.limit = job.quota % (kQuota + 1);
     EXPECT_LE(worker.runEpoch(job, never).lives, job.limit);
-  } else if (const auto report = fromMessage<Report>(input);
+  } else if (const auto report = fromMessage<WorkerMessage>(input);
              report.result && isPlausible(*report.result, {.limit = 100}, worker)) {
     // Whatever a coordinator accepts goes to a worker next, which must not be blamed for it.
     EpochJob job{0, 1, kQuota, kQuota, report.result->state};
@@ -62,7 +62,7 @@ std::vector<std::string> messageSeeds() {
   for (size_t index = 0; index < kSearches; ++index) {
     const Fixture& fixture = fixtureOf(index);
     const EpochResult result = fixture.worker->runEpoch({0, 0, kQuota, kQuota}, never);
-    const std::array<Bytes, kKinds> messages{toMessage(Report{"a", 1, 1, result}),
+    const std::array<Bytes, kKinds> messages{toMessage(WorkerMessage{"a", 1, 1, result}),
                                              toMessage(EpochJob{0, 1, kQuota, kQuota, result.state, {}}),
                                              toMessage(fixture.plan.toStore())};
     for (size_t kind = 0; kind < kKinds; ++kind)

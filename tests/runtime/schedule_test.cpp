@@ -74,6 +74,23 @@ TEST(Schedule, KnowsTheLineOfEachRow) {
   EXPECT_THAT(readRows(embedded, RowsKind::TruthTable, {}, {}).lines, ::testing::ElementsAre(13, 15));
 }
 
+TEST(WorldFile, ReadsASettingInAnyFormOfNumber) {
+  const Chemistry chemistry =
+      worldOf("[chemistry]\nmax_weight = 0x10\nemission = 0b1\nrelaxation = 1e-60")->tissue.chemistry;
+  EXPECT_EQ(chemistry.maxWeight, 16);
+  EXPECT_EQ(chemistry.emission, 1);
+  EXPECT_EQ(chemistry.relaxation, 0);
+}
+
+TEST(Source, FindsEachCharacterOfALongLineAgain) {
+  std::string text = "first\n";
+  for (int repeat = 0; repeat < 1000; ++repeat) text += "a\u00E9\u20AC\U0001F600";
+  const Source source("test", text + "\nlast");
+  for (uint32_t offset = 0; offset < text.size(); offset += characterLength(source.text().substr(offset)))
+    ASSERT_EQ(source.offsetOf(source.locate(offset)), offset);
+  EXPECT_EQ(source.offsetOf({2, 99'999}), text.size());
+}
+
 struct StimulusRecorder final : Observer {
   void observe(const Step& step) override {
     inputs += fmt::to_string(step.stimulus.inputs[0]);

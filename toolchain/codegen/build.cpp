@@ -91,6 +91,17 @@ void link(const std::string& source, const ir::KernelCode& kernel, std::vector<s
   output.makeExecutable();
 }
 
+/// The user did not name the header's path, so a file there may well be their own.
+void requireReplaceableHeader(const Path& path) {
+  constexpr size_t kLargestInMiB = 16;
+  const std::string_view firstLine = kHeaderTemplate.substr(0, kHeaderTemplate.find('\n'));
+  if (!std::filesystem::exists(path)) return;
+  if (std::filesystem::is_regular_file(path) && readBytes(path, kLargestInMiB).starts_with(firstLine)) return;
+  throw Error(fmt::format("{} was not written by `neurula build`, and the library's header would replace it",
+                          printable(path.string())),
+              "move it, or give the library another name");
+}
+
 void buildLibrary(const std::string& embedding, const ir::KernelCode& kernel, const LatticeWorld& world,
                   const Path& path, OutputFile& output) {
   const Path headerPath = Path(path).replace_extension(".h");
@@ -98,10 +109,10 @@ void buildLibrary(const std::string& embedding, const ir::KernelCode& kernel, co
     throw Error("a library needs a path such as `libname.so`, so that its header can go beside it");
   const std::string name = prefixFor(path);
   std::string upper = name;
-  std::ranges::transform(upper, upper.begin(),
-                         [](char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; });
+  std::ranges::transform(upper, upper.begin(), toUpper);
 
-  OutputFile header(headerPath);
+  requireReplaceableHeader(headerPath);
+  OutputFile header(headerPath, headerPath);
   header.write(fmt::format(fmt::runtime(kHeaderTemplate), fmt::arg("name", name), fmt::arg("NAME", upper),
                            fmt::arg("sensors", world.tissue.sensors),
                            fmt::arg("actuators", world.tissue.actuators)));

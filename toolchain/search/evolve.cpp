@@ -81,8 +81,8 @@ class Run {
     std::unique_ptr<evolve::Executor> threads;
     if (request_.queue) {
       const std::string identity = fmt::format("{}:{}", hostName(), fs::canonical(folder_.path()).string());
-      queue_.emplace(*search_, evolve::QueueExecutor::Commission{*request_.queue, identity, plan_.toStore(),
-                                                                 stop_, observer_.onNotice});
+      queue_.emplace(*search_, evolve::QueueExecutor::Options{*request_.queue, identity, plan_.toStore(),
+                                                              stop_, observer_.onNotice});
     } else {
       threads =
           makeThreadExecutor(*search_, std::min(plan_.islands(), breedingThreads(request_.threads, engine_)));

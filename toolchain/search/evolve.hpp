@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "evolve/queue/roster.hpp"
+#include "evolve/queue/worker_registry.hpp"
 #include "toolchain/search/request.hpp"
 #include "toolchain/search/results.hpp"
 

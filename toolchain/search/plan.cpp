@@ -8,7 +8,7 @@
 namespace neurula {
 namespace {
 
-using Stored = evolve::Store::Settings;
+using Stored = evolve::StoredSettings;
 
 bool hasName(std::span<const Assignment> settings, std::string_view name) {
   return std::ranges::any_of(settings,

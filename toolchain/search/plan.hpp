@@ -12,7 +12,7 @@ class SearchPlan {
   /// For a new run. It refuses a task that no search could solve, and says why.
   static SearchPlan forNewRun(const EvolveRequest& request);
   /// For a run that has been stored. It refuses, by name, anything in the request that would change it.
-  static SearchPlan forStoredRun(const evolve::Store::Settings& stored, const EvolveRequest& request = {});
+  static SearchPlan forStoredRun(const evolve::StoredSettings& stored, const EvolveRequest& request = {});
 
   const Model& model() const { return *model_; }
   const evolve::Criteria& criteria() const { return problem_->criteria; }
@@ -24,7 +24,7 @@ class SearchPlan {
   }
 
   /// With `method`, `seed`, `islands`, `world`, and each setting by its name.
-  evolve::Store::Settings toStore() const;
+  evolve::StoredSettings toStore() const;
   /// The champion's world file, with the goal as its expectations.
   std::string championsWorld() const;
 

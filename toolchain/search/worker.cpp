@@ -11,7 +11,7 @@ namespace neurula {
 WorkerResult runWorker(const WorkerRequest& request, const std::atomic<bool>& stop,
                        const evolve::Notifier& notify) {
   const std::unique_ptr<Engine> engine = makeEngine(request.engine);
-  const auto makeSearch = [&](const evolve::SearchSettings& stored) {
+  const auto makeSearch = [&](const evolve::StoredSettings& stored) {
     return SearchPlan::forStoredRun(stored).makeSearch(*engine);
   };
   const uint64_t lives =
