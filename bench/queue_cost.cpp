@@ -79,7 +79,7 @@ void printCosts(const QueueAddress& address, const EvolveRequest& request) {
   std::atomic<bool> isOver = false;
   const std::jthread workers([&] { serve({address, "instant", 2, {}, makeInstant, ignore}, isOver); });
   const InstantSearch instant(*real, result);
-  QueueExecutor executor(instant, {address, "bench", {}, never, ignore});
+  QueueExecutor executor(instant, {address, "bench", {}, ignore});
   const double coordinatorBefore = threadSeconds();
   const double serverBefore = serverSeconds(address);
   const auto onRound = [&](const RoundReport& report) { isOver = report.state.rounds * kIslands == kJobs; };

@@ -66,11 +66,6 @@ void QueueExecutor::abandon() {
 }
 
 std::optional<FinishedEpoch> QueueExecutor::collect(const std::atomic<bool>& stop) {
-  if (options_.runLocally && !openJobs_.empty()) {
-    FinishedEpoch epoch{removeJob(openJobs_.begin()->first)};
-    epoch.result = localWorker_->runEpoch(epoch.job, stop);
-    return epoch;
-  }
   if (!std::exchange(isPublished_, true)) ifPublished([&] { publish(); });
   ifPublished([&] {
     if (QueueClock::now() - lastRefresh_ > 200ms) refreshKeys();

@@ -22,8 +22,6 @@ class QueueExecutor final : public Executor {
     /// Tells this run from every other that may use the server, and is the same when it is resumed.
     std::string identity;
     StoredSettings settings;
-    /// Once this is set, the executor waits for no worker, and runs the remaining epochs itself.
-    const std::atomic<bool>& runLocally;
     Notifier notify;
   };
 

@@ -3,12 +3,10 @@ import json
 import os
 import random
 import resource
-import signal
 from pathlib import Path
 
 import pytest
 from conftest import CONDITIONING, WIRE, needs_jit, neurula, unsanitized, write
-from searches import start, wait_until
 from workloads import crowded_genome
 
 
@@ -172,11 +170,3 @@ def test_threads_share_one_large_organism_and_change_no_bit():
     assert len(json.loads(alone)["cells"]) > 7000
     assert shared == alone
     assert neurula("score", *flags, "--threads", 3).stdout == neurula("score", *flags, "--threads", 1).stdout
-
-
-def test_ctrl_c_leaves_no_half_written_file():
-    life = start("run", CONDITIONING, "--steps", 4_000_000_000, "--trace", "trace.csv")
-    wait_until(lambda: any(path.stat().st_size for path in Path().iterdir()))
-    life.send_signal(signal.SIGINT)
-    assert life.wait() == -signal.SIGINT
-    assert list(Path().iterdir()) == []

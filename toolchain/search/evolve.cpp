@@ -82,7 +82,7 @@ class Run {
     if (request_.queue) {
       const std::string identity = fmt::format("{}:{}", hostName(), fs::canonical(folder_.path()).string());
       queue_.emplace(*search_, evolve::QueueExecutor::Options{*request_.queue, identity, plan_.toStore(),
-                                                              stop_, observer_.onNotice});
+                                                              observer_.onNotice});
     } else {
       threads =
           makeThreadExecutor(*search_, std::min(plan_.islands(), breedingThreads(request_.threads, engine_)));
