@@ -84,7 +84,7 @@ def test_an_observation_that_is_not_of_its_space_is_refused():
 
 
 def fitness(table):
-    return float(neurula.score([neurula.Genome.parse(WIRE)], table).fitness.item())
+    return float(neurula.score([neurula.parse(WIRE)], table).fitness.item())
 
 
 def test_masked_outputs_are_not_scored():
