@@ -1,6 +1,6 @@
 #include "runtime/gpu/blueprint_writer.hpp"
 
-#include "runtime/lattice/rng_key.hpp"
+#include "runtime/tissue/rng_key.hpp"
 
 namespace neurula::gpu {
 namespace {

@@ -1,7 +1,6 @@
 #include "runtime/lattice/cells.hpp"
 
-#include <utility>
-
+#include "support/assert.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -9,38 +8,33 @@ namespace neurula {
 using ir::Program;
 
 Cells::Cells(const TissueContext& context)
-    : grid_(context.grid()),
-      firstActuator_(static_cast<CellId>(context.tissue().sensors)),
-      endOfActuators_(static_cast<CellId>(firstActuator_ + context.tissue().actuators)),
-      firstNeuron_(static_cast<CellId>(context.founders().size() - 1)),
-      occupants_(grid_.extent(), kWall) {
+    : grid_(context.grid()), roles_(context.roles()), occupants_(grid_.extent(), kWall) {
   const Tissue& tissue = context.tissue();
   const uint32_t end = grid_.interior().end;
-  sensorLanes_ = {end, end + firstNeuron_ - tissue.actuators};
+  sensorLanes_ = {end, end + firstNeuron() - tissue.actuators};
   actuatorLanes_ = {roundUpToBlock(sensorLanes_.end), roundUpToBlock(sensorLanes_.end) + tissue.actuators};
-  facts_.reshape(kFactRows, end);
+  integers_.reshape(kIntegerRows, end);
 
   for (uint32_t y = 0; y < tissue.size.height; ++y)
     std::fill_n(&occupants_[grid_.site({0, y})], tissue.size.width, kFree);
   uint32_t sensorLane = sensorLanes_.begin;
   uint32_t actuatorLane = actuatorLanes_.begin;
-  for (CellId id = 0; id < firstNeuron_; ++id) {
+  for (CellId id = 0; id < firstNeuron(); ++id) {
     cells_.push_back(
-        {grid_.site(context.founders()[id].position), isActuator(id) ? actuatorLane++ : sensorLane++});
+        {grid_.site(context.founders()[id].position), roles_.isActuator(id) ? actuatorLane++ : sensorLane++});
     occupants_[cells_.back().site] = id;
   }
 }
 
 void Cells::reset(const Program& program, KernelRows& rows, bool staysPacked) {
-  for (const Cell& cell : std::span(cells_).subspan(firstNeuron_))
+  for (const Cell& cell : std::span(cells_).subspan(firstNeuron()))
     if (cell.isAlive()) occupants_[cell.site] = kFree;
-  cells_.resize(firstNeuron_);
+  cells_.resize(firstNeuron());
   // Gathering one neuron's levels costs about as much as running the kernel over five sites.
   spreadAbove_ = grid_.interior().size() / (staysPacked ? 1 : 5);
   lanes_ = {};
   freeLanes_.clear();
   neurons_ = 0;
-  totalRoom_ = 0;
   spread_ = false;
 
   const auto tested =
@@ -70,7 +64,7 @@ uint32_t Cells::takeLane(Site site) {
   const uint32_t lane = spread_ ? site : lanes_.end;
   if (!spread_ && lane % ir::kBlockLanes == 0) {
     state_.clearBlock(lane);
-    facts_.clearBlock(lane);
+    integers_.clearBlock(lane);
   }
   lanes_.include({roundDownToBlock(lane), lane + 1});
   return lane;
@@ -85,7 +79,7 @@ const Cells::Cell& Cells::addNeuron(Site site, uint32_t type) {
     state_[row][lane] = 0;  // The kernel ran here while it was empty.
   state_[Program::kNeuronRow][lane] = 1;
   if (float* membership = memberships_[type]) membership[lane] = 1;
-  facts_[kIdRow][lane] = id;
+  integers_[kIdRow][lane] = id;
   ++neurons_;
   cells_.push_back({site, lane, type});
   occupy(id, site);
@@ -107,34 +101,31 @@ void Cells::move(CellId neuron, Site site) {
 }
 
 inline void Cells::occupy(CellId neuron, Site site) {
-  int32_t* room = facts_[kRoomRow];
+  NEURULA_ASSERT(occupants_[site] == kFree);
+  int32_t* room = integers_[kRoomRow];
   int32_t free = 0;
   for (const Site offset : grid_.neighbours()) {
     const CellId neighbour = occupants_[site + offset];
     free += neighbour == kFree ? 1 : 0;
-    if (neighbour < firstNeuron_) continue;
-    --room[cells_[neighbour].lane];
-    --totalRoom_;
+    if (roles_.isNeuron(neighbour)) --room[cells_[neighbour].lane];
   }
   Cell& cell = cells_[neuron];
   room[cell.lane] = free;
-  totalRoom_ += free;
-  facts_[kHomeRow][cell.lane] = cell.site = site;
+  integers_[kHomeRow][cell.lane] = cell.site = site;
   occupants_[site] = neuron;
 }
 
 void Cells::vacate(CellId neuron) {
-  int32_t* room = facts_[kRoomRow];
+  NEURULA_ASSERT(!spread_ && roles_.isNeuron(neuron) && cells_[neuron].isAlive());
+  int32_t* room = integers_[kRoomRow];
   Cell& cell = cells_[neuron];
   for (const Site offset : grid_.neighbours()) {
     const CellId neighbour = occupants_[cell.site + offset];
-    if (neighbour < firstNeuron_) continue;
-    ++room[cells_[neighbour].lane];
-    ++totalRoom_;
+    if (roles_.isNeuron(neighbour)) ++room[cells_[neighbour].lane];
   }
-  totalRoom_ -= std::exchange(room[cell.lane], 0);
+  room[cell.lane] = 0;
   occupants_[cell.site] = kFree;
-  facts_[kHomeRow][cell.lane] = cell.site = 0;
+  integers_[kHomeRow][cell.lane] = cell.site = 0;
 }
 
 std::vector<CellId> Cells::livingNeurons() const {
@@ -147,10 +138,11 @@ std::vector<CellId> Cells::livingNeurons() const {
 }
 
 void Cells::spread() {
+  NEURULA_ASSERT(!spread_ && neurons_ == lanes_.end);
   const std::vector<Site> destinations(homes(), homes() + neurons());
   state_.scatter(destinations, grid_.interior().end);
-  facts_.scatter(destinations, grid_.interior().end);
-  for (CellId id = firstNeuron_; id < size(); ++id) cells_[id].lane = cells_[id].site;
+  integers_.scatter(destinations, grid_.interior().end);
+  for (CellId id = firstNeuron(); id < size(); ++id) cells_[id].lane = cells_[id].site;
   const auto [lowest, highest] = std::ranges::minmax(destinations);
   lanes_ = {roundDownToBlock(lowest), static_cast<uint32_t>(highest + 1)};
   spread_ = true;

@@ -6,8 +6,6 @@
 
 namespace neurula {
 
-using CellId = int32_t;
-
 /// An organism's cells, and the state of each in arrays by lane.
 ///
 /// While neurons are few they are *packed*: the nth has lane n, so that a small network fills one vector.
@@ -15,9 +13,6 @@ using CellId = int32_t;
 /// place. Neurons that can die or move stay packed. Sensors and actuators have lanes past all of those.
 class Cells {
  public:
-  static constexpr CellId kFree = -1;
-  static constexpr CellId kWall = -2;
-
   /// Ids are never used again, so a life of constant birth and death has to end somewhere.
   static constexpr CellId kMostBorn = 50'000'000;
 
@@ -29,21 +24,16 @@ class Cells {
     bool isAlive() const { return site != 0; }
   };
 
-  /// A site's free neighbours, in the model's order.
-  struct Room {
-    std::array<Site, 7> sites;
-    uint32_t count = 0;
-  };
-
   explicit Cells(const TissueContext& context);
 
   /// Leaves only the founders that are not neurons, and binds the rows that hold a neuron's state.
   void reset(const ir::Program& program, KernelRows& rows, bool staysPacked);
   /// `site` must be free. Throws `Error` past the limit.
   const Cell& addNeuron(Site site, uint32_t type);
-  /// These three are only for neurons that stay packed. The last adds the dead, up to that id.
+  /// Only neurons that stay packed can be removed or moved.
   void remove(CellId neuron);
   void move(CellId neuron, Site site);
+  /// Counts the ids below `next` that no cell has yet as those of dead cells.
   void skipIdsTo(CellId next) { cells_.resize(next); }
 
   /// A step never starts with more packed neurons than this.
@@ -54,32 +44,25 @@ class Cells {
 
   /// The next id.
   CellId size() const { return static_cast<CellId>(cells_.size()); }
-  CellId firstNeuron() const { return firstNeuron_; }
+  CellId firstNeuron() const { return roles_.firstNeuron; }
   uint32_t neurons() const { return neurons_; }
   /// In order of id.
   std::vector<CellId> livingNeurons() const;
   const Cell& operator[](CellId id) const { return cells_[id]; }
   CellId occupant(Site site) const { return occupants_[site]; }
-  Room roomAround(Site site) const {
-    Room room;
-    for (const Site offset : grid_.neighbours()) {
-      room.sites[room.count] = site + offset;
-      room.count += occupants_[site + offset] == kFree ? 1 : 0;
-    }
-    return room;
-  }
-  bool isActuator(CellId id) const { return id >= firstActuator_ && id < endOfActuators_; }
+  /// By site: a cell's id, `kFree` or `kWall`.
+  const CellId* occupants() const { return occupants_.data(); }
+  const CellRoles& roles() const { return roles_; }
   CellId actuatorAt(uint32_t lane) const {
-    return firstActuator_ + static_cast<CellId>(lane - actuatorLanes_.begin);
+    return roles_.firstActuator + static_cast<CellId>(lane - actuatorLanes_.begin);
   }
-  bool isSensor(CellId id) const { return id < firstNeuron_ && !isActuator(id); }
 
-  /// Holds every neuron, and starts a block. The other lanes of its blocks hold finite values that mean
-  /// nothing.
+  /// The lanes that hold the neurons, from the start of a block. Any other lane in those blocks holds finite
+  /// values that mean nothing.
   Interval lanes() const { return lanes_; }
   /// The sensors' lanes and then the reward sensor's.
   Interval sensorLanes() const { return sensorLanes_; }
-  /// Starts a block.
+  /// They begin at the start of a block.
   Interval actuatorLanes() const { return actuatorLanes_; }
 
   float* activation() { return state_[ir::Program::kActivationRow]; }
@@ -88,34 +71,33 @@ class Cells {
   float* transmitter() { return state_[ir::Program::kTransmitterRow]; }
   float* protein(uint32_t index) { return state_[ir::Program::kNeuronRow + 1 + index]; }
   const float* isNeuron() const { return state_[ir::Program::kNeuronRow]; }
-  const CellId* ids() const { return facts_[kIdRow]; }
-  const Site* homes() const { return facts_[kHomeRow]; }
+  const CellId* ids() const { return integers_[kIdRow]; }
+  /// The site of each lane's neuron.
+  const Site* homes() const { return integers_[kHomeRow]; }
   /// How many free neighbours each neuron has, and 0 in other lanes.
-  const int32_t* room() const { return facts_[kRoomRow]; }
-  bool anyRoom() const { return totalRoom_ > 0; }
+  const int32_t* room() const { return integers_[kRoomRow]; }
 
  private:
-  enum FactRow : uint8_t { kIdRow, kHomeRow, kRoomRow, kFactRows };
+  enum IntegerRow : uint8_t { kIdRow, kHomeRow, kRoomRow, kIntegerRows };
 
   uint32_t takeLane(Site site);
   void occupy(CellId neuron, Site site);
   void vacate(CellId neuron);
 
   const Grid& grid_;
-  CellId firstActuator_, endOfActuators_, firstNeuron_;
+  CellRoles roles_;
   Interval sensorLanes_, actuatorLanes_;
   uint32_t spreadAbove_ = 0;
 
   std::vector<Cell> cells_;
   std::vector<CellId> occupants_;
   LaneTable<float> state_;
-  LaneTable<int32_t> facts_;
+  LaneTable<int32_t> integers_;
   std::vector<float*> memberships_;  ///< By type, and null where no gene tests it.
   size_t changingRows_ = 0;
   Interval lanes_;
   std::vector<uint32_t> freeLanes_;
   uint32_t neurons_ = 0;
-  int64_t totalRoom_ = 0;
   bool spread_ = false;
 };
 

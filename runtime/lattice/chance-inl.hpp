@@ -6,8 +6,8 @@
 #define NEURULA_CHANCE_INL
 #endif
 
-#include "runtime/lattice/rng_key.hpp"
 #include "runtime/simd/vectors-inl.hpp"
+#include "runtime/tissue/rng_key.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace neurula::HWY_NAMESPACE {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/simd/targets.hpp"
+#include "support/assert.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/lattice/cones.cpp"
@@ -61,7 +62,7 @@ void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Sit
   uint32_t spent = 0;
   const Site* homes = cells.homes();
   const Site* lastMet = kind.lastMet;
-  const Site* goals = kind.goals;
+  const Site* ends = kind.ends;
   for (uint32_t lane = kind.lanes.begin, end = kind.lanes.end; lane < end; lane += kLanes) {
     const Ints positions = load(allPositions + lane);
     const Mask growing = greater(positions, idle);
@@ -77,8 +78,7 @@ void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Sit
     forEachLane(hn::AndNot(known, ended),
                 [&](uint32_t i) { arrivals.push_back({lane + i, allPositions[lane + i]}); });
 
-    const Mask done =
-        hn::And(ended, equal(positions, goals == nullptr ? splat(solePeak) : load(goals + lane)));
+    const Mask done = hn::And(ended, equal(positions, ends == nullptr ? splat(solePeak) : load(ends + lane)));
     const Ints resting = choose(done, splat(Cones::kSpent), idle);
     store(choose(growing, choose(ended, resting, next), positions), allPositions + lane);
     endings += count(ended);
@@ -173,8 +173,8 @@ void Cones::closeShare(const Share& share) {
   }
 }
 
-void Cones::advanceTogether(Kind& kind, const Cells& cells, const Site* uphill, Site solePeak,
-                            const Team& team) {
+void Cones::advanceInTeam(Kind& kind, const Cells& cells, const Site* uphill, Site solePeak,
+                          const Team& team) {
   const Kind before = kind;
   std::vector<std::pair<Kind, std::vector<Arrival>>> shares(team.sharesOf(kind.lanes), {kind, {}});
   team.forEach(shares.size(), [&](size_t index) {
@@ -190,29 +190,30 @@ void Cones::advanceTogether(Kind& kind, const Cells& cells, const Site* uphill, 
   if (kind.underWay == 0) kind.lanes = {};
 }
 
-/// A lane whose goal promises no new synapse is spent at once, and any other when a cone gets there.
-void Cones::findGoals(Kind& kind, const Cells& cells, const Site* uphill) {
-  goalBySite_.assign(interior_.end, kSpent);
-  const auto goalFrom = [&](Site home) {
-    Site end = home;
-    while (goalBySite_[end] == kSpent && uphill[end] != end) end = uphill[end];
-    const Site goal = goalBySite_[end] == kSpent ? end : goalBySite_[end];
-    for (Site site = home; site != end; site = uphill[site]) goalBySite_[site] = goal;
-    return goal;
+/// Fills `kind.ends`. A lane whose cones would end where they make no new synapse is spent at once, and any
+/// other when its next cone ends.
+void Cones::findEnds(Kind& kind, const Cells& cells, const Site* uphill) {
+  endBySite_.assign(interior_.end, kSpent);
+  const auto endFrom = [&](Site home) {
+    Site known = home;
+    while (endBySite_[known] == kSpent && uphill[known] != known) known = uphill[known];
+    const Site end = endBySite_[known] == kSpent ? known : endBySite_[known];
+    for (Site site = home; site != known; site = uphill[site]) endBySite_[site] = end;
+    return end;
   };
-  goals_.reshape(kinds_.size(), interior_.end);  // The same shape throughout a life, so nothing moves.
-  Site* goals = goals_[&kind - kinds_.data()];
+  ends_.reshape(kinds_.size(), interior_.end);  // The same shape throughout a life, so nothing moves.
+  Site* ends = ends_[&kind - kinds_.data()];
   for (uint32_t lane = cells.lanes().begin; lane < cells.lanes().end; ++lane) {
     if (kind.positions[lane] == kSpent) continue;
     const Site home = cells.homes()[lane];
-    const Site goal = goals[lane] = goalFrom(home);
+    const Site end = ends[lane] = endFrom(home);
     if (kind.positions[lane] != kIdle ||
-        (goal != home && goal != kind.lastMet[lane] && cells.occupant(goal) >= 0))
+        (end != home && end != kind.lastMet[lane] && cells.occupant(end) >= 0))
       continue;
     kind.positions[lane] = kSpent;
     --kind.unspent;
   }
-  kind.goals = goals;
+  kind.ends = ends;
 }
 
 void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses, bool cellsAreFinal,
@@ -223,21 +224,21 @@ void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses, bool ce
     const uint32_t field = kind.chance->target;
     arrivals_.clear();
     unspent_ -= kind.unspent;
-    if (cellsAreFinal && takesShortcuts_ && kind.goals == nullptr)
-      if (const Site* uphill = fields.lastingUphill(field)) findGoals(kind, cells, uphill);
+    if (cellsAreFinal && takesShortcuts_ && kind.ends == nullptr)
+      if (const Site* uphill = fields.lastingUphill(field)) findEnds(kind, cells, uphill);
     const std::span<const Site> positions(kind.positions + kind.lanes.begin, kind.lanes.size());
     const Site* uphill = fields.uphill(field, positions);
     const Site solePeak = takesShortcuts_ ? fields.solePeak(field) : Fields::kNoPeak;
     team == nullptr ? advance_(kind, cells, uphill, solePeak, arrivals_)
-                    : advanceTogether(kind, cells, uphill, solePeak, *team);
+                    : advanceInTeam(kind, cells, uphill, solePeak, *team);
+    NEURULA_ASSERT(kind.underWay <= kind.unspent);
     unspent_ += kind.unspent;
     underWay_ += kind.underWay;
     for (const auto [lane, site] : arrivals_) {
       const CellId met = cells.occupant(site);
       if (met < 0) continue;
       if (takesShortcuts_) kind.lastMet[lane] = site;
-      const CellId owner = cells.ids()[lane];
-      kind.chance->command.op == ir::Op::Gdr ? synapses.connect(met, owner) : synapses.connect(owner, met);
+      synapses.connect(rules::Connection::ofCone(kind.isDendrite(), cells.ids()[lane], met));
     }
   }
 }

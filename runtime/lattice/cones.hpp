@@ -1,17 +1,18 @@
 #pragma once
 
 #include "runtime/lattice/fields.hpp"
-#include "runtime/lattice/rng_key.hpp"
 #include "runtime/lattice/synapses.hpp"
+#include "runtime/tissue/rng_key.hpp"
 
 namespace neurula {
 
 /// Growth cones. A neuron has at most one of each kind, so a kind is an array of positions by lane.
 class Cones {
  public:
-  // Positions in the grid's margin, which stand for no cone.
+  // A lane without a cone has one of these two positions, which lie in the grid's margin.
   /// No cone of this kind from this lane could ever make a new synapse, so none is simulated.
   static constexpr Site kSpent = 0;
+  /// The lane's neuron can start a cone.
   static constexpr Site kIdle = 1;
 
   /// The cones of one command and substrate.
@@ -22,12 +23,15 @@ class Cones {
     Site* positions;
     Site* lastMet;  ///< Where this lane's cones last met a cell. Meeting it again changes nothing.
     /// Once nothing can change it, where a cone from this lane's home ends. Until then, null.
-    const Site* goals = nullptr;
-    uint32_t unspent = 0;
+    const Site* ends = nullptr;
+    uint32_t unspent = 0;  ///< How many lanes are idle or have a cone under way.
     uint32_t underWay = 0;
     Interval lanes;  ///< Holds every lane that has a cone under way, and starts a block.
+
+    bool isDendrite() const { return chance->command.op == ir::Op::Gdr; }
   };
 
+  /// A cone that has ended on a site where it may find a new partner.
   struct Arrival {
     uint32_t lane;
     Site site;
@@ -39,7 +43,7 @@ class Cones {
   explicit Cones(const TissueContext& context);
   /// Shortcuts leave out cones that cannot make a new synapse, as long as no neuron dies or moves.
   void reset(const ir::Program& program, bool takesShortcuts);
-  /// These follow what `Cells` does. `homes` are the sites of the packed lanes.
+  /// Call these after the same change to the `Cells`. `homes` are the sites of the packed lanes.
   void addNeuron(uint32_t lane, bool packed, ir::Contexts contexts);
   void removeNeuron(uint32_t lane);
   void spread(std::span<const Site> homes);
@@ -69,16 +73,16 @@ class Cones {
   void place(uint32_t kind, uint32_t lane, Site site);
 
  private:
-  void findGoals(Kind& kind, const Cells& cells, const Site* uphill);
-  void advanceTogether(Kind& kind, const Cells& cells, const Site* uphill, Site solePeak, const Team& team);
+  void findEnds(Kind& kind, const Cells& cells, const Site* uphill);
+  void advanceInTeam(Kind& kind, const Cells& cells, const Site* uphill, Site solePeak, const Team& team);
 
   bool takesShortcuts_ = true;
   uint32_t clearedLanes_ = 0;
   Interval interior_;
   std::vector<Kind> kinds_;
   LaneTable<Site> table_;
-  LaneTable<Site> goals_;
-  std::vector<Site> goalBySite_;
+  LaneTable<Site> ends_;
+  std::vector<Site> endBySite_;
   std::vector<Arrival> arrivals_;
   uint64_t unspent_ = 0;
   uint64_t underWay_ = 0;

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <utility>
 
+#include "support/assert.hpp"
+
 namespace neurula {
 namespace {
 
@@ -75,7 +77,7 @@ inline void Fields::catchUp(size_t index, float* scratch) {
     field.level = field.plume->levels[field.age];
     steps -= recorded;
     if (steps == 0 || field.plume->lasts) return;
-    takeOver(index);
+    makeOwnCopy(index);
   }
   for (; steps > 0 && !field.unsettled.empty(); --steps) {
     field.unsettled =
@@ -85,19 +87,19 @@ inline void Fields::catchUp(size_t index, float* scratch) {
 }
 
 void Fields::catchUp(const Team& team) {
-  std::vector<uint32_t> restless;
+  std::vector<uint32_t> unsettled;
   for (uint32_t index = 0; index < fields_.size(); ++index)
-    if (fields_[index].mode == Mode::Own && !fields_[index].isSettled()) restless.push_back(index);
-  const size_t shares = std::min<size_t>(team.size, restless.size());
+    if (fields_[index].mode == Mode::Own && !fields_[index].isSettled()) unsettled.push_back(index);
+  const size_t shares = std::min<size_t>(team.size, unsettled.size());
   scratch_.reshape(team.size, grid_.extent());
   team.forEach(shares, [&](size_t share) {
-    for (size_t next = share; next < restless.size(); next += shares)
-      catchUp(restless[next], scratch_[share]);
+    for (size_t next = share; next < unsettled.size(); next += shares)
+      catchUp(unsettled[next], scratch_[share]);
   });
 }
 
 /// Gives an empty field or a plume arrays of its own.
-void Fields::takeOver(size_t index) {
+void Fields::makeOwnCopy(size_t index) {
   Field& field = fields_[index];
   std::copy_n(field.level, grid_.extent(), ownLevel(index));
   std::fill_n(supply(index), grid_.extent(), 0.0F);
@@ -113,7 +115,7 @@ void Fields::takeOver(size_t index) {
 /// What each site adds to the field in a step. The caller may change it at `sites`.
 float* Fields::changeSupply(size_t index, Interval sites) {
   catchUp(index);
-  if (fields_[index].mode != Mode::Own) takeOver(index);
+  if (fields_[index].mode != Mode::Own) makeOwnCopy(index);
   fields_[index].unsettled.include(grid_.around(sites));
   return supply(index);
 }
@@ -130,7 +132,7 @@ const float* Fields::levels(uint32_t index) {
   return fields_[index].level;
 }
 
-float Fields::fedLevel(uint32_t index, Site site) {
+float Fields::suppliedLevel(uint32_t index, Site site) {
   const float level = levels(index)[site];
   const Field& field = fields_[index];
   if (field.mode == Mode::Own) return std::min(level + supply(index)[site], 1.0F);
@@ -172,11 +174,17 @@ bool Fields::refresh(const Cells& cells, KernelRows& rows) {
   return changed;
 }
 
-void Fields::deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk) {
+void Fields::deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk,
+                     std::vector<Interval>* changed) {
+  NEURULA_ASSERT(changed == nullptr || (cells.isSpread() && fields_[index].mode == Mode::Own));
   const float* supplied = fields_[index].mode == Mode::Own ? supply(index) : context_.zeros();
   if (cells.isSpread()) {
-    if (differs(supplied, made, chunk))
-      std::copy_n(made, chunk.size(), changeSupply(index, chunk) + chunk.begin);
+    if (!differs(supplied, made, chunk)) return;
+    std::copy_n(made, chunk.size(),
+                (changed == nullptr ? changeSupply(index, chunk) : supply(index)) + chunk.begin);
+    if (changed == nullptr) return;
+    changed->resize(fields_.size());
+    (*changed)[index].include(chunk);
     return;
   }
   const Site* homes = cells.homes() + chunk.begin;
@@ -186,16 +194,6 @@ void Fields::deposit(uint32_t index, const Cells& cells, const float* made, Inte
 
 void Fields::openDeposits() {
   for (const uint32_t index : made_) changeSupply(index, {});
-}
-
-void Fields::deposit(const KernelRows& rows, Interval chunk, std::vector<Interval>& changed) {
-  changed.resize(fields_.size());
-  for (const uint32_t index : made_) {
-    const float* made = rows[fields_[index].madeRow];
-    if (!differs(supply(index), made, chunk)) continue;
-    std::copy_n(made, chunk.size(), supply(index) + chunk.begin);
-    changed[index].include(chunk);
-  }
 }
 
 void Fields::closeDeposits(std::vector<Interval>& changed) {

@@ -27,28 +27,27 @@ class Fields {
   /// By site.
   const float* levels(uint32_t index);
   /// With what has been made and emitted in this step, before `diffuse`.
-  float fedLevel(uint32_t index, Site site);
+  float suppliedLevel(uint32_t index, Site site);
   /// `values` has one for each real site, row after row.
   void setLevels(uint32_t index, std::span<const float> values);
 
   /// Brings the kernel's rows of levels up to date. `cellsChanged` says that lanes were added or moved.
   /// Returns false only where none of the rows changed.
-  bool expose(const Cells& cells, KernelRows& rows, bool cellsChanged) {
+  bool updateRows(const Cells& cells, KernelRows& rows, bool cellsChanged) {
     if (cellsChanged) watched_ = read_;
     return !watched_.empty() && refresh(cells, rows);
   }
 
-  /// Takes the external proteins that the kernel made in a chunk.
-  void deposit(const Cells& cells, const KernelRows& rows, Interval chunk) {
-    for (const uint32_t index : made_) deposit(index, cells, rows[fields_[index].madeRow], chunk);
+  /// Takes the external proteins that the kernel made in a chunk. A thread of a team passes its own list of
+  /// the sites that it has `changed` in each field, and any other caller null.
+  void deposit(const Cells& cells, const KernelRows& rows, Interval chunk, std::vector<Interval>* changed) {
+    for (const uint32_t index : made_) deposit(index, cells, rows[fields_[index].madeRow], chunk, changed);
   }
-
-  /// The same for spread cells, on several threads. First `openDeposits`. Each thread then keeps its own list
-  /// of the sites that it has `changed` in each field, and `closeDeposits` takes those lists one by one.
+  /// A team's deposits come after `openDeposits`, and `closeDeposits` then takes each thread's list.
   void openDeposits();
-  void deposit(const KernelRows& rows, Interval chunk, std::vector<Interval>& changed);
   void closeDeposits(std::vector<Interval>& changed);
 
+  /// Adds the supply to every field and diffuses it. The work is put off until a field is next looked at.
   void diffuse() { ++now_; }
   /// Does now, with a field for each thread, the diffusion that would be put off.
   void catchUp(const Team& team);
@@ -63,7 +62,11 @@ class Fields {
   Site solePeak(uint32_t index) const { return fields_[index].solePeak; }
 
  private:
-  enum class Mode : uint8_t { Empty, Plume, Own };
+  enum class Mode : uint8_t {
+    Empty,  ///< Nothing has been added to it.
+    Plume,  ///< One cell emits it, and its levels are those of a shared `Plume`.
+    Own,    ///< It has its own arrays of levels and of supply.
+  };
 
   struct Field {
     Mode mode = Mode::Empty;
@@ -78,8 +81,8 @@ class Fields {
     uint32_t age = 0;
     Site emitter = 0;
     // On its own:
-    Interval unsettled;
-    Interval unmapped;
+    Interval unsettled;  ///< The sites whose levels can change in the next step.
+    Interval unmapped;   ///< The sites whose entries in `uphill_` are out of date.
 
     bool isSettled() const {
       return mode == Mode::Plume ? plume->lasts && age == plume->lastAge : unsettled.empty();
@@ -91,10 +94,11 @@ class Fields {
   float* levelByLane(size_t index) { return samples_[index]; }
 
   bool refresh(const Cells& cells, KernelRows& rows);
-  void deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk);
+  void deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk,
+               std::vector<Interval>* changed);
   void catchUp(size_t index, float* scratch);
   void catchUp(size_t index) { catchUp(index, scratch_[0]); }
-  void takeOver(size_t index);
+  void makeOwnCopy(size_t index);
   float* changeSupply(size_t index, Interval sites);
 
   const TissueContext& context_;

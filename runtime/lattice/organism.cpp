@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "runtime/lattice/division.hpp"
+#include "support/assert.hpp"
 #include "support/memory.hpp"
 
 namespace neurula {
@@ -38,14 +38,14 @@ Organism::Organism(std::shared_ptr<const TissueContext> context)
       synapses_(*context_, cells_),
       cones_(*context_),
       births_(*context_),
-      fates_(*context_, cells_, fields_, synapses_, cones_),
-      activity_(*context_) {}
+      deathAndMovement_(*context_, cells_, fields_, synapses_, cones_),
+      shortcuts_(*context_) {}
 
 void Organism::startLife(const Program& program, const ir::Kernel& kernel, uint64_t seed,
                          GeneActivity* genes) {
   prepare(program, kernel, seed, genes, false);
-  cells_.addNeuron(context_->grid().site(context_->founders().back().position), 0);
-  welcome(cells_.firstNeuron());
+  addNeuron(context_->grid().site(context_->founders().back().position), 0);
+  startEmitting(cells_.firstNeuron());
 }
 
 void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_t seed, GeneActivity* genes,
@@ -61,141 +61,163 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
     for (const auto& [row, value] : constantsOf(context_->chemistry())) rows.fill(row, value);
   };
   resetRows(rows_);
-  isMortal_ = fates_.threaten(program);
-  cells_.reset(program, rows_, isMortal_ || hasDead);
+  const bool isMortal = deathAndMovement_.canHappen(program);
+  cells_.reset(program, rows_, isMortal || hasDead);
   fields_.reset(program, cells_, rows_);
   synapses_.reset(program);
-  cones_.reset(program, !isMortal_ && genes == nullptr);
-  const Draws::Commands births{&program, program.births,
-                               program.fates.empty()};  // Others make room before a birth.
+  cones_.reset(program, !isMortal && genes == nullptr);
+  // A death or a move can free a site between the draw for a birth and the birth.
+  const ChanceEvents::Commands births{&program, program.births, program.fates.empty()};
   births_.reset(births);
-  while (team_ != nullptr && shares_.size() < team_->size) shares_.push_back({{}, Draws(*context_)});
+  while (team_ != nullptr && shares_.size() < team_->size) shares_.push_back({{}, ChanceEvents(*context_)});
   for (Share& share : shares_) {
     resetRows(share.rows);
     share.births.reset(births);
   }
-  fates_.reset(program);
-  activity_.reset(program);
-  earlyBirthsOver_ = false;
-  canDivide_ = !program.births.empty();
-  cellsChanged_ = true;
+  deathAndMovement_.reset(program);
+  shortcuts_.reset(program, isMortal);
   lastWired_.reset();
 }
 
-// A daughter emits from the step after her birth, so dividing after diffusion gives what the model's order
-// does.
+// These are the phases of docs/model.md. The eighth, Score, is the caller's.
 void Organism::step(std::span<const float> inputs, float reward) {
+  injure();
   sense(inputs, reward);
-  if (isMortal_ && fates_.injure(rngKey_)) cellsChanged_ = true;
-  const Team* team = teamForStep();
-  const bool cellsChanged = std::exchange(cellsChanged_, false);
-  if (fields_.expose(cells_, rows_, cellsChanged) || cellsChanged || !atRest_) {
-    team == nullptr ? express() : expressTogether(*team);
-    atRest_ &= !cellsChanged;  // A newborn's state has nothing to be compared with.
-  } else if (chancesTaken_) {
-    takeChances(cells_.lanes());
-  }
-  if (fates_.pending()) cellsChanged_ = fates_.fulfil();
-  fields_.diffuse();
-  if (team != nullptr) fields_.catchUp(*team);
-  if (cellsChanged_) fates_.moveEmitters();
-  if (!births_.empty() || !earlyBirthsOver_) divide();
-  if (cones_.anyUnderWay()) {
-    const uint64_t before = synapses_.size();
-    cones_.grow(cells_, fields_, synapses_, !canDivide_, team);
-    if (synapses_.size() != before) {
-      atRest_ = false;
-      lastWired_ = rngKey_.step;
-    }
-  }
+  transmit();
+  express();
+  dieAndMove();
+  const CellId firstDaughter = cells_.size();
+  divide();
+  emitAndDiffuse(firstDaughter);
+  grow();
   ++rngKey_.step;
 }
 
-void Organism::sense(std::span<const float> inputs, float reward) {
+inline void Organism::injure() {
+  if (!context_->tissue().injuries.empty() && deathAndMovement_.injure(rngKey_))
+    shortcuts_.noteChangedCells();
+}
+
+inline void Organism::sense(std::span<const float> inputs, float reward) {
+  NEURULA_ASSERT(inputs.size() == context_->tissue().sensors);
   float* sensor = cells_.activation() + cells_.sensorLanes().begin;
-  const auto set = [&](float input) { atRest_ &= std::exchange(*sensor++, input) == input; };
-  for (const float input : inputs) set(input);
-  if (context_->chemistry().rewardSensor) set(reward);
+  bool changed = false;
+  for (const float input : inputs) changed |= std::exchange(*sensor++, input) != input;
+  if (context_->chemistry().rewardSensor) changed |= std::exchange(*sensor, reward) != reward;
+  changed |= fields_.updateRows(cells_, rows_, shortcuts_.cellsChanged());
+  if (changed) shortcuts_.noteChangedInputs();
 }
 
-inline bool Organism::think(KernelRows& rows, Interval chunk) {
-  rows.moveTo(chunk.begin);
-  synapses_.transmit(rows, chunk);
-  kernel_->run(rows.table(), chunk.size(), context_->chemistry().threshold);
-  return synapses_.learn(rows, chunk);
+// Here the cells send their signals and the actuators sum theirs. The neurons' sums wait for Express, which
+// takes them a chunk at a time while they are in the cache.
+inline void Organism::transmit() {
+  if (shortcuts_.genesAtRest()) return;
+  const size_t shares = countShares();
+  if (shares == 1) return synapses_.broadcast(cells_, cells_.lanes());
+  team_->forEach(shares,
+                 [&](size_t index) { synapses_.broadcast(cells_, shareOf(cells_.lanes(), index, shares)); });
 }
 
-void Organism::express() {
-  const Interval lanes = cells_.lanes();
-  synapses_.broadcast(cells_, lanes);
-  for (uint32_t first = lanes.begin; first < lanes.end; first += KernelRows::kChunkLanes) {
-    const Interval chunk{first, std::min(first + KernelRows::kChunkLanes, lanes.end)};
-    const bool learned = think(rows_, chunk);
-    if (genes_ != nullptr) genes_->note(cells_, rows_, chunk, rngKey_.step);
-    fields_.deposit(cells_, rows_, chunk);
-    const Activity::Findings findings = activity_.inspect(cells_, rows_);
-    atRest_ = !findings.stateChanged && !learned && genes_ == nullptr;
-    chancesTaken_ = findings.chancesTaken;
-    if (chancesTaken_) takeChances(chunk);
-  }
-}
+inline void Organism::express() {
+  if (shortcuts_.genesAtRest()) return drawChances(cells_.lanes(), nullptr);
+  const size_t shares = countShares();
+  if (shares == 1) return express(cells_.lanes(), nullptr);
 
-// Spread cells never die or move, and are never at rest.
-inline const Team* Organism::teamForStep() const {
-  return team_ != nullptr && cells_.isSpread() && genes_ == nullptr && team_->sharesOf(cells_.lanes()) > 1
-             ? team_
-             : nullptr;
-}
-
-void Organism::expressTogether(const Team& team) {
-  const std::span<Share> shares = std::span(shares_).first(team.sharesOf(cells_.lanes()));
-  const auto lanesOf = [&](size_t index) { return shareOf(cells_.lanes(), index, shares.size()); };
-  team.forEach(shares.size(), [&](size_t index) { synapses_.broadcast(cells_, lanesOf(index)); });
+  shortcuts_.noteSharedExpression();
   fields_.openDeposits();
-  team.forEach(shares.size(), [&](size_t index) {
-    auto& [rows, births, deposits, cones] = shares[index];
-    rows.bindLike(rows_);
-    cones = cones_.openShare();
-    const Interval lanes = lanesOf(index);
-    for (uint32_t first = lanes.begin; first < lanes.end; first += KernelRows::kChunkLanes) {
-      const Interval chunk{first, std::min(first + KernelRows::kChunkLanes, lanes.end)};
-      think(rows, chunk);
-      fields_.deposit(rows, chunk, deposits);
-      if (canDivide_) births.draw(cells_, rows, chunk, rngKey_);
-      cones_.launch(cones, cells_, rows, chunk, rngKey_);
-    }
+  team_->forEach(shares, [&](size_t index) {
+    Share& share = shares_[index];
+    share.rows.bindLike(rows_);
+    share.cones = cones_.openShare();
+    express(shareOf(cells_.lanes(), index, shares), &share);
   });
-  for (Share& share : shares) {
+  for (Share& share : std::span(shares_).first(shares)) {
     fields_.closeDeposits(share.deposits);
     births_.absorb(share.births);
     cones_.closeShare(share.cones);
   }
-  atRest_ = false;
 }
 
-void Organism::takeChances(Interval chunk) {
-  if (canDivide_) births_.draw(cells_, rows_, chunk, rngKey_);
-  if (!program_->fates.empty()) fates_.draw(rows_, chunk, rngKey_);
-  if (cones_.anyIdle())
-    cones_.launch(cells_, rows_, chunk, rngKey_, chunk.end == cells_.lanes().end ? &fields_ : nullptr);
+void Organism::express(Interval lanes, Share* share) {
+  KernelRows& rows = share == nullptr ? rows_ : share->rows;
+  for (uint32_t first = lanes.begin; first < lanes.end; first += KernelRows::kChunkLanes) {
+    const Interval chunk{first, std::min(first + KernelRows::kChunkLanes, lanes.end)};
+    rows.moveTo(chunk.begin);
+    synapses_.transmit(rows, chunk);
+    kernel_->run(rows.table(), chunk.size(), context_->chemistry().threshold);
+    const bool learned = synapses_.learn(rows, chunk);
+    fields_.deposit(cells_, rows, chunk, share == nullptr ? nullptr : &share->deposits);
+    if (genes_ != nullptr) genes_->note(cells_, rows, chunk, rngKey_.step);
+    if (share == nullptr) shortcuts_.noteExpression(cells_, rows, learned || genes_ != nullptr);
+    drawChances(chunk, share);
+  }
 }
 
-void Organism::divide() {
-  const CellId firstDaughter = cells_.size();
-  deliver(births_, *program_, rngKey_, cells_, genes_);
-  bool earlyBirth = false;
-  for (CellId id = firstDaughter; id < cells_.size(); ++id) {
-    welcome(id);
-    earlyBirth |= !program_->types[cells_[id].type].bornLate;
-  }
-  canDivide_ &= cells_.anyRoom() || isMortal_;
+inline void Organism::drawChances(Interval chunk, Share* share) {
+  if (!shortcuts_.anyChanceExpressed()) return;
+  const KernelRows& rows = share == nullptr ? rows_ : share->rows;
+  if (shortcuts_.canDivide()) (share == nullptr ? births_ : share->births).draw(cells_, rows, chunk, rngKey_);
+  if (!program_->fates.empty()) deathAndMovement_.draw(rows, chunk, rngKey_);
+  if (!cones_.anyIdle()) return;
+  if (share != nullptr) return cones_.launch(share->cones, cells_, rows, chunk, rngKey_);
+  cones_.launch(cells_, rows, chunk, rngKey_, chunk.end == cells_.lanes().end ? &fields_ : nullptr);
+}
 
-  if (!earlyBirth && !std::exchange(earlyBirthsOver_, true)) {
-    for (const Program::NeuronType& type : program_->types)
-      if (!type.bornLate && type.field != Program::kAbsent) fields_.seal(type.field);
-    canDivide_ &= std::ranges::any_of(program_->types, &Program::NeuronType::bornLate);
+// Only spread cells are shared out. They never die or move, and their genes are never at rest.
+inline size_t Organism::countShares() const {
+  return team_ != nullptr && cells_.isSpread() && genes_ == nullptr ? team_->sharesOf(cells_.lanes()) : 1;
+}
+
+inline void Organism::dieAndMove() {
+  if (deathAndMovement_.anyFired() && deathAndMovement_.apply()) shortcuts_.noteChangedCells();
+}
+
+inline void Organism::divide() {
+  if (births_.empty()) return;
+  for (const auto& [mother, kind, occurrence] : births_.inOrder()) {
+    if (!cells_[mother].isAlive()) continue;
+    const Program::Chance& command = program_->births[kind];
+    const rules::Birth birth{mother, cells_[mother].site, RngKey::tagOf(command.command), occurrence};
+    const Site site = rules::daughterSite(cells_.occupants(), context_->grid().neighbours(), rngKey_, birth);
+    if (site == birth.home) continue;
+    if (genes_ != nullptr) genes_->noteBirth(cells_.size(), mother, command, occurrence, rngKey_.step);
+    addNeuron(site, command.target);
   }
+  births_.clear();
   spreadIfCrowded();
+}
+
+// What the cells emit is a standing supply, which the fields add as they diffuse. Emit comes before death,
+// movement and birth in the model, so those change the supply only afterwards.
+inline void Organism::emitAndDiffuse(CellId firstDaughter) {
+  fields_.diffuse();
+  if (countShares() > 1) fields_.catchUp(*team_);
+  if (shortcuts_.cellsChanged()) deathAndMovement_.moveEmitters();
+  for (CellId id = firstDaughter; id < cells_.size(); ++id) startEmitting(id);
+  if (!shortcuts_.noteDivision(cells_, firstDaughter)) return;
+  for (const Program::NeuronType& type : program_->types)
+    if (!type.bornLate && type.field != Program::kAbsent) fields_.seal(type.field);
+}
+
+inline void Organism::grow() {
+  if (!cones_.anyUnderWay()) return;
+  const uint64_t before = synapses_.size();
+  cones_.grow(cells_, fields_, synapses_, !shortcuts_.canDivide(), countShares() > 1 ? team_ : nullptr);
+  if (synapses_.size() == before) return;
+  shortcuts_.noteChangedInputs();
+  lastWired_ = rngKey_.step;
+}
+
+void Organism::addNeuron(Site site, uint32_t type) {
+  const uint32_t lane = cells_.addNeuron(site, type).lane;
+  cones_.addNeuron(lane, !cells_.isSpread(), program_->types[type].contexts);
+  shortcuts_.noteChangedCells();
+}
+
+void Organism::startEmitting(CellId neuron) {
+  const Cells::Cell& cell = cells_[neuron];
+  if (const uint32_t field = program_->types[cell.type].field; field != Program::kAbsent)
+    fields_.addEmitter(field, cell.site);
 }
 
 void Organism::spreadIfCrowded() {
@@ -203,14 +225,6 @@ void Organism::spreadIfCrowded() {
   cones_.spread({cells_.homes(), cells_.neurons()});
   cells_.spread();
   synapses_.spread();
-}
-
-void Organism::welcome(CellId neuron) {
-  const Cells::Cell& cell = cells_[neuron];
-  const Program::NeuronType& type = program_->types[cell.type];
-  cones_.addNeuron(cell.lane, !cells_.isSpread(), type.contexts);
-  if (type.field != Program::kAbsent) fields_.addEmitter(type.field, cell.site);
-  cellsChanged_ = true;
 }
 
 }  // namespace neurula

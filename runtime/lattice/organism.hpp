@@ -1,9 +1,9 @@
 #pragma once
 
-#include "runtime/lattice/activity.hpp"
-#include "runtime/lattice/fates.hpp"
+#include "runtime/lattice/death_and_movement.hpp"
 #include "runtime/lattice/gene_activity.hpp"
 #include "runtime/lattice/organism_state.hpp"
+#include "runtime/lattice/shortcuts.hpp"
 
 namespace neurula {
 
@@ -19,7 +19,7 @@ class Organism {
   /// organism could not fit in memory.
   void startLife(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed,
                  GeneActivity* genes = nullptr);
-  /// The same, but from a sound state of this tissue that a life of the same genome, optimised or not, had.
+  /// Starts a life from a valid state that a life of the same genome, optimised or not, had in this tissue.
   void restore(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed,
                const OrganismState& state, GeneActivity* genes = nullptr);
 
@@ -38,22 +38,22 @@ class Organism {
   /// How many sensors and actuators have no synapse, leaving out the reward sensor.
   uint32_t unwiredPeriphery() const { return synapses_.unwiredPeriphery(); }
   const TissueContext& context() const { return *context_; }
-  uint64_t neuronsInjured() const { return fates_.injured(); }
+  uint64_t neuronsInjured() const { return deathAndMovement_.injured(); }
   /// How many steps it has taken.
   uint32_t age() const { return rngKey_.step; }
   /// The latest step in which a synapse was made.
   std::optional<uint32_t> lastWired() const { return lastWired_; }
-  /// Of any cell that has ever lived.
+  /// The type of any cell that has ever lived.
   ir::Operand typeOf(CellId id) const;
   Snapshot snapshot() const;
-  /// It has all the cones only in a life whose genes' activity is recorded.
+  /// It leaves out the cones that can make no new synapse, unless the genes' activity is being recorded.
   OrganismState state();
 
  private:
   /// What one thread of a team works with.
   struct Share {
     KernelRows rows;
-    Draws births;
+    ChanceEvents births;
     std::vector<Interval> deposits;
     Cones::Share cones;
   };
@@ -61,17 +61,25 @@ class Organism {
   void prepare(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed, GeneActivity* genes,
                bool hasDead);
   void restoreCells(const OrganismState& state);
-  void sense(std::span<const float> inputs, float reward);
-  void express();
-  /// Returns whether any weight changed.
-  bool think(KernelRows& rows, Interval chunk);
-  /// Null where this step is not to be shared.
-  const Team* teamForStep() const;
-  void expressTogether(const Team& team);
-  void takeChances(Interval chunk);
-  void divide();
-  void welcome(CellId neuron);
+  void addNeuron(Site site, uint32_t type);
+  void startEmitting(CellId neuron);
   void spreadIfCrowded();
+
+  // The phases of a step.
+  void injure();
+  void sense(std::span<const float> inputs, float reward);
+  void transmit();
+  void express();
+  void dieAndMove();
+  void divide();
+  void emitAndDiffuse(CellId firstDaughter);
+  void grow();
+
+  /// `share` is null unless a team shares the step.
+  void express(Interval lanes, Share* share);
+  void drawChances(Interval chunk, Share* share);
+  /// How many threads share this step.
+  size_t countShares() const;
 
   std::shared_ptr<const TissueContext> context_;
   const ir::Program* program_ = nullptr;
@@ -85,19 +93,10 @@ class Organism {
   Fields fields_;
   Synapses synapses_;
   Cones cones_;
-  Draws births_;
-  Fates fates_;
-  Activity activity_;
+  ChanceEvents births_;
+  DeathAndMovement deathAndMovement_;
+  Shortcuts shortcuts_;
   std::vector<Share> shares_;
-
-  /// The last run of the kernel changed nothing, and neither has anything that it reads since, apart from
-  /// fields. Another run would give the same results, so its rows stand.
-  bool atRest_ = false;
-  bool chancesTaken_ = false;
-  bool cellsChanged_ = false;
-  bool earlyBirthsOver_ = false;
-  bool canDivide_ = false;
-  bool isMortal_ = false;
   std::optional<uint32_t> lastWired_;
 };
 

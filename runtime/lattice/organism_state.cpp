@@ -1,4 +1,4 @@
-// The way between an organism's own arrays and an `OrganismState`.
+// Copies an organism's arrays into an `OrganismState`, and back.
 #include "runtime/lattice/organism.hpp"
 
 namespace neurula {
@@ -82,7 +82,7 @@ void Organism::restore(const Program& program, const ir::Kernel& kernel, uint64_
   restoreCells(state);
 
   for (const Synapses::Synapse& synapse : state.snapshot.synapses)
-    synapses_.connect(synapse.from, synapse.to);
+    synapses_.connect({synapse.from, synapse.to});
   for (const auto& [transmitter, values] : state.weights) {
     const std::optional<uint32_t> index = indexIn(program.transmitters, transmitter);
     for (size_t i = 0; index && i < values.size(); ++i) {
@@ -105,8 +105,9 @@ void Organism::restoreCells(const OrganismState& state) {
       if (!typeIndex)
         throw Error(fmt::format("this genome cannot give birth to a cell of type `{}`", spell(type)));
       cells_.skipIdsTo(id);
-      const uint32_t lane = cells_.addNeuron(context_->grid().site(position), *typeIndex).lane;
-      welcome(id);
+      addNeuron(context_->grid().site(position), *typeIndex);
+      startEmitting(id);
+      const uint32_t lane = cells_[id].lane;
       cells_.transmitter()[lane] =
           static_cast<float>(indexIn(program_->transmitters, state.transmitters[i]).value_or(0));
       for (const auto& [protein, values] : state.proteins)

@@ -4,8 +4,9 @@
 
 #include <utility>
 
-#include "runtime/lattice/rules.hpp"
 #include "runtime/simd/targets.hpp"
+#include "runtime/tissue/rules.hpp"
+#include "support/assert.hpp"
 #include "support/memory.hpp"
 #include "support/text.hpp"
 
@@ -53,7 +54,7 @@ void broadcastSignals(const Synapses::Network& network, Cells& cells, Interval n
 
 /// Serves several channels in one pass over the bundles, since finding those costs more than the sums.
 template <size_t count>
-HWY_INLINE void transmitTogether(const Synapses::Network& network, const Synapses::Channel* first,
+HWY_INLINE void transmitChannels(const Synapses::Network& network, const Synapses::Channel* first,
                                  const KernelRows& rows, Interval chunk) {
   const VectorMachine machine{splat(network.chemistry.threshold)};
   std::array<const float*, count> signals;
@@ -101,9 +102,9 @@ void transmitSignals(const Synapses::Network& network, const KernelRows& rows, I
   }
   const Synapses::Channel* channel = network.channels.data();
   size_t left = network.channelsRead;
-  for (; left >= 3; left -= 3, channel += 3) transmitTogether<3>(network, channel, rows, chunk);
-  if (left == 2) transmitTogether<2>(network, channel, rows, chunk);
-  if (left == 1) transmitTogether<1>(network, channel, rows, chunk);
+  for (; left >= 3; left -= 3, channel += 3) transmitChannels<3>(network, channel, rows, chunk);
+  if (left == 2) transmitChannels<2>(network, channel, rows, chunk);
+  if (left == 1) transmitChannels<1>(network, channel, rows, chunk);
 }
 
 // A source that uses another transmitter has a signal of 0 here, which leaves the weight as it is.
@@ -199,8 +200,10 @@ const Synapses::Bundle* Synapses::insert(CellId from, uint32_t targetLane) {
   return (std::exchange(bundle->targets, bundle->targets | bit) & bit) == 0 ? &*bundle : nullptr;
 }
 
-void Synapses::connect(CellId from, CellId to) {
-  if (cells_.isActuator(from) || cells_.isSensor(to)) return;
+void Synapses::connect(rules::Connection connection) {
+  if (!connection.isAllowed(cells_.roles())) return;
+  const auto [from, to] = connection;
+  NEURULA_ASSERT(cells_[from].isAlive() && cells_[to].isAlive());
   const uint32_t lane = cells_[to].lane;
   const Bundle* bundle = insert(from, lane);
   if (bundle == nullptr) return;
@@ -257,7 +260,7 @@ void Synapses::spread() {
   }
 }
 
-void Synapses::dropThoseOfTheDead() {
+void Synapses::removeSynapsesOfDeadCells() {
   size_ = 0;
   std::ranges::fill(peripheryWired_, 0);
   for (uint32_t block = 0; block < network_.blocks.size(); ++block) {
@@ -284,10 +287,12 @@ void Synapses::dropThoseOfTheDead() {
 float* Synapses::weight(CellId from, CellId to, uint32_t transmitter) {
   const auto channel =
       std::ranges::find(network_.channels, static_cast<float>(transmitter), &Channel::number);
-  if (cells_.isActuator(to) || channel == network_.channels.end() || !channel->isPlastic()) return nullptr;
+  if (cells_.roles().isActuator(to) || channel == network_.channels.end() || !channel->isPlastic())
+    return nullptr;
   const uint32_t lane = cells_[to].lane;
   const auto bundle =
       std::ranges::lower_bound(network_.blocks[lane / ir::kBlockLanes], from, {}, &Bundle::source);
+  NEURULA_ASSERT(bundle->source == from);
   return &network_.pool[bundle->weights + channel->slot].lanes[lane % ir::kBlockLanes];
 }
 
@@ -296,16 +301,17 @@ std::vector<Synapses::Synapse> Synapses::list() const {
   synapses.reserve(size_);
   std::vector<CellId> targets;
   std::ranges::copy_if(std::views::iota(0, cells_.firstNeuron()), std::back_inserter(targets),
-                       [&](CellId id) { return cells_.isActuator(id); });
+                       [&](CellId id) { return cells_.roles().isActuator(id); });
   std::ranges::copy(cells_.livingNeurons(), std::back_inserter(targets));
   for (const CellId to : targets) {
     const uint32_t offset = cells_[to].lane % ir::kBlockLanes;
     for (const Bundle& bundle : network_.blocks[cells_[to].lane / ir::kBlockLanes]) {
       if ((bundle.targets >> offset & 1U) == 0) continue;
-      const float carried = cells_.isSensor(bundle.source) ? 0 : cells_.transmitter()[bundle.sourceLane];
+      const float carried =
+          cells_.roles().isSensor(bundle.source) ? 0 : cells_.transmitter()[bundle.sourceLane];
       const auto channel = std::ranges::find(network_.channels, carried, &Channel::number);
       const bool learns =
-          !cells_.isActuator(to) && channel != network_.channels.end() && channel->isPlastic();
+          !cells_.roles().isActuator(to) && channel != network_.channels.end() && channel->isPlastic();
       synapses.push_back(
           {bundle.source, to, learns ? network_.pool[bundle.weights + channel->slot].lanes[offset] : 1});
     }

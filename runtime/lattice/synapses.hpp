@@ -33,8 +33,8 @@ class Synapses {
   };
 
   struct Network {
-    std::vector<std::vector<Bundle>>
-        blocks;  ///< Each in ascending order of source, which is the order of sums.
+    /// By block of target lanes. Each is in ascending order of source, which is the order of sums.
+    std::vector<std::vector<Bundle>> blocks;
     std::vector<Weights> pool;
     std::vector<Channel> channels;
     size_t channelsRead = 0;  ///< Those that the kernel reads come first.
@@ -52,11 +52,11 @@ class Synapses {
   void reset(const ir::Program& program);
 
   /// Does nothing where the model forbids the synapse or it exists. Throws `Error` past the limit.
-  void connect(CellId from, CellId to);
-  /// Follows `Cells::spread`.
+  void connect(rules::Connection connection);
+  /// Call it after `Cells::spread`.
   void spread();
-  /// Follows `Cells::remove`, before any lane is used again.
-  void dropThoseOfTheDead();
+  /// Call it after `Cells::remove`, before any lane is used again.
+  void removeSynapsesOfDeadCells();
 
   /// Notes the signals of some lanes of neurons for this step. With the first lanes it notes the sensors'
   /// too, and sets the actuators' activations.

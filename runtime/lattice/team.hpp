@@ -8,7 +8,7 @@ namespace neurula {
 
 /// Threads among which one large organism shares out each step. They change no bit of its life.
 struct Team {
-  /// With fewer lanes than this, a thread saves less than it costs to call it.
+  /// A thread with fewer lanes than this saves less time than it takes to wake it.
   static constexpr uint32_t kFewestLanes = 3072;
 
   uint32_t size = 1;

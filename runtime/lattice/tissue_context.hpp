@@ -4,15 +4,16 @@
 #include <deque>
 #include <mutex>
 
-#include "runtime/lattice/diffusion.hpp"
+#include "runtime/tissue/diffusion.hpp"
 
 namespace neurula {
 
-/// The history of a cell-type protein that one cell alone emits. It depends on nothing but the cell's site,
-/// so all lives share it. Sensors and actuators have such fields, and so has a type that is born only once.
+/// A *plume* is the history of a cell-type protein that one cell alone emits. It depends on nothing but the
+/// cell's site, so all lives share it. Sensors and actuators have such fields, and so has a type that is born
+/// only once.
 struct Plume {
   LaneTable<float> levels;  ///< A row for each step since the cell's birth.
-  LaneTable<Site> uphill;
+  LaneTable<Site> uphill;   ///< For the same steps, where a cone goes from each site.
   uint32_t lastAge = 0;
   /// Whether the last row holds for the rest of any life.
   bool lasts = false;
@@ -33,6 +34,10 @@ class TissueContext {
   const Grid& grid() const { return medium_.grid(); }
   const Medium& medium() const { return medium_; }
   const std::vector<Founder>& founders() const { return founders_; }
+  CellRoles roles() const {
+    return {static_cast<CellId>(tissue_.sensors), static_cast<CellId>(tissue_.sensors + tissue_.actuators),
+            static_cast<CellId>(founders_.size() - 1)};
+  }
   ir::SimdLevel simdLevel() const { return simdLevel_; }
 
   /// The level of a substrate that nothing has made.

@@ -22,7 +22,8 @@ class KernelRows {
 
   void fill(ir::Row row, float value) { std::fill_n(local_[row], chunkLanes_, value); }
 
-  /// Call it once for a row, and `rebind` after that. The kernel must not write an array that is const.
+  /// Makes a row a view of an array over all lanes. Call it once for a row, and `rebind` after that. The
+  /// kernel must not write an array that is const.
   void bind(ir::Row row, const float* lanes) {
     bound_.push_back(row);
     rebind(row, lanes);
@@ -44,6 +45,7 @@ class KernelRows {
       __builtin_prefetch(static_cast<const char*>(lanes) + byte, 0, 2);
   }
 
+  /// Points the bound rows at the chunk that starts with this lane.
   void moveTo(uint32_t firstLane) {
     if (firstLane == firstLane_) return;
     for (const ir::Row row : bound_) table_[row] += ptrdiff_t{firstLane} - firstLane_;

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "compiler/ir/primitives.hpp"
-
 #include "compiler/ir/program.hpp"
 
 namespace neurula {

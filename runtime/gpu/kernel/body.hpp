@@ -17,7 +17,7 @@
 
 #include "compiler/ir/program.hpp"
 #include "runtime/gpu/kernel/launch.hpp"
-#include "runtime/lattice/rng_key.hpp"
+#include "runtime/tissue/rng_key.hpp"
 
 // NEURULA_ROLLED marks a loop that has so few turns that unrolling it costs more than it saves.
 #ifdef __CUDACC__
@@ -72,8 +72,11 @@ struct Body {
   NEURULA_KERNEL float& activation(uint32_t cell) const { return row(ir::Program::kActivationRow, cell); }
   NEURULA_KERNEL Machine machine() const { return {{terrain.threshold}}; }
 
-  NEURULA_KERNEL bool isNeuron(uint32_t cell) const { return cell >= terrain.periphery; }
-  NEURULA_KERNEL bool isActuator(uint32_t cell) const { return cell - terrain.sensors < terrain.actuators; }
+  NEURULA_KERNEL CellRoles roles() const {
+    return {CellId(terrain.sensors), CellId(terrain.sensors + terrain.actuators), CellId(terrain.periphery)};
+  }
+  NEURULA_KERNEL bool isNeuron(uint32_t cell) const { return roles().isNeuron(CellId(cell)); }
+  NEURULA_KERNEL bool isActuator(uint32_t cell) const { return roles().isActuator(CellId(cell)); }
   NEURULA_KERNEL uint32_t words() const { return capacity == kWordBits ? 1 : wordsFor(cells); }
 
   /// Calls `onFired(occurrence)` for each occurrence of a command that fires in a neuron, until that returns

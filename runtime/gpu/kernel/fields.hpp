@@ -23,14 +23,8 @@ NEURULA_KERNEL float levelAt(const Body& body, const Field& field, uint32_t site
 NEURULA_KERNEL uint32_t uphillFrom(const Body& body, const Field& field, uint32_t site, uint32_t time) {
   if (field.array == kNone)
     return body.terrain.plumeUphill[plumeRow(field, time) * body.terrain.extent + site];
-  const float* here = ownLevels(body, field.array, time) + site;
-  float highest = *here;
-  int32_t best = 0;
-  for (const int32_t offset : body.terrain.neighbours) {
-    best = here[offset] > highest ? offset : best;
-    highest = Machine::max(highest, here[offset]);
-  }
-  return site + best;
+  const rules::FieldAtSite here{ownLevels(body, field.array, time) + site};
+  return site + rules::uphillOffset(here, body.terrain.neighbours);
 }
 
 /// Only for a field that has an array of its own, and from the thread of the cell at that site.

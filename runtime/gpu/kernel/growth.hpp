@@ -6,22 +6,7 @@
 
 namespace neurula::gpu {
 
-NEURULA_KERNEL uint32_t roomAround(const Body& body, uint32_t site) {
-  const int16_t* here = body[body.layout.occupants] + site;
-  uint32_t room = 0;
-  for (const int32_t offset : body.terrain.neighbours) room += here[offset] == kFree ? 1 : 0;
-  return room;
-}
-
-/// The free neighbour that has `skipped` others before it.
-NEURULA_KERNEL uint32_t freeNeighbour(const Body& body, uint32_t site, uint32_t skipped) {
-  const int16_t* here = body[body.layout.occupants] + site;
-  int32_t chosen = 0;
-  for (const int32_t offset : body.terrain.neighbours)
-    if (here[offset] == kFree && skipped-- == 0) chosen = offset;
-  return site + chosen;
-}
-
+/// Whether an `SPL` fires in a neuron that has a free neighbour.
 NEURULA_KERNEL bool mayGiveBirth(const Body& body, uint32_t neuron, uint32_t home) {
   Fertility& fertility = body[body.layout.fertility][neuron];
   if (fertility == Fertility::None) return false;
@@ -29,7 +14,8 @@ NEURULA_KERNEL bool mayGiveBirth(const Body& body, uint32_t neuron, uint32_t hom
   NEURULA_ROLLED
   for (uint32_t index = 0; index < body.shape.births; ++index) {
     if (!body.fires(body[body.layout.births][index], neuron)) continue;
-    if (roomAround(body, home) > 0) return true;
+    if (rules::countFreeNeighbours(body[body.layout.occupants], body.terrain.neighbours, Site(home)) > 0)
+      return true;
     fertility = Fertility::None;
     break;
   }
@@ -62,19 +48,19 @@ NEURULA_KERNEL void welcome(Body& body, uint32_t time) {
   inheritLevels<Team>(body, time);
 }
 
-/// On one thread, since each birth narrows the choice of the next.
+/// Adds a mother's daughters. It runs on one thread, since each birth narrows the choice of the next.
 NEURULA_KERNEL void deliver(const Body& body, uint32_t mother) {
-  const uint32_t home = body[body.layout.homes][mother];
-  uint32_t room = roomAround(body, home);
+  const Site home = body[body.layout.homes][mother];
   NEURULA_ROLLED
-  for (uint32_t index = 0; index < body.shape.births && room > 0; ++index) {
+  for (uint32_t index = 0; index < body.shape.births; ++index) {
     const Chance birth = body[body.layout.births][index];
-    body.roll(birth, mother, [&](uint32_t occurrence) {
-      const uint32_t choice =
-          room == 1 ? 0 : toIndex(body.rngKey.roll(mother, birth.tag, occurrence)[1], room);
-      addNeuron(body, freeNeighbour(body, home, choice), birth.target, body.rngKey.step + 1);
-      return --room == 0;
+    const bool isOutOfRoom = body.roll(birth, mother, [&](uint32_t occurrence) {
+      const Site site = rules::daughterSite(body[body.layout.occupants], body.terrain.neighbours, body.rngKey,
+                                            {CellId(mother), home, birth.tag, occurrence});
+      if (site != home) addNeuron(body, site, birth.target, body.rngKey.step + 1);
+      return site == home;
     });
+    if (isOutOfRoom) return;
   }
 }
 
@@ -105,7 +91,7 @@ NEURULA_KERNEL bool growCone(const Body& body, uint32_t neuron, uint32_t home, u
   if (site != home && site != before.lastMet) {
     if (const int32_t met = body[body.layout.occupants][site]; met >= 0) {
       cone.lastMet = static_cast<uint16_t>(site);
-      connect<Team>(body, chance.isDendrite != 0 ? met : neuron, chance.isDendrite != 0 ? neuron : met);
+      connect<Team>(body, rules::Connection::ofCone(chance.isDendrite != 0, CellId(neuron), met));
     }
   }
   return site != field.solePeak || body.rngKey.step < body.earlyBirthsEnd;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "runtime/gpu/kernel/blueprint.hpp"
-#include "runtime/lattice/rules.hpp"
 #include "runtime/scoring/tally.hpp"
+#include "runtime/tissue/growth_rules.hpp"
+#include "runtime/tissue/rules.hpp"
 
 namespace neurula::gpu {
 
@@ -11,24 +12,20 @@ namespace neurula::gpu {
 inline constexpr uint32_t kWordBits = 32;
 constexpr uint32_t wordsFor(uint32_t cells) { return (cells + kWordBits - 1) / kWordBits; }
 
-/// What stands on a site that has no cell.
-inline constexpr int16_t kFree = -1;
-inline constexpr int16_t kWall = -2;
-
-/// A `Plume` that lasts, as rows of a terrain's tables. The default is that of a field with no emitter.
+/// Where a `Plume` that lasts is in the tissue's tables. The default is that of a field with no emitter.
 struct PlumeRows {
   uint32_t first = 0;
   uint32_t lastAge = 0;
   uint32_t singlePeaked = 0;
 };
 
-/// A context. The pointers are into the device's memory.
+/// What the kernel needs of a `TissueContext`. The pointers are into the device's memory.
 struct Terrain {
   uint32_t sensors, actuators;
   uint32_t periphery;  ///< Those and the reward sensor, and so the stem cell's id.
   // As in `Grid`:
   uint32_t interiorBegin, interiorEnd, extent;
-  std::array<int32_t, 6> neighbours;
+  NeighbourOffsets neighbours;
 
   rules::Spread<float> spread;
   float emission, relaxation, maxWeight, threshold;
@@ -53,7 +50,7 @@ struct alignas(4) Cone {
   uint16_t lastMet;  ///< Meeting the cell there again changes nothing.
 };
 
-/// How a life ended. In a launch's output its errors's cases follow it.
+/// How a life ended. In a launch's output, the errors of its cases follow it.
 struct Report {
   Tally tally;
   ErrorTotals errors;
@@ -125,7 +122,7 @@ struct Launch {
   Layout layout;
   uint32_t jobs;
   uint32_t firstJob;  ///< In words from the start of the input.
-  uint32_t cases;     ///< In each errors. With none, no errors is kept.
+  uint32_t cases;     ///< How many errors by case each life reports.
   uint32_t plasticChannels;
 
   constexpr size_t bytesInReport() const { return sizeof(Report) + cases * sizeof(MeanError); }

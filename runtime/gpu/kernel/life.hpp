@@ -59,8 +59,8 @@ NEURULA_KERNEL bool act(const Body& body, uint32_t cell) {
   return mayGiveBirth(body, cell, home);
 }
 
-// A daughter emits from the step after her birth, so dividing after diffusion gives what the model's order
-// does.
+// The model divides before it diffuses. Neither phase reads what the other writes, and a daughter emits only
+// from the next step on, so this order gives the same bits.
 template <class Team>
 NEURULA_KERNEL void takeStep(Body& body) {
   const uint32_t cells = body.cells;

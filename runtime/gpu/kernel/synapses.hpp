@@ -75,8 +75,10 @@ NEURULA_KERNEL void learn(const Body& body, uint32_t neuron) {
 
 /// Makes a synapse, unless the model forbids it or it is there. Any number of threads may at once.
 template <class Team>
-NEURULA_KERNEL void connect(const Body& body, uint32_t from, uint32_t to) {
-  if (body.isActuator(from) || !(body.isNeuron(to) || body.isActuator(to))) return;
+NEURULA_KERNEL void connect(const Body& body, rules::Connection connection) {
+  if (!connection.isAllowed(body.roles())) return;
+  const auto from = static_cast<uint32_t>(connection.from);
+  const auto to = static_cast<uint32_t>(connection.to);
   if (!Team::insert(sourcesOf(body, to, from / kWordBits), bitOf(from))) return;
   Team::increment(body.vitals().report.synapses);
   const uint32_t oldest = std::min(from, to);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compiler/ir/simd_level.hpp"
-#include "runtime/lattice/grid.hpp"
+#include "runtime/tissue/grid.hpp"
 
 namespace neurula {
 

@@ -1,26 +1,27 @@
-#include "runtime/lattice/fates.hpp"
+#include "runtime/lattice/death_and_movement.hpp"
 
 #include <cmath>
 
 namespace neurula {
 
-Fates::Fates(const TissueContext& context, Cells& cells, Fields& fields, Synapses& synapses, Cones& cones)
+DeathAndMovement::DeathAndMovement(const TissueContext& context, Cells& cells, Fields& fields,
+                                   Synapses& synapses, Cones& cones)
     : context_(context),
       cells_(cells),
       fields_(fields),
       synapses_(synapses),
       cones_(cones),
-      draws_(context) {}
+      events_(context) {}
 
-void Fates::reset(const ir::Program& program) {
+void DeathAndMovement::reset(const ir::Program& program) {
   program_ = &program;
   injured_ = 0;
-  draws_.reset({&program, program.fates});
+  events_.reset({&program, program.fates});
   departures_.clear();
   movers_.clear();
 }
 
-bool Fates::injure(const RngKey& rngKey) {
+bool DeathAndMovement::injure(const RngKey& rngKey) {
   const auto due = std::ranges::equal_range(context_.tissue().injuries, rngKey.step, {}, &Injury::step);
   for (uint32_t number = 0; const Injury& injury : due) {
     std::vector<CellId> victims;
@@ -34,41 +35,44 @@ bool Fates::injure(const RngKey& rngKey) {
     injured_ += victims.size();
   }
   if (departures_.empty()) return false;
-  synapses_.dropThoseOfTheDead();
+  synapses_.removeSynapsesOfDeadCells();
   moveEmitters();
   return true;
 }
 
-bool Fates::fulfil() {
-  const std::span<const Draws::Event> events = draws_.inOrder();
+bool DeathAndMovement::apply() {
+  const std::span<const ChanceEvents::Event> events = events_.inOrder();
   for (const auto& [neuron, kind, occurrence] : events)
     if (program_->fates[kind].command.op == ir::Op::Die && cells_[neuron].isAlive()) remove(neuron);
-  if (!departures_.empty()) synapses_.dropThoseOfTheDead();
+  if (!departures_.empty()) synapses_.removeSynapsesOfDeadCells();
   for (const auto& [neuron, kind, occurrence] : events)
-    if (cells_[neuron].isAlive()) climb(neuron, program_->fates[kind].target);
-  draws_.clear();
+    if (cells_[neuron].isAlive()) moveUphill(neuron, program_->fates[kind].target);
+  events_.clear();
   return !departures_.empty();
 }
 
-void Fates::remove(CellId neuron) {
+void DeathAndMovement::remove(CellId neuron) {
   departures_.push_back({cells_[neuron].site, cells_[neuron].type});
   cones_.removeNeuron(cells_[neuron].lane);
   cells_.remove(neuron);
 }
 
-void Fates::climb(CellId neuron, uint32_t field) {
+void DeathAndMovement::moveUphill(CellId neuron, uint32_t field) {
   const Site home = cells_[neuron].site;
-  const Cells::Room room = cells_.roomAround(home);
   Site best = home;
-  for (const Site site : std::span(room.sites).first(room.count))
-    if (fields_.fedLevel(field, site) > fields_.fedLevel(field, best)) best = site;
+  for (const Site offset : context_.grid().neighbours()) {
+    const Site site = home + offset;
+    if (cells_.occupant(site) == kFree &&
+        fields_.suppliedLevel(field, site) > fields_.suppliedLevel(field, best))
+      best = site;
+  }
   if (best == home) return;
   departures_.push_back({home, cells_[neuron].type});
   movers_.push_back(neuron);
   cells_.move(neuron, best);
 }
 
-void Fates::moveEmitters() {
+void DeathAndMovement::moveEmitters() {
   for (const auto [site, type] : departures_) fields_.vacate(site, program_->types[type].field);
   for (const CellId neuron : movers_)
     if (const uint32_t field = program_->types[cells_[neuron].type].field; field != ir::Program::kAbsent)

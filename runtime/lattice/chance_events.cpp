@@ -1,9 +1,9 @@
-#include "runtime/lattice/draws.hpp"
+#include "runtime/lattice/chance_events.hpp"
 
 #include "runtime/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "runtime/lattice/draws.cpp"
+#define HWY_TARGET_INCLUDE "runtime/lattice/chance_events.cpp"
 #include <hwy/foreach_target.h>
 
 #include "runtime/lattice/chance-inl.hpp"
@@ -12,8 +12,8 @@ HWY_BEFORE_NAMESPACE();
 namespace neurula::HWY_NAMESPACE {
 namespace {
 
-void drawEvents(const Draws::Commands& commands, const Cells& cells, const KernelRows& rows, Interval chunk,
-                const RngKey& rngKey, std::vector<Draws::Event>& events) {
+void drawEvents(const ChanceEvents::Commands& commands, const Cells& cells, const KernelRows& rows,
+                Interval chunk, const RngKey& rngKey, std::vector<ChanceEvents::Event>& events) {
   for (uint32_t i = 0; i < chunk.size(); i += kLanes) {
     const Mask eligible = commands.needRoom ? greater(load(cells.room() + chunk.begin + i), splat(0))
                                             : positive(load(cells.isNeuron() + chunk.begin + i));
@@ -41,7 +41,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace neurula {
 
-Draws::Draws(const TissueContext& context) : draw_(NEURULA_SIMD_SELECT(context.simdLevel(), drawEvents)) {}
+ChanceEvents::ChanceEvents(const TissueContext& context)
+    : draw_(NEURULA_SIMD_SELECT(context.simdLevel(), drawEvents)) {}
 
 }  // namespace neurula
 #endif

@@ -5,11 +5,12 @@
 
 namespace neurula {
 
-/// What keys an organism's draws in one step.
+/// The part of a random draw's key and counter that all the draws of one step of a life share.
 struct RngKey {
   uint64_t seed = 0;
   uint32_t step = 0;
 
+  /// The word of the counter that says which command is drawn for.
   static uint32_t tagOf(ir::Item command) {
     const ir::Operation& operation = info(command.op);
     return uint32_t{operation.chanceNumber} << 24 | (operation.takesOperand() ? command.operand.code() : 0);

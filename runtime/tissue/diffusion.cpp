@@ -1,10 +1,10 @@
-#include "runtime/lattice/diffusion.hpp"
+#include "runtime/tissue/diffusion.hpp"
 
-#include "runtime/lattice/rules.hpp"
 #include "runtime/simd/targets.hpp"
+#include "runtime/tissue/rules.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "runtime/lattice/diffusion.cpp"
+#define HWY_TARGET_INCLUDE "runtime/tissue/diffusion.cpp"
 #include <hwy/foreach_target.h>
 
 #include "runtime/simd/vectors-inl.hpp"
@@ -13,8 +13,8 @@ HWY_BEFORE_NAMESPACE();
 namespace neurula::HWY_NAMESPACE {
 namespace {
 
-/// A step for a vector of sites. The two functions below differ only in how they find
-/// neighbours.
+/// A step of diffusion for a vector of sites. `diffuseNarrow` and `diffuseBlocks` both use it, and differ
+/// only in how they find the neighbours.
 class Stencil {
  public:
   HWY_INLINE Stencil(const Medium& medium, float* level, const float* supply)
@@ -26,7 +26,7 @@ class Stencil {
         ceiling_(medium.ceiling()) {}
 
   /// The level with this step's supply added.
-  HWY_INLINE Floats fed(size_t site) const {
+  HWY_INLINE Floats supplied(size_t site) const {
     return hn::Min(hn::Add(load(level_ + site), load(supply_ + site)), machine_.one());
   }
 
@@ -85,14 +85,14 @@ bool diffuseNarrow(const Medium& medium, float* level, const float* supply) {
 
   // A site's pair is its level plus that of its neighbour to the east.
   Floats before = hn::Zero(kFloats);
-  Floats here = stencil.fed(sites.begin);
-  Floats after = stencil.fed(sites.begin + kLanes);
+  Floats here = stencil.supplied(sites.begin);
+  Floats after = stencil.supplied(sites.begin + kLanes);
   Floats pairsBefore = east(before, here);
   Floats eastOfHere = east(here, after);
   Floats pairsHere = hn::Add(here, eastOfHere);
   for (size_t site = sites.begin; site < sites.end; site += kLanes) {
     const Floats further =
-        site + kLanes < sites.end ? stencil.fed(site + size_t{2} * kLanes) : hn::Zero(kFloats);
+        site + kLanes < sites.end ? stencil.supplied(site + size_t{2} * kLanes) : hn::Zero(kFloats);
     const Floats eastOfAfter = east(after, further);
     const Floats pairsAfter = hn::Add(after, eastOfAfter);
     stencil.update(site, here, hn::Add(west(before, here), eastOfHere), north(pairsHere, pairsAfter),
@@ -109,10 +109,12 @@ bool diffuseNarrow(const Medium& medium, float* level, const float* supply) {
 
 #endif
 
-/// A tile is fed and then diffused while it is in the cache. Changes are tracked to this grain.
+/// A field is worked through in tiles of this many sites, which stay in the cache between the adding of the
+/// supply and the diffusion. Changes are tracked by tile.
 constexpr uint32_t kTileSites = 1024;
 
-Interval diffuseBlocks(const Medium& medium, float* level, const float* supply, float* fed, Interval blocks) {
+Interval diffuseBlocks(const Medium& medium, float* level, const float* supply, float* supplied,
+                       Interval blocks) {
   const Grid& grid = medium.grid();
 #if HWY_TARGET == HWY_AVX3
   if (grid.margin() == kLanes && grid.extent() <= kTileSites)
@@ -121,13 +123,13 @@ Interval diffuseBlocks(const Medium& medium, float* level, const float* supply, 
   const auto [e, ne, nw, w, sw, se] = grid.neighbours();
   Stencil stencil(medium, level, supply);
   Interval changed;
-  size_t fedUpTo = grid.around(blocks).begin;
+  size_t suppliedUpTo = grid.around(blocks).begin;
   for (uint32_t first = blocks.begin; first < blocks.end; first += kTileSites) {
     const Interval tile{first, std::min(first + kTileSites, blocks.end)};
-    for (const size_t end = grid.around(tile).end; fedUpTo < end; fedUpTo += kLanes)
-      store(stencil.fed(fedUpTo), fed + fedUpTo);
+    for (const size_t end = grid.around(tile).end; suppliedUpTo < end; suppliedUpTo += kLanes)
+      store(stencil.supplied(suppliedUpTo), supplied + suppliedUpTo);
     for (size_t site = tile.begin; site < tile.end; site += kLanes) {
-      const float* here = fed + site;
+      const float* here = supplied + site;
       __builtin_prefetch(level + site + grid.margin() + kTileSites);
       __builtin_prefetch(supply + site + grid.margin() + kTileSites);
       stencil.update(site, load(here), hn::Add(hn::LoadU(kFloats, here + w), hn::LoadU(kFloats, here + e)),
@@ -139,33 +141,40 @@ Interval diffuseBlocks(const Medium& medium, float* level, const float* supply, 
   return changed;
 }
 
-/// Maps a vector of sites, of any length.
-template <class Tag>
-HWY_INLINE void mapVector(Tag floats, const std::array<Site, 6>& neighbours, const float* level, Site* uphill,
-                          Site first) {
-  const hn::RebindToSigned<Tag> sites;
-  auto highest = hn::Load(floats, level + first);
-  auto move = hn::Zero(sites);
-  HWY_UNROLL(6)
-  for (const Site offset : neighbours) {
-    const auto neighbour = hn::LoadU(floats, level + first + offset);
-    move = hn::IfThenElse(hn::RebindMask(sites, hn::Gt(neighbour, highest)), hn::Set(sites, offset), move);
-    highest = hn::Max(highest, neighbour);
+/// `rules::FieldAtSite` for a vector of `count` sites.
+template <size_t count>
+struct FieldAtSites {
+  using Tag = hn::CappedTag<float, count>;
+  using SiteTag = hn::RebindToSigned<Tag>;
+  using Levels = hn::Vec<Tag>;
+  using Sites = hn::Vec<SiteTag>;
+
+  const float* here;
+
+  Levels level(Site offset) const { return hn::LoadU(Tag(), here + offset); }
+  static Sites offset(Site value) { return hn::Set(SiteTag(), value); }
+  static Levels max(Levels a, Levels b) { return hn::Max(a, b); }
+  static Sites ifGreater(Levels a, Levels b, Sites then, Sites otherwise) {
+    return hn::IfThenElse(hn::RebindMask(SiteTag(), hn::Gt(a, b)), then, otherwise);
   }
-  hn::Store(hn::Add(hn::Add(hn::Iota(sites, 0), hn::Set(sites, first)), move), sites, uphill + first);
-}
+};
 
 void mapBlocks(const Grid& grid, const float* level, Site* uphill, Interval blocks) {
-  const std::array<Site, 6> neighbours = grid.neighbours();
-  for (uint32_t site = blocks.begin; site < blocks.end; site += kLanes)
-    mapVector(kFloats, neighbours, level, uphill, static_cast<Site>(site));
+  const NeighbourOffsets offsets = grid.neighbours();
+  const Ints laneNumbers = hn::Iota(kInts, 0);
+  for (uint32_t site = blocks.begin; site < blocks.end; site += kLanes) {
+    const Ints sites = hn::Add(laneNumbers, splat(static_cast<Site>(site)));
+    store(hn::Add(sites, rules::uphillOffset(FieldAtSites<kLanes>{level + site}, offsets)), uphill + site);
+  }
 }
 
+/// Vectors of one lane find the highest neighbour without a branch.
 void mapSites(const Grid& grid, const float* level, Site* uphill, std::span<const Site> sites) {
-  const std::array<Site, 6> neighbours = grid.neighbours();
-  const auto first = static_cast<Site>(grid.interior().begin);
-  for (const Site site : sites)
-    mapVector(hn::CappedTag<float, 1>(), neighbours, level, uphill, std::max(site, first));
+  const NeighbourOffsets offsets = grid.neighbours();
+  for (const Site wanted : sites) {
+    const Site site = std::max(wanted, static_cast<Site>(grid.interior().begin));
+    uphill[site] = site + hn::GetLane(rules::uphillOffset(FieldAtSites<1>{level + site}, offsets));
+  }
 }
 
 /// Builds each vector in a register. Storing its lanes one by one would stall the kernel's load of it.

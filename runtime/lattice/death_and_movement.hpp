@@ -1,18 +1,19 @@
 #pragma once
 
+#include "runtime/lattice/chance_events.hpp"
 #include "runtime/lattice/cones.hpp"
-#include "runtime/lattice/draws.hpp"
 
 namespace neurula {
 
 /// Injury, death and movement. An organism that can meet any of them keeps its neurons packed, so a neuron
 /// that moves keeps its lane, and one that is born takes the lane of one that died.
-class Fates {
+class DeathAndMovement {
  public:
-  Fates(const TissueContext& context, Cells& cells, Fields& fields, Synapses& synapses, Cones& cones);
+  DeathAndMovement(const TissueContext& context, Cells& cells, Fields& fields, Synapses& synapses,
+                   Cones& cones);
 
-  /// Whether any neuron of this program can be removed or move in the context.
-  bool threaten(const ir::Program& program) const {
+  /// Whether any neuron of this program can be removed or move in this tissue.
+  bool canHappen(const ir::Program& program) const {
     return !program.fates.empty() || !context_.tissue().injuries.empty();
   }
   void reset(const ir::Program& program);
@@ -24,12 +25,13 @@ class Fates {
   uint64_t injured() const { return injured_; }
 
   void draw(const KernelRows& rows, Interval chunk, const RngKey& rngKey) {
-    draws_.draw(cells_, rows, chunk, rngKey);
+    events_.draw(cells_, rows, chunk, rngKey);
   }
-  bool pending() const { return !draws_.empty(); }
-  /// Carries out `DIE` and then `MOV`, before the fields diffuse. Returns whether anything changed.
-  bool fulfil();
-  /// After the fields have diffused: those that died or moved emitted at their old sites in this step.
+  bool anyFired() const { return !events_.empty(); }
+  /// Carries out the `DIE` and then the `MOV` commands that fired. Returns whether any neuron died or moved.
+  bool apply();
+  /// Tells the fields which sites were left and entered. Call it after they have diffused, because a neuron
+  /// emits at its old site in the step in which it dies or moves.
   void moveEmitters();
 
  private:
@@ -39,7 +41,7 @@ class Fates {
   };
 
   void remove(CellId neuron);
-  void climb(CellId neuron, uint32_t field);
+  void moveUphill(CellId neuron, uint32_t field);
 
   const TissueContext& context_;
   Cells& cells_;
@@ -48,7 +50,7 @@ class Fates {
   Cones& cones_;
   const ir::Program* program_ = nullptr;
   uint64_t injured_ = 0;
-  Draws draws_;
+  ChanceEvents events_;
   std::vector<Departure> departures_;
   std::vector<CellId> movers_;
 };

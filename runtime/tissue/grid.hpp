@@ -1,14 +1,10 @@
 #pragma once
 
-#include <array>
-
 #include "runtime/simd/lane_table.hpp"
+#include "runtime/tissue/growth_rules.hpp"
 #include "runtime/tissue/tissue.hpp"
 
 namespace neurula {
-
-/// An index into an array over a grid. Signed, as SIMD gathers want it.
-using Site = int32_t;
 
 /// Lays hexagons out in one array so that every site's neighbours are at the same six offsets. Rows are
 /// `width + 1.5` apart, which leaves walls between them, and there is a margin of walls at either end.
@@ -34,8 +30,7 @@ class Grid {
     return {static_cast<uint32_t>(index - site({0, y})), y};
   }
 
-  /// E, NE, NW, W, SW, SE.
-  const std::array<Site, 6>& neighbours() const { return neighbours_; }
+  const NeighbourOffsets& neighbours() const { return neighbours_; }
 
   /// The blocks that hold real sites.
   Interval interior() const { return interior_; }
@@ -56,7 +51,7 @@ class Grid {
   uint32_t doublePitch_;
   uint32_t margin_;
   Interval interior_;
-  std::array<Site, 6> neighbours_{};
+  NeighbourOffsets neighbours_{};
 };
 
 }  // namespace neurula

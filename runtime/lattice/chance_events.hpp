@@ -1,12 +1,13 @@
 #pragma once
 
 #include "runtime/lattice/cells.hpp"
-#include "runtime/lattice/rng_key.hpp"
+#include "runtime/tissue/rng_key.hpp"
 
 namespace neurula {
 
-/// The occurrences of some commands that have fired in one step, where each occurrence acts by itself.
-class Draws {
+/// Draws for commands of which every occurrence acts by itself (`SPL`, `DIE` and `MOV`), and lists the
+/// occurrences that fire in a step.
+class ChanceEvents {
  public:
   struct Event {
     CellId neuron;
@@ -22,7 +23,7 @@ class Draws {
     bool needRoom = false;  ///< Whether they cannot matter in a neuron that has no free neighbour.
   };
 
-  explicit Draws(const TissueContext& context);
+  explicit ChanceEvents(const TissueContext& context);
   void reset(const Commands& commands) {
     commands_ = commands;
     events_.clear();
@@ -33,7 +34,7 @@ class Draws {
   }
 
   /// Takes over the events of another that draws for the same commands.
-  void absorb(Draws& other) {
+  void absorb(ChanceEvents& other) {
     events_.insert(events_.end(), other.events_.begin(), other.events_.end());
     other.clear();
   }
