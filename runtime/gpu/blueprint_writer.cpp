@@ -27,6 +27,7 @@ class BlueprintWriter {
     for (const Program::Chance& birth : program_.births) add(shape_.births, chanceOf(birth));
     for (const Program::Chance& cone : program_.cones) add(shape_.cones, chanceOf(cone));
     for (const ir::Row row : program_.occurrences) add(shape_.occurrences, row);
+    writeReceptors();
     shape_.rows = program_.kernel.rows;
     std::memcpy(&words_[start], &shape_, sizeof shape_);
     return shape_;
@@ -61,11 +62,24 @@ class BlueprintWriter {
     for (const auto& [row, value] : program_.kernel.constants) add(shape_.constants, Constant{row, value});
   }
 
-  void writeFields() {
+  /// The id of the sensor, actuator or reward sensor of this type, or `kNone`.
+  uint16_t founderOf(ir::Operand type) const {
     const auto periphery = std::span(context_.context().founders()).first(context_.terrain().periphery);
+    const auto founder = std::ranges::find(periphery, type, &Founder::type);
+    return founder == periphery.end() ? kNone : narrow(founder - periphery.begin());
+  }
+
+  void writeReceptors() {
+    for (const auto& [source, type, level] : program_.receptors) {
+      const uint16_t cellType =
+          type == Program::kAbsent ? founderOf(source) : narrow(context_.terrain().periphery + type);
+      add(shape_.receptors, Receptor{narrow(level), cellType});
+    }
+  }
+
+  void writeFields() {
     for (const Program::Field& field : program_.fields) {
-      const auto founder = std::ranges::find(periphery, field.substrate, &Founder::type);
-      const uint16_t id = founder == periphery.end() ? kNone : narrow(founder - periphery.begin());
+      const uint16_t id = founderOf(field.substrate);
       add(shape_.fields, FieldPlan{id, field.made != ir::kNoRow});
       shape_.ownFields += id != kNone && context_.hasPlume(id) ? 0 : 1;
     }

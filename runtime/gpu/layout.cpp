@@ -33,6 +33,7 @@ Layout layOut(const Shape& shape, const Terrain& terrain, uint32_t capacity) {
   reserve(layout.sent, capacity);
   reserve(layout.homes, capacity);
   reserve(layout.emitted, capacity);
+  reserve(layout.cellTypes, capacity);
   reserve(layout.isStale, capacity);
   reserve(layout.fertility, capacity);
   reserve(layout.unspentKinds, capacity);

@@ -139,6 +139,11 @@ void Cones::removeNeuron(uint32_t lane) {
   }
 }
 
+void Cones::dropAll() {
+  kinds_.clear();
+  unspent_ = underWay_ = 0;
+}
+
 std::optional<Site> Cones::position(uint32_t kind, uint32_t lane) const {
   const Site site = kinds_[kind].positions[lane];
   return site > kIdle ? std::optional(site) : std::nullopt;

@@ -65,9 +65,12 @@ class Cones {
   /// Moves every cone by one step, and makes the synapses of those that end.
   /// `cellsAreFinal` promises that none will be born any more.
   void grow(const Cells& cells, Fields& fields, Synapses& synapses, bool cellsAreFinal, const Team* team);
+  /// Drops every cone, and lets no new one start.
+  void dropAll();
   bool anyIdle() const { return unspent_ > underWay_; }
   bool anyUnderWay() const { return underWay_ > 0; }
 
+  bool isSpent(uint32_t kind, uint32_t lane) const { return kinds_[kind].positions[lane] == kSpent; }
   /// Where a neuron's cone of one of the program's kinds is, if one is under way.
   std::optional<Site> position(uint32_t kind, uint32_t lane) const;
   void place(uint32_t kind, uint32_t lane, Site site);

@@ -23,6 +23,7 @@ class DeathAndMovement {
 
   /// How many neurons injuries have removed in this life.
   uint64_t injured() const { return injured_; }
+  void setInjured(uint64_t count) { injured_ = count; }
 
   void draw(const KernelRows& rows, Interval chunk, const RngKey& rngKey) {
     events_.draw(cells_, rows, chunk, rngKey);

@@ -26,6 +26,7 @@ void Fields::reset(const ir::Program& program, const Cells& cells, KernelRows& r
   samples_.reshape(count, cells.mostPacked());
   uphill_.reshape(count, grid_.extent());
   now_ = 0;
+  typeProteinsEnd_ = kNever;
   anyVacated_ = false;
   fields_.clear();
   read_.clear();
@@ -33,6 +34,7 @@ void Fields::reset(const ir::Program& program, const Cells& cells, KernelRows& r
   for (uint32_t index = 0; index < count; ++index) {
     const auto& [substrate, levelRow, madeRow, presenceOnly] = program.fields[index];
     fields_.push_back({.presenceOnly = presenceOnly,
+                       .isTypeProtein = substrate.is(ir::kCellTypes),
                        .levelRow = levelRow,
                        .madeRow = madeRow,
                        .level = context_.zeros(),
@@ -70,7 +72,9 @@ void Fields::seal(uint32_t index) {
 /// Takes the field through the steps of diffusion that it has put off.
 inline void Fields::catchUp(size_t index, float* scratch) {
   Field& field = fields_[index];
-  uint32_t steps = now_ - std::exchange(field.time, now_);
+  const uint32_t end = field.isTypeProtein ? std::min(now_, typeProteinsEnd_) : now_;
+  NEURULA_ASSERT(field.time <= end);
+  uint32_t steps = end - std::exchange(field.time, end);
   if (field.mode == Mode::Plume) {
     const uint32_t recorded = std::min(steps, field.plume->lastAge - field.age);
     field.age += recorded;
@@ -149,6 +153,24 @@ void Fields::setLevels(uint32_t index, std::span<const float> values) {
     std::copy_n(&values[size_t{y} * size.width], size.width, ownLevel(index) + grid_.site({0, y}));
 }
 
+void Fields::overwrite(uint32_t index, const float* levels) {
+  fields_[index].time = now_;
+  changeSupply(index, grid_.interior());
+  std::copy_n(levels, grid_.extent(), ownLevel(index));
+}
+
+bool Fields::readTypeProteinsAreFinal(const Cells& cells) {
+  if (typeProteinsEnd_ != kNever) return true;
+  const std::vector<CellId> neurons = cells.livingNeurons();
+  return std::ranges::all_of(read_, [&](uint32_t index) {
+    const Field& field = fields_[index];
+    if (!field.isTypeProtein) return true;
+    const float* level = levels(index);
+    const auto isReached = [&](CellId id) { return level[cells[id].site] > 0; };
+    return field.isSettled() || (staysPresent(field) && std::ranges::all_of(neurons, isReached));
+  });
+}
+
 bool Fields::refresh(const Cells& cells, KernelRows& rows) {
   bool changed = cells.isSpread();
   for (size_t i = watched_.size(); i-- > 0;) {
@@ -164,9 +186,7 @@ bool Fields::refresh(const Cells& cells, KernelRows& rows) {
         context_.medium().sample(field.level, {cells.homes(), cells.lanes().end}, field.presenceOnly, levels);
     if (field.madeRow != ir::kNoRow) continue;
 
-    // Until an emitter is taken away, a type's protein never falls, and stays wherever it has reached.
-    const bool reachedAll =
-        field.presenceOnly && !anyVacated_ && std::count(levels, levels + cells.neurons(), 0.0F) == 0;
+    const bool reachedAll = staysPresent(field) && std::count(levels, levels + cells.neurons(), 0.0F) == 0;
     if (!reachedAll && !field.isSettled()) continue;
     watched_[i] = watched_.back();
     watched_.pop_back();
@@ -218,8 +238,12 @@ const Site* Fields::uphill(uint32_t index, std::span<const Site> needed) {
 
 const Site* Fields::lastingUphill(uint32_t index) {
   catchUp(index);
+  return fields_[index].madeRow == ir::kNoRow ? restingUphill(index) : nullptr;
+}
+
+const Site* Fields::restingUphill(uint32_t index) {
   Field& field = fields_[index];
-  if (field.madeRow != ir::kNoRow || !field.isSettled()) return nullptr;
+  if (!field.isSettled()) return nullptr;
   if (field.mode == Mode::Plume) return field.plume->uphill[field.age];
   context_.medium().mapUphill(field.level, uphill_[index], std::exchange(field.unmapped, {}));
   return uphill_[index];

@@ -30,6 +30,11 @@ class Fields {
   float suppliedLevel(uint32_t index, Site site);
   /// `values` has one for each real site, row after row.
   void setLevels(uint32_t index, std::span<const float> values);
+  /// Gives a field the levels, by site, that it has come to somewhere else by now.
+  void overwrite(uint32_t index, const float* levels);
+  /// Whether the genes will go on reading the same of every cell type's protein for as long as the cells stay
+  /// as they are.
+  bool readTypeProteinsAreFinal(const Cells& cells);
 
   /// Brings the kernel's rows of levels up to date. `cellsChanged` says that lanes were added or moved.
   /// Returns false only where none of the rows changed.
@@ -48,7 +53,9 @@ class Fields {
   void closeDeposits(std::vector<Interval>& changed);
 
   /// Adds the supply to every field and diffuses it. The work is put off until a field is next looked at.
-  void diffuse() { ++now_; }
+  void diffuse(uint32_t steps = 1) { now_ += steps; }
+  /// From now on the cell types' proteins keep their levels.
+  void freezeTypeProteins() { typeProteinsEnd_ = now_; }
   /// Does now, with a field for each thread, the diffusion that would be put off.
   void catchUp(const Team& team);
 
@@ -58,6 +65,8 @@ class Fields {
   const Site* uphill(uint32_t index, std::span<const Site> needed);
   /// The same for every site, if the field has come to rest for as long as its emitters stay. Otherwise null.
   const Site* lastingUphill(uint32_t index);
+  /// The same, if the field is already known to be at rest for as long as its supply stays as it is.
+  const Site* restingUphill(uint32_t index);
   /// The one site at which a cone that has moved can ever end, or `kNoPeak` if no such site is known.
   Site solePeak(uint32_t index) const { return fields_[index].solePeak; }
 
@@ -71,6 +80,7 @@ class Fields {
   struct Field {
     Mode mode = Mode::Empty;
     bool presenceOnly = false;
+    bool isTypeProtein = false;
     ir::Row levelRow = ir::kNoRow;
     ir::Row madeRow = ir::kNoRow;
     const float* level = nullptr;
@@ -93,6 +103,9 @@ class Fields {
   float* supply(size_t index) { return arrays_[2 * index + 1]; }
   float* levelByLane(size_t index) { return samples_[index]; }
 
+  /// Whether genes ask only if the field is present, and it stays wherever it has reached. A cell type's
+  /// protein never falls until an emitter is taken away.
+  bool staysPresent(const Field& field) const { return field.presenceOnly && !anyVacated_; }
   bool refresh(const Cells& cells, KernelRows& rows);
   void deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk,
                std::vector<Interval>* changed);
@@ -103,7 +116,9 @@ class Fields {
 
   const TissueContext& context_;
   const Grid& grid_;
+  static constexpr uint32_t kNever = ~uint32_t{0};
   uint32_t now_ = 0;
+  uint32_t typeProteinsEnd_ = kNever;  ///< The time at which they were frozen.
   bool anyVacated_ = false;
   std::vector<Field> fields_;
   std::vector<uint32_t> read_;     ///< The fields that the kernel reads,

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "support/assert.hpp"
 #include "support/memory.hpp"
 
@@ -46,11 +44,25 @@ void Organism::startLife(const Program& program, const ir::Kernel& kernel, uint6
   prepare(program, kernel, seed, genes, false);
   addNeuron(context_->grid().site(context_->founders().back().position), 0);
   startEmitting(cells_.firstNeuron());
+  finishStart();
+}
+
+void Organism::finishStart() {
+  startAge_ = age();
+  nextAttempt_ = uint64_t{age()} + 1;
+  if (isAdult()) becomeAdult();
+}
+
+void Organism::becomeAdult() {
+  shortcuts_.noteAdulthood();
+  cones_.dropAll();
+  fields_.freezeTypeProteins();
 }
 
 void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_t seed, GeneActivity* genes,
                        bool hasDead) {
   requireMemory(program, *context_);
+  compiled_.reset();
   program_ = &program;
   kernel_ = &kernel;
   genes_ = genes;
@@ -81,6 +93,7 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
 
 // These are the phases of docs/model.md. The eighth, Score, is the caller's.
 void Organism::step(std::span<const float> inputs, float reward) {
+  if (compiled_) return stepCircuit(inputs, reward);
   injure();
   sense(inputs, reward);
   transmit();
@@ -91,6 +104,8 @@ void Organism::step(std::span<const float> inputs, float reward) {
   emitAndDiffuse(firstDaughter);
   grow();
   ++rngKey_.step;
+  if (age() == context_->tissue().adultAt) becomeAdult();
+  if (age() == nextAttempt_) considerCompiling();
 }
 
 inline void Organism::injure() {
@@ -100,10 +115,7 @@ inline void Organism::injure() {
 
 inline void Organism::sense(std::span<const float> inputs, float reward) {
   NEURULA_ASSERT(inputs.size() == context_->tissue().sensors);
-  float* sensor = cells_.activation() + cells_.sensorLanes().begin;
-  bool changed = false;
-  for (const float input : inputs) changed |= std::exchange(*sensor++, input) != input;
-  if (context_->chemistry().rewardSensor) changed |= std::exchange(*sensor, reward) != reward;
+  bool changed = setSensors(inputs, reward);
   changed |= fields_.updateRows(cells_, rows_, shortcuts_.cellsChanged());
   if (changed) shortcuts_.noteChangedInputs();
 }
@@ -154,7 +166,7 @@ void Organism::express(Interval lanes, Share* share) {
 }
 
 inline void Organism::drawChances(Interval chunk, Share* share) {
-  if (!shortcuts_.anyChanceExpressed()) return;
+  if (!shortcuts_.mayActByChance()) return;
   const KernelRows& rows = share == nullptr ? rows_ : share->rows;
   if (shortcuts_.canDivide()) (share == nullptr ? births_ : share->births).draw(cells_, rows, chunk, rngKey_);
   if (!program_->fates.empty()) deathAndMovement_.draw(rows, chunk, rngKey_);

@@ -1,5 +1,10 @@
 #pragma once
 
+#include <utility>
+
+#include "compiler/ir/usage.hpp"
+#include "runtime/adult/compiled_adult.hpp"
+#include "runtime/adult/grown_network.hpp"
 #include "runtime/lattice/death_and_movement.hpp"
 #include "runtime/lattice/gene_activity.hpp"
 #include "runtime/lattice/organism_state.hpp"
@@ -7,8 +12,17 @@
 
 namespace neurula {
 
+/// How an organism turns itself into a circuit.
+struct Compilation {
+  const adult::KernelCache* cache = nullptr;  ///< Without one, circuits are interpreted.
+  /// With `Behaviour`, a snapshot or a state is right only in its cells, its wiring and its outputs.
+  ir::Observed observed = ir::Observed::State;
+  bool inputsAreKnown = false;  ///< Whether the caller will use `Organism::follow` once it can.
+};
+
 /// The lattice model of docs/model.md. One organism can live any number of lives, of any genomes, and
-/// allocates only when a life needs more than every one before it.
+/// allocates only when a life needs more than every one before it. Once its wiring is final, and where that
+/// pays, it compiles itself to a circuit and takes the rest of its steps there.
 class Organism {
  public:
   explicit Organism(std::shared_ptr<const TissueContext> context);
@@ -23,12 +37,31 @@ class Organism {
   void restore(const ir::Program& program, const ir::Kernel& kernel, uint64_t seed,
                const OrganismState& state, GeneActivity* genes = nullptr);
 
+  /// Goes back to a state that this life had as an adult, but keeps its age.
+  void rewind(const OrganismState& state);
+
+  /// Holds until it is set again. The cache must outlast the lives in which it does.
+  void setCompilation(const Compilation& compilation) { compilation_ = compilation; }
   /// From the next life on, the team shares the steps in which there are enough neurons. It must outlast
   /// those lives.
   void setTeam(const Team* team) { team_ = team; }
 
   /// `inputs` has a value in [0, 1] for each sensor, and `reward` is what the reward sensor reads.
   void step(std::span<const float> inputs, float reward);
+
+  /// The rest of the life as a circuit. Returns nothing where that would be too large, where an injury or
+  /// adulthood is still to come, or where it cannot be proved that an organism which is not an adult has
+  /// stopped growing.
+  std::optional<adult::Circuit> circuit(ir::Observed observed);
+  adult::Backend backend() const { return {context_->medium(), context_->simdLevel(), compilation_.cache}; }
+  /// Changes over to its `circuit` now, whether or not that pays. Returns false where it has none. The genes'
+  /// activity must not be being recorded.
+  bool compile();
+  bool isCompiled() const { return compiled_.has_value(); }
+  /// Whether it is compiled and never reads the reward, so that it can take many steps at once.
+  bool canFollowScript() const { return compiled_ && !compiled_->circuit().readsReward(); }
+  /// As `CompiledAdult::follow`. Afterwards the reward sensor reads 0.
+  void follow(const adult::InputScript& script, std::span<float> outputs);
 
   std::span<const float> outputs() const {
     return {cells_.activation() + cells_.actuatorLanes().begin, cells_.actuatorLanes().size()};
@@ -41,6 +74,7 @@ class Organism {
   uint64_t neuronsInjured() const { return deathAndMovement_.injured(); }
   /// How many steps it has taken.
   uint32_t age() const { return rngKey_.step; }
+  bool isAdult() const { return context_->tissue().adultAt && age() >= *context_->tissue().adultAt; }
   /// The latest step in which a synapse was made.
   std::optional<uint32_t> lastWired() const { return lastWired_; }
   /// The type of any cell that has ever lived.
@@ -64,6 +98,17 @@ class Organism {
   void addNeuron(Site site, uint32_t type);
   void startEmitting(CellId neuron);
   void spreadIfCrowded();
+  /// Call it when a life has been started or restored.
+  void finishStart();
+  void becomeAdult();
+  /// Returns whether any changed.
+  bool setSensors(std::span<const float> inputs, float reward) {
+    float* sensor = cells_.activation() + cells_.sensorLanes().begin;
+    bool changed = false;
+    for (const float input : inputs) changed |= std::exchange(*sensor++, input) != input;
+    if (context_->chemistry().rewardSensor) changed |= std::exchange(*sensor, reward) != reward;
+    return changed;
+  }
 
   // The phases of a step.
   void injure();
@@ -80,6 +125,22 @@ class Organism {
   void drawChances(Interval chunk, Share* share);
   /// How many threads share this step.
   size_t countShares() const;
+
+  // The change to a circuit, in organism_circuit.cpp.
+  void considerCompiling();
+  bool isFasterThanTissue(const adult::Circuit& made) const;
+  std::optional<adult::GrownNetwork> grownNetwork();
+  /// Lists what the neuron must never express, and the fields that must rest, for the wiring to stay as it
+  /// is. Returns false where one of its cones under way may still make a synapse.
+  bool forbidGrowth(adult::GrownNetwork::Cell& neuron, std::span<adult::GrownNetwork::Field> fields);
+  void listVariables(adult::GrownNetwork& network);
+  void adopt(adult::Circuit made);
+  void stepCircuit(std::span<const float> inputs, float reward);
+  /// Brings the sensors, the actuators and the age up to date. The neurons wait for the next two functions.
+  void finishCircuitSteps(uint32_t steps, std::span<const float> inputs, float reward,
+                          std::span<const float> outputs);
+  void takeVariablesFromCircuit() const;
+  void takeFieldsFromCircuit();
 
   std::shared_ptr<const TissueContext> context_;
   const ir::Program* program_ = nullptr;
@@ -98,6 +159,14 @@ class Organism {
   Shortcuts shortcuts_;
   std::vector<Share> shares_;
   std::optional<uint32_t> lastWired_;
+
+  static constexpr uint64_t kNever = ~uint64_t{0};
+  Compilation compilation_;
+  uint32_t startAge_ = 0;
+  uint64_t nextAttempt_ = kNever;  ///< The age at which it next considers compiling.
+  std::optional<adult::CompiledAdult> compiled_;
+  std::vector<float*>
+      variableStorage_;  ///< Where the tissue keeps each variable of the latest `grownNetwork`.
 };
 
 }  // namespace neurula

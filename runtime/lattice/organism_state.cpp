@@ -1,5 +1,6 @@
 // Copies an organism's arrays into an `OrganismState`, and back.
 #include "runtime/lattice/organism.hpp"
+#include "support/assert.hpp"
 
 namespace neurula {
 namespace {
@@ -21,6 +22,7 @@ ir::Operand Organism::typeOf(CellId id) const {
 }
 
 Snapshot Organism::snapshot() const {
+  takeVariablesFromCircuit();
   Snapshot snapshot{.synapses = synapses_.list()};
   snapshot.cells.reserve(cells_.firstNeuron() + cells_.neurons());
   const auto add = [&](CellId id) {
@@ -33,6 +35,7 @@ Snapshot Organism::snapshot() const {
 }
 
 OrganismState Organism::state() {
+  takeFieldsFromCircuit();
   OrganismState state{.steps = rngKey_.step, .nextId = cells_.size(), .snapshot = snapshot()};
   const auto byCell = [&](const float* lanes) {
     std::vector<float> values;
@@ -64,7 +67,7 @@ OrganismState Organism::state() {
     }
   }
 
-  for (uint32_t kind = 0; kind < program_->cones.size(); ++kind)
+  for (uint32_t kind = 0; kind < program_->cones.size() && !isAdult(); ++kind)
     for (const Snapshot::Cell& cell : state.snapshot.cells | std::views::drop(cells_.firstNeuron()))
       if (const std::optional<Site> site = cones_.position(kind, cells_[cell.id].lane))
         state.cones.push_back({cell.id, program_->cones[kind].command, grid.position(*site)});
@@ -94,6 +97,19 @@ void Organism::restore(const Program& program, const ir::Kernel& kernel, uint64_
     if (const auto kind = std::ranges::find(program.cones, command, &Program::Chance::command);
         kind != program.cones.end())
       cones_.place(kind - program.cones.begin(), cells_[owner].lane, grid.site(position));
+  finishStart();
+}
+
+void Organism::rewind(const OrganismState& state) {
+  NEURULA_ASSERT(isAdult());
+  const auto [seed, step] = rngKey_;
+  const std::optional<uint32_t> lastWired = lastWired_;
+  const uint64_t injured = deathAndMovement_.injured();
+  restore(*program_, *kernel_, seed, state, genes_);
+  rngKey_.step = step;
+  lastWired_ = lastWired;
+  deathAndMovement_.setInjured(injured);
+  finishStart();
 }
 
 void Organism::restoreCells(const OrganismState& state) {

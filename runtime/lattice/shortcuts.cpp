@@ -47,6 +47,7 @@ Shortcuts::Shortcuts(const TissueContext& context)
 void Shortcuts::reset(const ir::Program& program, bool isMortal) {
   program_ = &program;
   isMortal_ = isMortal;
+  isAdult_ = false;
   fertileContexts_ = 0;
   for (const ir::Program::Chance& birth : program.births) fertileContexts_ |= birth.expressedIn;
   canDivide_ = !program.births.empty();

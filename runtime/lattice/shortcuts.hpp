@@ -23,6 +23,11 @@ class Shortcuts {
   /// The genes have run on a chunk of lanes. `alwaysRun` says that they must run in the next step even if no
   /// neuron's state changed in this one.
   void noteExpression(const Cells& cells, const KernelRows& rows, bool alwaysRun);
+  /// From now on no command acts by chance.
+  void noteAdulthood() {
+    isAdult_ = true;
+    canDivide_ = false;
+  }
   /// The genes are about to run on several threads, which do not report their results.
   void noteSharedExpression();
   /// The Divide phase is over, and its daughters have the ids from `firstDaughter` on. Returns true once in a
@@ -35,8 +40,9 @@ class Shortcuts {
   bool cellsChanged() const { return cellsChanged_; }
   /// Whether running the genes again would give the results that are already in the kernel's rows.
   bool genesAtRest() const { return genesAtRest_; }
-  /// False only where no neuron expressed a command that acts by chance when the genes last ran.
-  bool anyChanceExpressed() const { return anyChanceExpressed_; }
+  /// False only where no command can act by chance in this step, since none was expressed when the genes last
+  /// ran or the organism is an adult.
+  bool mayActByChance() const { return anyChanceExpressed_ && !isAdult_; }
   /// False only where no neuron can be born in the rest of the life.
   bool canDivide() const { return canDivide_; }
 
@@ -55,6 +61,7 @@ class Shortcuts {
 
   const ir::Program* program_ = nullptr;
   bool isMortal_ = false;
+  bool isAdult_ = false;
   ir::Contexts fertileContexts_ = 0;  ///< Those in which some `SPL` can be expressed.
 
   bool genesAtRest_ = false;

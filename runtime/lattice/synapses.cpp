@@ -43,7 +43,11 @@ void broadcastSignals(const Synapses::Network& network, Cells& cells, Interval n
       HWY_FENCE;  // These were just stored one by one, and a vector load of them would stall.
     }
   }
+  if (network.sent != nullptr)
+    std::copy_n(activation + neurons.begin, neurons.size(), network.sent + neurons.begin);
   if (!isFirst) return;
+  if (const Interval sensors = cells.sensorLanes(); network.sent != nullptr)
+    std::copy_n(activation + sensors.begin, sensors.size(), network.sent + sensors.begin);
   for (uint32_t lane = cells.actuatorLanes().begin; lane < cells.actuatorLanes().end; lane += kLanes) {
     Floats sum = hn::Zero(kFloats);
     for (const Synapses::Bundle& bundle : network.blocks[lane / ir::kBlockLanes])
@@ -85,7 +89,7 @@ HWY_INLINE void transmitChannels(const Synapses::Network& network, const Synapse
       }
     }
     HWY_UNROLL(4)
-    for (size_t k = 0; k < count; ++k) store(machine.flush(hn::Min(sums[k], machine.one())), levels[k] + i);
+    for (size_t k = 0; k < count; ++k) store(rules::received(machine, sums[k]), levels[k] + i);
   }
 }
 
@@ -105,6 +109,32 @@ void transmitSignals(const Synapses::Network& network, const KernelRows& rows, I
   for (; left >= 3; left -= 3, channel += 3) transmitChannels<3>(network, channel, rows, chunk);
   if (left == 2) transmitChannels<2>(network, channel, rows, chunk);
   if (left == 1) transmitChannels<1>(network, channel, rows, chunk);
+}
+
+/// What a bundle brings to each lane of the vector at `offset` in its block, on its source's transmitter.
+HWY_INLINE Floats weighted(const Synapses::Network& network, const Synapses::Bundle& bundle,
+                           uint32_t offset) {
+  for (const Synapses::Channel& channel : network.channels) {
+    const float signal = channel.signals[bundle.sourceLane];
+    if (channel.isPlastic() && signal != 0)
+      return hn::Mul(load(&network.pool[bundle.weights + channel.slot].lanes[offset]), splat(signal));
+  }
+  return carried(bundle, network.sent, offset);
+}
+
+void sumReceptors(const Synapses::Network& network, const KernelRows& rows, Interval chunk) {
+  const VectorMachine machine{splat(network.chemistry.threshold)};
+  for (uint32_t i = 0; i < chunk.size(); i += kLanes) {
+    for (const ir::Program::Receptor& receptor : network.receptors)
+      store(machine.zero(), rows[receptor.level] + i);
+    for (const Synapses::Bundle& bundle : network.blocks[(chunk.begin + i) / ir::kBlockLanes]) {
+      if (bundle.receptor == Synapses::kNoReceptor) continue;
+      float* sum = rows[network.receptors[bundle.receptor].level] + i;
+      store(hn::Add(load(sum), weighted(network, bundle, i % ir::kBlockLanes)), sum);
+    }
+    for (const ir::Program::Receptor& receptor : network.receptors)
+      store(rules::received(machine, load(rows[receptor.level] + i)), rows[receptor.level] + i);
+  }
 }
 
 // A source that uses another transmitter has a signal of 0 here, which leaves the weight as it is.
@@ -155,10 +185,12 @@ void forEachTarget(const Synapses::Bundle& bundle, Visitor visit) {
 }  // namespace
 
 Synapses::Synapses(const TissueContext& context, const Cells& cells)
-    : cells_(cells),
+    : context_(context),
+      cells_(cells),
       network_{.chemistry = context.chemistry()},
       broadcast_(NEURULA_SIMD_SELECT(context.simdLevel(), broadcastSignals)),
       transmit_(NEURULA_SIMD_SELECT(context.simdLevel(), transmitSignals)),
+      sumReceptors_(NEURULA_SIMD_SELECT(context.simdLevel(), sumReceptors)),
       learn_(NEURULA_SIMD_SELECT(context.simdLevel(), changeWeights)) {
   peripheryWired_.resize(context.tissue().sensors + context.tissue().actuators);
   network_.blocks.resize(roundUpToBlock(cells.actuatorLanes().end) / ir::kBlockLanes);
@@ -174,7 +206,10 @@ void Synapses::reset(const ir::Program& program) {
   size_ = 0;
 
   const Interval sensors = cells_.sensorLanes();
-  signals_.reshape(program.transmitters.size(), sensors.end);
+  program_ = &program;
+  signals_.reshape(program.transmitters.size() + 1, sensors.end);
+  network_.receptors = program.receptors;
+  network_.sent = program.receptors.empty() ? nullptr : signals_[program.transmitters.size()];
   for (size_t index = 0; index < program.transmitters.size(); ++index) {
     const Channel channel{program.transmitters[index], static_cast<float>(index), plasticChannels_,
                           signals_[index]};
@@ -188,12 +223,30 @@ void Synapses::reset(const ir::Program& program) {
   network_.channelsRead = network_.channels.size() - unread.size();
 }
 
+uint16_t Synapses::receptorFor(CellId source) const {
+  if (network_.receptors.empty()) return kNoReceptor;
+  const ir::Operand type = cells_.roles().isNeuron(source) ? program_->types[cells_[source].type].substrate
+                                                           : context_.founders()[source].type;
+  const auto found = std::ranges::find(network_.receptors, type, &ir::Program::Receptor::source);
+  return found == network_.receptors.end() ? kNoReceptor
+                                           : static_cast<uint16_t>(found - network_.receptors.begin());
+}
+
+bool Synapses::wouldBeNew(rules::Connection connection) const {
+  if (!connection.isAllowed(cells_.roles())) return false;
+  const uint32_t lane = cells_[connection.to].lane;
+  const std::vector<Bundle>& bundles = network_.blocks[lane / ir::kBlockLanes];
+  const auto bundle = std::ranges::lower_bound(bundles, connection.from, {}, &Bundle::source);
+  return bundle == bundles.end() || bundle->source != connection.from ||
+         (bundle->targets >> lane % ir::kBlockLanes & 1U) == 0;
+}
+
 const Synapses::Bundle* Synapses::insert(CellId from, uint32_t targetLane) {
   std::vector<Bundle>& bundles = network_.blocks[targetLane / ir::kBlockLanes];
   auto bundle = std::ranges::lower_bound(bundles, from, {}, &Bundle::source);
   if (bundle == bundles.end() || bundle->source != from) {
-    bundle =
-        bundles.insert(bundle, {from, cells_[from].lane, 0, static_cast<uint32_t>(network_.pool.size())});
+    bundle = bundles.insert(
+        bundle, {from, cells_[from].lane, 0, receptorFor(from), static_cast<uint32_t>(network_.pool.size())});
     network_.pool.resize(network_.pool.size() + weightsAt(targetLane));
   }
   const uint32_t bit = 1U << targetLane % ir::kBlockLanes;

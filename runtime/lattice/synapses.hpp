@@ -10,12 +10,15 @@ class Synapses {
  public:
   static constexpr uint64_t kLimit = 20'000'000;
 
+  static constexpr uint16_t kNoReceptor = 0xFFFF;
+
   /// The synapses from one cell to one block of lanes.
   struct Bundle {
     CellId source;
     uint32_t sourceLane;
-    uint32_t targets;  ///< A bit for each lane of the block.
-    uint32_t weights;  ///< An index into the pool, where each plastic transmitter has a block of weights.
+    uint16_t targets;   ///< A bit for each lane of the block.
+    uint16_t receptor;  ///< The one that reads the source's type, or `kNoReceptor`.
+    uint32_t weights;   ///< An index into the pool, where each plastic transmitter has a block of weights.
   };
 
   /// A transmitter that some gene reads or modulates.
@@ -38,6 +41,9 @@ class Synapses {
     std::vector<Weights> pool;
     std::vector<Channel> channels;
     size_t channelsRead = 0;  ///< Those that the kernel reads come first.
+    std::span<const ir::Program::Receptor> receptors;
+    float* sent =
+        nullptr;  ///< By lane, where there are receptors: every cell's activation as the step began.
     Chemistry chemistry;
   };
 
@@ -53,6 +59,8 @@ class Synapses {
 
   /// Does nothing where the model forbids the synapse or it exists. Throws `Error` past the limit.
   void connect(rules::Connection connection);
+  /// Whether `connect` would make a synapse.
+  bool wouldBeNew(rules::Connection connection) const;
   /// Call it after `Cells::spread`.
   void spread();
   /// Call it after `Cells::remove`, before any lane is used again.
@@ -61,9 +69,10 @@ class Synapses {
   /// Notes the signals of some lanes of neurons for this step. With the first lanes it notes the sensors'
   /// too, and sets the actuators' activations.
   void broadcast(Cells& cells, Interval neurons) { broadcast_(network_, cells, neurons); }
-  /// Sets the kernel's rows of transmitter levels for a chunk.
+  /// Sets the kernel's rows of transmitters and receptors for a chunk.
   void transmit(const KernelRows& rows, Interval chunk) const {
     if (network_.channelsRead > 0) transmit_(network_, rows, chunk);
+    if (!network_.receptors.empty()) sumReceptors_(network_, rows, chunk);
   }
   /// Changes the weights in a chunk by the kernel's results, and returns whether any did change.
   bool learn(const KernelRows& rows, Interval chunk) {
@@ -80,6 +89,7 @@ class Synapses {
  private:
   /// Null where the synapse exists already.
   const Bundle* insert(CellId from, uint32_t targetLane);
+  uint16_t receptorFor(CellId source) const;
   /// Puts the pool in the order in which a step reads it, so that the processor can fetch ahead.
   void orderWeights();
   /// How many weights a synapse into this lane has. Actuators do not learn.
@@ -87,7 +97,9 @@ class Synapses {
     return lane < cells_.actuatorLanes().begin ? plasticChannels_ : 0;
   }
 
+  const TissueContext& context_;
   const Cells& cells_;
+  const ir::Program* program_ = nullptr;
   Network network_;
   LaneTable<float> signals_;
   std::vector<uint8_t> peripheryWired_;  ///< By id, for sensors and actuators.
@@ -98,6 +110,7 @@ class Synapses {
 
   void (*broadcast_)(const Network&, Cells&, Interval);
   void (*transmit_)(const Network&, const KernelRows&, Interval);
+  void (*sumReceptors_)(const Network&, const KernelRows&, Interval);
   bool (*learn_)(Network&, const KernelRows&, Interval);
 };
 

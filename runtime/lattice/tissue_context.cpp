@@ -15,13 +15,14 @@ size_t bytesInRow(const Grid& grid) { return grid.extent() * (sizeof(float) + si
 TissueContext::TissueContext(const Tissue& tissue, uint64_t lifetime, ir::SimdLevel level)
     : tissue_(tissue),
       lifetime_(lifetime),
+      plumeLifetime_(tissue.adultAt ? std::min<uint64_t>(lifetime, *tissue.adultAt) : lifetime),
       simdLevel_(level),
       medium_(tissue, level),
       founders_(tissue.founders()) {
   zeros_.reshape(1, grid().extent());
   const uint64_t affordable = kBytesForOnePlume / bytesInRow(grid());
-  if (affordable <= std::min(lifetime, kFewestUsefulRows)) return;
-  plumeRows_ = std::min(lifetime, affordable - 1) + 1;
+  if (affordable <= std::min(plumeLifetime_, kFewestUsefulRows)) return;
+  plumeRows_ = std::min(plumeLifetime_, affordable - 1) + 1;
   plumeBySite_ = std::vector<std::atomic<const Plume*>>(grid().extent());
 }
 
@@ -52,7 +53,8 @@ Plume TissueContext::computePlume(Site source) const {
     float* level = plume.levels[++plume.lastAge];
     Site* uphill = plume.uphill[plume.lastAge];
     std::copy_n(before, grid().extent(), level);
-    plume.lasts = medium_.diffuse(level, supply, work[1], interior).empty() || plume.lastAge == lifetime_;
+    plume.lasts =
+        medium_.diffuse(level, supply, work[1], interior).empty() || plume.lastAge == plumeLifetime_;
     medium_.mapUphill(level, uphill, interior);
 
     // A cone that has moved stands where the level was above 0 one step ago.

@@ -30,6 +30,7 @@ class TissueContext {
   TissueContext(const Tissue& tissue, uint64_t lifetime, ir::SimdLevel level = ir::hostSimdLevel());
 
   const Tissue& tissue() const { return tissue_; }
+  uint64_t lifetime() const { return lifetime_; }
   const Chemistry& chemistry() const { return tissue_.chemistry; }
   const Grid& grid() const { return medium_.grid(); }
   const Medium& medium() const { return medium_; }
@@ -51,6 +52,7 @@ class TissueContext {
 
   Tissue tissue_;
   uint64_t lifetime_;
+  uint64_t plumeLifetime_;  ///< The most steps for which a cell type's protein diffuses.
   ir::SimdLevel simdLevel_;
   Medium medium_;
   std::vector<Founder> founders_;

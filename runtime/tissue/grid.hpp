@@ -20,6 +20,8 @@ class Grid {
     neighbours_ = {1, pitch + 1, pitch, -1, -pitch - 1, -pitch};
   }
 
+  Size size() const { return size_; }
+
   Site site(Position position) const {
     return static_cast<Site>(margin_ + position.x +
                              (position.y % 2 + doublePitch_ * (size_.height - 1 - position.y)) / 2);

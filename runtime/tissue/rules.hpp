@@ -1,5 +1,5 @@
-// The lattice model's arithmetic outside genes, written once for SIMD vectors and for a GPU. `Machine` is as
-// for `ir::apply`, and these are always inlined for the same reason.
+// The lattice model's arithmetic outside genes, written once for SIMD vectors, circuits and a GPU. `Machine`
+// is as for `ir::apply`, and these are always inlined for the same reason.
 #pragma once
 
 #include "support/portable.hpp"
@@ -26,6 +26,12 @@ template <class Machine, class Value>
                                                               const Value& ceiling) {
   const Value inflow = m.multiply(spread.shared, m.add(around.sides, m.add(around.north, around.south)));
   return m.flush(m.min(m.add(m.multiply(spread.kept, own), inflow), ceiling));
+}
+
+/// A neuron's level of a transmitter or a receptor, from the sum of the signals that make it up.
+template <class Machine, class Value>
+[[gnu::always_inline]] NEURULA_PORTABLE inline Value received(const Machine& m, const Value& sum) {
+  return m.flush(m.min(sum, m.one()));
 }
 
 /// A weight after `MOD+` and `MOD-`, whose difference is `change`.

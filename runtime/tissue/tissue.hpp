@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "compiler/ir/genome.hpp"
@@ -54,6 +55,8 @@ struct Tissue {
   uint32_t actuators = 0;
   Chemistry chemistry;
   std::vector<Injury> injuries;  ///< In order of step.
+  /// The step from which the organism is an adult, which no longer grows. Without one it never is.
+  std::optional<uint32_t> adultAt;
 
   ir::Periphery periphery() const { return {sensors, actuators, chemistry.rewardSensor}; }
   /// In order of id: sensors, actuators, the reward sensor and the stem cell.

@@ -25,6 +25,7 @@ PlainOrganism::PlainOrganism(ir::Genome genome, const Tissue& tissue, uint64_t s
       size_(tissue.size),
       chemistry_(tissue.chemistry),
       injuries_(tissue.injuries),
+      adultAt_(tissue.adultAt),
       seed_(seed) {
   for (const Founder& founder : tissue.founders()) addCell(founder.position, founder.type);
 }
@@ -55,6 +56,7 @@ void PlainOrganism::deposit(ir::Operand substrate, Position position, float amou
 
 float PlainOrganism::level(const Cell& cell, ir::Operand operand) const {
   if (operand.is(Kind::Number)) return operand.value();
+  if (operand.is(Kind::Receptor)) return flush(std::min(1.0F, amountOf(cell.receptors, operand.source(), 0)));
   if (operand.is(Kind::Activation)) return cell.activation;
   return operand.is(ir::kDiffusing) ? concentration(operand, cell.position)
                                     : amountOf(cell.inside, operand, 0);
@@ -94,21 +96,23 @@ void PlainOrganism::step(std::span<const float> inputs, float reward) {
   for (size_t id = 0; id < cells_.size(); ++id)
     if (cells_[id].type.is(ir::kNeuronTypes) && !cells_[id].removed) express(id, signals);
   for (const Cell& cell : cells_)
-    if (!cell.removed) deposit(cell.type, cell.position, chemistry_.emission);
+    if (!cell.removed && !isAdult()) deposit(cell.type, cell.position, chemistry_.emission);
   dieAndMove();
   divide();
   diffuse();
-  for (size_t id = 0; id < cells_.size(); ++id) grow(id);
+  for (size_t id = 0; id < cells_.size() && !isAdult(); ++id) grow(id);
   ++step_;
 }
 
 void PlainOrganism::transmit(Cell& cell, const std::vector<Signal>& signals) const {
   float total = 0;
   Amounts sums;
+  cell.receptors.clear();
   for (const auto& [source, weights] : cell.inputs) {
     const auto [transmitter, activation] = signals[source];
     total += activation;
     sums[transmitter] += amountOf(weights, transmitter, 1) * activation;
+    cell.receptors[cells_[source].type] += amountOf(weights, transmitter, 1) * activation;
   }
   if (cell.type.is(Kind::ActuatorType)) cell.activation = std::min(1.0F, total);
   std::erase_if(cell.inside, [](const auto& entry) { return entry.first.is(Kind::Transmitter); });
@@ -124,9 +128,14 @@ void PlainOrganism::express(size_t id, const std::vector<Signal>& signals) {
     if (c == 0) continue;
     expressed_.insert(index);
     for (const ir::Item command : genome_[index].commands) {
-      sums[command] += c;
+      if (command.op == Op::Ext || command.op == Op::Inh) {
+        sums[{command.op}] += command.gain() * c;
+      } else {
+        sums[command] += c;
+      }
       if (command.op == Op::Dfn) cell.transmitter = command.operand;
-      if (info(command.op).chanceNumber != 0) takeChance(id, command, occurrences[command]++, c);
+      if (info(command.op).chanceNumber != 0 && !isAdult())
+        takeChance(id, command, occurrences[command]++, c);
     }
   }
 
@@ -231,6 +240,7 @@ void PlainOrganism::divide() {
 void PlainOrganism::diffuse() {
   const float d = chemistry_.diffusion;
   for (auto& entry : fields_) {
+    if (isAdult() && !entry.first.is(Kind::ExternalProtein)) continue;
     std::vector<float> next;
     for (uint32_t y = 0; y < size_.height; ++y) {
       for (uint32_t x = 0; x < size_.width; ++x) {
@@ -264,6 +274,13 @@ void PlainOrganism::grow(size_t owner) {
       to.inputs.try_emplace(from);
   }
   cells_[owner].cones = moved;
+}
+
+std::vector<float> PlainOrganism::outputs() const {
+  std::vector<float> outputs;
+  for (const Cell& cell : cells_)
+    if (cell.type.is(Kind::ActuatorType)) outputs.push_back(cell.activation);
+  return outputs;
 }
 
 Snapshot PlainOrganism::snapshot() const {

@@ -14,6 +14,7 @@ class PlainOrganism {
 
   void step(std::span<const float> inputs, float reward);
   Snapshot snapshot() const;
+  std::vector<float> outputs() const;
   /// Whether any neuron has expressed the gene so far.
   bool hasExpressed(uint32_t gene) const { return expressed_.contains(gene); }
 
@@ -27,6 +28,7 @@ class PlainOrganism {
     float activation = 0;
     bool removed = false;
     Amounts inside;
+    Amounts receptors;                 ///< By the type of the sources.
     std::map<size_t, Amounts> inputs;  ///< The weights from each source. One that is absent is 1.
     std::map<ir::Item, Position> cones;
   };
@@ -45,6 +47,7 @@ class PlainOrganism {
     friend auto operator<=>(const Birth&, const Birth&) = default;
   };
 
+  bool isAdult() const { return adultAt_ && step_ >= *adultAt_; }
   float flush(float x) const { return x < chemistry_.threshold ? 0 : x; }
   std::optional<Position> neighbour(Position position, int direction) const;
   float concentration(ir::Operand substrate, std::optional<Position> position) const;
@@ -68,6 +71,7 @@ class PlainOrganism {
   Size size_;
   Chemistry chemistry_;
   std::vector<Injury> injuries_;
+  std::optional<uint32_t> adultAt_;
   uint64_t seed_;
   uint32_t step_ = 0;
   std::vector<Cell> cells_;

@@ -59,6 +59,11 @@ struct alignas(16) Channel {
   uint16_t slot;  ///< Among the channels whose weights change.
 };
 
+struct Receptor {
+  uint16_t row;
+  uint16_t cellType;  ///< As in `Layout::cellTypes`, or `kNone` where the tissue has no such cell.
+};
+
 /// All occurrences of one command that acts by chance, with one substrate.
 struct alignas(16) Chance {
   uint32_t tag;
@@ -72,7 +77,7 @@ struct alignas(16) Chance {
 #define NEURULA_FOR_EACH_LIST(X) \
   X(Instruction, instructions) X(Constant, constants) X(FieldPlan, fields) X(Contact, readings) \
   X(Contact, products) X(NeuronType, types) X(Channel, channels) X(Chance, births) X(Chance, cones) \
-  X(uint32_t, occurrences)
+  X(uint32_t, occurrences) X(Receptor, receptors)
 // clang-format on
 
 /// The length of each list, and what else decides how much memory an organism takes.

@@ -86,6 +86,11 @@ NEURULA_KERNEL bool perceive(const Body& body, uint32_t neuron, uint32_t home) {
     const float level = body.machine().flush(received(body, neuron, sendersOn(body, index), channel.slot));
     changed |= replace(body.row(channel.level, neuron), level);
   }
+  NEURULA_ROLLED
+  for (uint32_t index = 0; index < body.shape.receptors; ++index) {
+    const Receptor receptor = body[body.layout.receptors][index];
+    changed |= replace(body.row(receptor.row, neuron), receivedFromType(body, neuron, receptor.cellType));
+  }
   return changed;
 }
 

@@ -33,6 +33,7 @@ NEURULA_KERNEL void addNeuron(const Body& body, uint32_t site, uint32_t typeInde
   const NeuronType type = body[body.layout.types][typeIndex];
   body[body.layout.occupants][site] = static_cast<int16_t>(neuron);
   body[body.layout.homes][neuron] = static_cast<uint16_t>(site);
+  body[body.layout.cellTypes][neuron] = static_cast<uint16_t>(body.terrain.periphery + typeIndex);
   body[body.layout.fertility][neuron] = type.fertility;
   body[body.layout.unspentKinds][neuron] = type.coneKinds;
   if (type.membership != kNone) body.row(type.membership, neuron) = 1;

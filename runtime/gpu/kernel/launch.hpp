@@ -91,6 +91,8 @@ struct Layout {
   Place<float> rows;  ///< By row first.
   Place<float> sent;
   Place<uint16_t> homes, emitted;
+  /// The id of a cell that is not a neuron. For a neuron, the stem cell's id plus the index of its type.
+  Place<uint16_t> cellTypes;
   Place<uint8_t> isStale;
   Place<Fertility> fertility;
   Place<uint32_t> unspentKinds;

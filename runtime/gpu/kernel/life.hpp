@@ -31,6 +31,7 @@ NEURULA_KERNEL void startLife(Body& body, const uint32_t* lists) {
       body.row(constant.row, cell) = constant.value;
     body[layout.isStale][cell] = 1;
     body[layout.emitted][cell] = kNone;
+    body[layout.cellTypes][cell] = static_cast<uint16_t>(cell);
     if (!body.isNeuron(cell)) body[layout.homes][cell] = terrain.homes[cell];
   });
   Team::once([&] {

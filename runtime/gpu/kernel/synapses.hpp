@@ -49,6 +49,25 @@ NEURULA_KERNEL float received(const Body& body, uint32_t cell, const uint32_t* s
   return Machine::min(sum, 1);
 }
 
+/// A receptor's level in a neuron.
+NEURULA_KERNEL float receivedFromType(const Body& body, uint32_t neuron, uint16_t cellType) {
+  float sum = 0;
+  NEURULA_ROLLED
+  for (uint32_t word = 0; word < body.words(); ++word) {
+    for (uint32_t bits = sourcesOf(body, neuron, word) & activeCells(body)[word]; bits != 0;
+         bits &= bits - 1) {
+      const uint32_t from = word * kWordBits + lowestBit(bits);
+      if (body[body.layout.cellTypes][from] != cellType) continue;
+      float weight = 1;
+      NEURULA_ROLLED
+      for (uint32_t slot = 0; slot < body.shape.plasticChannels; ++slot)
+        if ((sendersOn(body, slot)[word] & bitOf(from)) != 0) weight = weightOf(body, slot, from, neuron);
+      sum += weight * body[body.layout.sent][from];
+    }
+  }
+  return rules::received(body.machine(), sum);
+}
+
 /// Changes a neuron's weights as its genes have said.
 NEURULA_KERNEL void learn(const Body& body, uint32_t neuron) {
   NEURULA_ROLLED
