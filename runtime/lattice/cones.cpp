@@ -15,8 +15,97 @@ HWY_BEFORE_NAMESPACE();
 namespace neurula::HWY_NAMESPACE {
 namespace {
 
+/// Starts the cones of one kind that fire in a chunk, and returns how many those are.
+HWY_INLINE uint32_t launchInPlace(const Cones::Kind& kind, const Cells& cells, const KernelRows& rows,
+                                  Interval chunk, const RngKey& rngKey) {
+  uint32_t launched = 0;
+  for (size_t i = 0; i < chunk.size(); i += kLanes) {
+    Floats highest = hn::Zero(kFloats);
+    for (const ir::Row row : kind.occurrences) highest = hn::Max(highest, load(rows[row] + i));
+    if (!any(positive(highest))) continue;
+    const size_t lane = chunk.begin + i;
+    const Ints positions = load(kind.positions + lane);
+    const Mask wanted = hn::And(equal(positions, splat(Cones::kIdle)), positive(highest));
+    if (!any(wanted)) continue;
+
+    Mask undecided = hn::And(wanted, hn::Lt(highest, splat(1.0F)));
+    if (any(undecided)) {
+      rollOccurrences(rngKey, kind.tag, cells.ids() + lane, kind.occurrences, rows.table(), i, undecided,
+                      [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
+    }
+    const Mask fired = hn::AndNot(undecided, wanted);
+    store(choose(fired, load(cells.homes() + lane), positions), kind.positions + lane);
+    launched += count(fired);
+  }
+  return launched;
+}
+
+/// The same for a large chunk, where a draw for a vector would serve only a few of its lanes. The neurons
+/// that need one draw are first packed side by side. Any vector with a neuron that may need more goes the
+/// other way.
+HWY_INLINE uint32_t launchPacked(const Cones::Kind& kind, const Cells& cells, const KernelRows& rows,
+                                 Interval chunk, const RngKey& rngKey) {
+  constexpr size_t kRoom = KernelRows::kChunkLanes + kLanes;
+  HWY_ALIGN std::array<int32_t, kRoom> lanes, ids;
+  HWY_ALIGN std::array<float, kRoom> chances;
+  Site* allPositions = kind.positions;
+  const Site* homes = cells.homes();
+  const CellId* allIds = cells.ids();
+  const float* firstChances = rows[kind.occurrences.front()];
+  const Ints laneNumbers = hn::Iota(kInts, 0);
+  size_t packed = 0;
+  uint32_t launched = 0;
+  for (uint32_t i = 0, lane = chunk.begin; lane < chunk.end; i += kLanes, lane += kLanes) {
+    const Ints positions = load(allPositions + lane);
+    __builtin_prefetch(allPositions + lane + KernelRows::kChunkLanes);
+    Floats highest = load(firstChances + i);
+    Floats secondHighest = hn::Zero(kFloats);
+    for (const ir::Row row : kind.occurrences.subspan(1)) {
+      secondHighest = hn::Max(secondHighest, hn::Min(highest, load(rows[row] + i)));
+      highest = hn::Max(highest, load(rows[row] + i));
+    }
+    const Mask wanted = hn::And(equal(positions, splat(Cones::kIdle)), positive(highest));
+    Mask undecided = hn::And(wanted, hn::Lt(highest, splat(1.0F)));
+    if (any(hn::And(undecided, positive(secondHighest)))) {
+      rollOccurrences(rngKey, kind.tag, allIds + lane, kind.occurrences, rows.table(), i, undecided,
+                      [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
+    } else {
+      const Packer pack(undecided);
+      hn::StoreU(pack(hn::Add(laneNumbers, splat(static_cast<int32_t>(lane)))), kInts, &lanes[packed]);
+      hn::StoreU(pack(load(allIds + lane)), kInts, &ids[packed]);
+      hn::StoreU(hn::BitCast(kFloats, pack(hn::BitCast(kInts, highest))), kFloats, &chances[packed]);
+      packed += count(undecided);
+    }
+    const Mask fired = hn::AndNot(undecided, wanted);
+    store(choose(fired, load(homes + lane), positions), allPositions + lane);
+    launched += count(fired);
+  }
+
+  hn::StoreU(hn::Zero(kFloats), kFloats, &chances[packed]);
+  size_t fired = 0;
+  for (size_t i = 0; i < packed; i += kLanes) {
+    const Mask fires = hn::Lt(rollUnits(rngKey, load(&ids[i]), kind.tag, splat(0)), load(&chances[i]));
+    hn::StoreU(Packer(fires)(load(&lanes[i])), kInts, &lanes[fired]);
+    fired += count(fires);
+  }
+  for (const int32_t lane : std::span(lanes).first(fired)) allPositions[lane] = homes[lane];
+  return launched + fired;
+}
+
+/// Whether any occurrence has a chance that is neither 0 nor 1 in a lane of the chunk.
+HWY_INLINE bool isAnyInDoubt(const Cones::Kind& kind, const KernelRows& rows, Interval chunk) {
+  for (const ir::Row row : kind.occurrences) {
+    for (size_t i = 0; i < chunk.size(); i += kLanes) {
+      const Floats chance = load(rows[row] + i);
+      if (any(hn::And(positive(chance), hn::Lt(chance, splat(1.0F))))) return true;
+    }
+  }
+  return false;
+}
+
 uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const KernelRows& rows, Interval chunk,
                      const RngKey& rngKey, const Fields* fields) {
+  constexpr uint32_t kFewestLanesToPack = 4 * ir::kBlockLanes;
   if (chunk.size() == KernelRows::kChunkLanes) {
     KernelRows::fetchChunk(cells.ids() + chunk.end);
     KernelRows::fetchChunk(cells.homes() + chunk.end);
@@ -25,27 +114,9 @@ uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const Ker
   for (Cones::Kind& kind : kinds) {
     if (kind.unspent == kind.underWay || (fields != nullptr && fields->isEmpty(kind.chance->target)))
       continue;
-    uint32_t launched = 0;
-    for (size_t i = 0; i < chunk.size(); i += kLanes) {
-      Floats highest = hn::Zero(kFloats);
-      for (const ir::Row row : kind.occurrences) highest = hn::Max(highest, load(rows[row] + i));
-      if (!any(positive(highest))) continue;
-      const size_t lane = chunk.begin + i;
-      const Ints positions = load(kind.positions + lane);
-      __builtin_prefetch(kind.positions + lane + KernelRows::kChunkLanes);
-      const Mask wanted = hn::And(equal(positions, splat(Cones::kIdle)), positive(highest));
-      if (!any(wanted)) continue;
-
-      Mask undecided = hn::And(wanted, hn::Lt(highest, splat(1.0F)));
-      if (any(undecided)) {
-        rollOccurrences(
-            rngKey, kind.tag, cells.ids() + lane, kind.occurrences, rows.table(), i, undecided,
-            [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
-      }
-      const Mask fired = hn::AndNot(undecided, wanted);
-      store(choose(fired, load(cells.homes() + lane), positions), kind.positions + lane);
-      launched += count(fired);
-    }
+    const bool packs = chunk.size() >= kFewestLanesToPack && isAnyInDoubt(kind, rows, chunk);
+    const uint32_t launched = packs ? launchPacked(kind, cells, rows, chunk, rngKey)
+                                    : launchInPlace(kind, cells, rows, chunk, rngKey);
     if (launched > 0) kind.lanes.include(chunk);
     kind.underWay += launched;
     total += launched;

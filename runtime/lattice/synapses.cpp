@@ -56,41 +56,53 @@ void broadcastSignals(const Synapses::Network& network, Cells& cells, Interval n
   }
 }
 
-/// Serves several channels in one pass over the bundles, since finding those costs more than the sums.
+constexpr size_t kVectorsInBlock = ir::kBlockLanes / kLanes;
+
+/// Sums `count` channels in the first `vectors` of the block that starts with a chunk's lane `first`. One
+/// pass over the bundles serves them all, since finding the bundles costs more than the sums.
+template <size_t count, size_t vectors>
+HWY_INLINE void transmitBlock(const Synapses::Network& network, const Synapses::Channel* channels,
+                              const Bundles& bundles, const KernelRows& rows, uint32_t first) {
+  constexpr size_t kBytesFetchedAhead = 64 * sizeof(Synapses::Weights);
+  const VectorMachine machine{splat(network.chemistry.threshold)};
+  const Synapses::Weights* pool = network.pool.data();
+  std::array<std::array<Floats, vectors>, count> sums;
+  for (std::array<Floats, vectors>& each : sums) each.fill(machine.zero());
+  for (const Synapses::Bundle& bundle : bundles) {
+    // As a number, since the place may be past the pool's end, where no pointer may point.
+    __builtin_prefetch(reinterpret_cast<const void*>(
+        reinterpret_cast<uintptr_t>(pool) + bundle.weights * sizeof(Synapses::Weights) + kBytesFetchedAhead));
+    HWY_UNROLL(4)
+    for (size_t k = 0; k < count; ++k) {
+      const Floats signal = splat(channels[k].signals[bundle.sourceLane]);
+      const bool isPlastic = channels[k].isPlastic();
+      HWY_UNROLL(4)
+      for (size_t v = 0; v < vectors; ++v) {
+        const Floats term =
+            isPlastic ? hn::Mul(load(&pool[bundle.weights + channels[k].slot].lanes[v * kLanes]), signal)
+                      : hn::IfThenElseZero(maskFromBits(bundle.targets >> v * kLanes), signal);
+        sums[k][v] = hn::Add(sums[k][v], term);
+      }
+    }
+  }
+  HWY_UNROLL(4)
+  for (size_t k = 0; k < count; ++k) {
+    float* levels = rows[channels[k].rows.level] + first;
+    HWY_UNROLL(4)
+    for (size_t v = 0; v < vectors; ++v) store(rules::received(machine, sums[k][v]), levels + v * kLanes);
+  }
+}
+
 template <size_t count>
 HWY_INLINE void transmitChannels(const Synapses::Network& network, const Synapses::Channel* first,
                                  const KernelRows& rows, Interval chunk) {
-  const VectorMachine machine{splat(network.chemistry.threshold)};
-  std::array<const float*, count> signals;
-  std::array<const Synapses::Weights*, count> pools;
-  std::array<float*, count> levels;
-  for (size_t k = 0; k < count; ++k) {
-    signals[k] = first[k].signals;
-    pools[k] = first[k].isPlastic() && !network.pool.empty() ? &network.pool[first[k].slot] : nullptr;
-    levels[k] = rows[first[k].rows.level];
-  }
-  constexpr size_t kWeightsFetchedAhead = 64;
-  // As a number, since the place may be past the pool's end, where no pointer may point.
-  const auto ahead =
-      reinterpret_cast<uintptr_t>(network.pool.data()) + kWeightsFetchedAhead * sizeof(Synapses::Weights);
-  const Bundles* blocks = &network.blocks[chunk.begin / ir::kBlockLanes];
-  for (uint32_t i = 0; i < chunk.size(); i += kLanes) {
-    const uint32_t offset = i % ir::kBlockLanes;
-    std::array<Floats, count> sums;
-    sums.fill(machine.zero());
-    for (const Synapses::Bundle& bundle : blocks[i / ir::kBlockLanes]) {
-      __builtin_prefetch(reinterpret_cast<const void*>(ahead + bundle.weights * sizeof(Synapses::Weights)));
-      HWY_UNROLL(4)
-      for (size_t k = 0; k < count; ++k) {
-        sums[k] =
-            hn::Add(sums[k], pools[k] == nullptr ? carried(bundle, signals[k], offset)
-                                                 : hn::Mul(load(&pools[k][bundle.weights].lanes[offset]),
-                                                           splat(signals[k][bundle.sourceLane])));
-      }
-    }
-    HWY_UNROLL(4)
-    for (size_t k = 0; k < count; ++k) store(rules::received(machine, sums[k]), levels[k] + i);
-  }
+  std::array<Synapses::Channel, count> channels;  // A copy can stay in registers.
+  std::copy_n(first, count, channels.begin());
+  const Bundles* block = &network.blocks[chunk.begin / ir::kBlockLanes];
+  uint32_t lane = 0;
+  for (; lane + kLanes < chunk.size(); lane += ir::kBlockLanes)
+    transmitBlock<count, kVectorsInBlock>(network, channels.data(), *block++, rows, lane);
+  if (lane < chunk.size()) transmitBlock<count, 1>(network, channels.data(), *block, rows, lane);
 }
 
 void transmitSignals(const Synapses::Network& network, const KernelRows& rows, Interval chunk) {

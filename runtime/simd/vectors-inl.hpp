@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <bit>
 
 #include "compiler/ir/kernel.hpp"
@@ -56,6 +57,38 @@ HWY_INLINE void forEachLane(Mask mask, Visitor visit) {
   hn::StoreMaskBits(kFloats, mask, reinterpret_cast<uint8_t*>(&bits));
   for (; bits != 0; bits &= bits - 1) visit(static_cast<uint32_t>(std::countr_zero(bits)));
 }
+
+/// Moves the lanes of a mask to the front of a vector, in their order. The other lanes mean nothing.
+class Packer {
+ public:
+#if HWY_TARGET == HWY_AVX2
+  // Highway's own `Compress` copies its table to the stack in every call.
+  HWY_INLINE explicit Packer(Mask mask) {
+    static constexpr auto kOrders = [] {
+      std::array<std::array<uint8_t, kLanes>, 1U << kLanes> orders{};
+      for (uint32_t bits = 0; bits < orders.size(); ++bits)
+        for (uint32_t left = bits, next = 0; left != 0; left &= left - 1)
+          orders[bits][next++] = std::countr_zero(left);
+      return orders;
+    }();
+    uint8_t bits = 0;
+    hn::StoreMaskBits(kFloats, mask, &bits);
+    order_ = hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<uint8_t, IntTag>(), kOrders[bits].data()));
+  }
+  HWY_INLINE Ints operator()(Ints values) const {
+    return hn::TableLookupLanes(values, hn::IndicesFromVec(kInts, order_));
+  }
+
+ private:
+  Ints order_;
+#else
+  HWY_INLINE explicit Packer(Mask mask) : mask_(mask) {}
+  HWY_INLINE Ints operator()(Ints values) const { return hn::Compress(values, hn::RebindMask(kInts, mask_)); }
+
+ private:
+  Mask mask_;
+#endif
+};
 
 /// The machine for `ir::apply`.
 struct VectorMachine {
