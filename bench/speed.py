@@ -55,7 +55,9 @@ def best_times(field: list[Contender], arguments: list[str], rounds: int) -> lis
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workloads", nargs="*", help="crowded, small, long or large (default: all)")
+    parser.add_argument(
+        "workloads", nargs="*", help="crowded, small, long, large, table, rows or episodes (default: all)"
+    )
     parser.add_argument("--neurula", default=str(ROOT / "build/bin/neurula"))
     parser.add_argument("--baseline", help="another program with the same `score` command, to compare with")
     parser.add_argument("--rounds", type=int, default=3)

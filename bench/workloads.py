@@ -39,6 +39,28 @@ def small_genome(rng: random.Random) -> str:
     return text + random_genes(rng, 6)
 
 
+def fixed_genome(rng: random.Random, sensors: int) -> str:
+    """Grows a relay for each sensor and an output neuron with random genes, and then stops growing."""
+    text = "C: NOC\nE: PRD[ip0]\nC: SUP[cpt]\nE: GRA[apt0]\n"
+    for index in range(sensors):
+        mother = "cpt" if index < 3 else f"acpt{index - 3}"
+        text += f"C: SUP[{mother}] NNY[ip0]\nE: SPL[acpt{index}]\nC: SUP[cpt]\nE: GDR[acpt{index}]\n"
+        text += f"C: SUP[acpt{index}]\nE: GDR[spt{index}] DFN[NT{index}]\n"
+        text += f"C: SUP[acpt{index}] ADD[eNT]\nE: EXT\n"
+    for _ in range(20):
+        operations = rng.choices(["ANY", "NNY", "ADD", "SUB", "MUL", "NAND"], k=rng.randint(1, 3))
+        atoms = " ".join(f"{op}[NT{rng.randrange(sensors)}]" for op in operations)
+        text += f"C: SUP[cpt] {atoms}\nE: {rng.choice(['EXT', 'INH'])}\n"
+    return text
+
+
+def table(rng: random.Random, sensors: int) -> str:
+    """A truth table with a row for each combination of the inputs, and random targets."""
+    header = ",".join([*(f"spt{index}" for index in range(sensors)), "apt0"])
+    rows = (",".join([*f"{row:0{sensors}b}", str(rng.randrange(2))]) for row in range(2**sensors))
+    return "\n".join([header, *rows, ""])
+
+
 def schedule(rng: random.Random, rows: int, shortest: int, longest: int) -> str:
     lines = (
         f"{rng.randint(shortest, longest)},{rng.randrange(2)},{rng.randrange(2)},{rng.randrange(2)}\n"
@@ -56,7 +78,7 @@ def write_workloads(folder: Path, seed: int) -> dict[str, list[str]]:
         return str(folder / name)
 
     short = ["--schedule", write("short.csv", schedule(rng, 8, 8, 8))]
-    return {
+    workloads = {
         "crowded": [
             *(write(f"crowded{i}.genome", crowded_genome(rng)) for i in range(100)),
             *short,
@@ -79,4 +101,12 @@ def write_workloads(folder: Path, seed: int) -> dict[str, list[str]]:
             *("--schedule", write("large.csv", schedule(rng, 20, 20, 20))),
             *("--size", "256x256", "--set", "field_decay=0.1"),
         ],
+    }
+    fixed = [write(f"fixed{i}.genome", fixed_genome(rng, 11)) for i in range(24)]
+    rows = write("rows.toml", 'task.data = "table.csv"')
+    episodes = write("episodes.toml", 'task = { name = "cart-pole", episodes = 20000 }')
+    return workloads | {
+        "table": [*fixed, "--table", write("table.csv", table(rng, 11)), "--seeds", "3"],
+        "rows": [*fixed, "--world", rows, "--seeds", "10"],
+        "episodes": [str(ROOT / "stdlib-genomes/evolved/cart-pole.genome"), "--world", episodes],
     }

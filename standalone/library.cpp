@@ -9,6 +9,7 @@ struct NeurulaOrganism {
         organism(neurula::sharedContext(simulator.world()->tissue, neurula::TissueContext::kEndless)) {}
 
   void reset(uint64_t seed) {
+    organism.setCompilation({.observed = neurula::ir::Observed::Behaviour});
     organism.startLife(simulator.executable().program(), simulator.executable().kernel(), seed);
     stepsLeft = neurula::kMaxSteps;
   }

@@ -16,6 +16,9 @@ class GpuEngine final : public Engine {
   std::unique_ptr<ir::Kernel> kernelFor(const ir::KernelCode& code, const Workload& workload) const override {
     return fallback_->kernelFor(code, workload);
   }
+  adult::KernelCache::Factory circuitFactory(bool forAdults) const override {
+    return fallback_->circuitFactory(forAdults);
+  }
   bool accelerates(const World& world) const override;
   std::unique_ptr<Accelerator> acceleratorFor(const World& world) const override;
   std::optional<AcceleratorUse> acceleratorUse() const override {

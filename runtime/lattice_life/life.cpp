@@ -1,24 +1,39 @@
 #include "runtime/lattice_life/life.hpp"
 
+#include "runtime/tasks/lane_trials.hpp"
+
 namespace neurula {
 
-Life::Life(Organism& organism, const LatticeWorld& world, const LifeOptions& options)
+Life::Life(Organism& organism, const LatticeWorld& world, const LifeOptions& options,
+           const adult::KernelCache* circuits)
     : Actor(world.task.get(), world.steps, world.tissue.sensors),
       organism_(organism),
       world_(world),
-      options_(options) {
-  if (options.position != nullptr) tally_ = options.position->tally;
+      options_(options),
+      scorer_{options.position == nullptr ? Tally() : options.position->tally, world.goal.tolerances.data(),
+              options.errors} {
+  const bool isOpenLoop = !world.task || dynamic_cast<const OpenLoopTask*>(world.task.get()) != nullptr;
+  if (isOpenLoop && world.trials() == 0 && options.observers.empty()) deferred_.emplace(world.tissue);
+  organism.setCompilation({circuits, options.observed, deferred_.has_value()});
 }
 
 Outcome Life::run(uint64_t seed) && {
+  seed_ = seed;
   if (world_.task) world_.task->run(*this, seed);
   outlastTask();
+  if (deferred_) deferred_->live(organism_, scorer_);
+  if (newAdult_) organism_.rewind(*newAdult_);
   if (options_.errors != nullptr) options_.errors->totals.unwired = organism_.unwiredPeriphery();
   if (TaskPosition* position = options_.position) {
-    position->steps = failed_ ? kMaxSteps : steps_;
-    position->tally = tally_;
+    // Trials leave no trace in the organism, so a life that goes on from here has them all again.
+    position->steps = world_.trials() > 0 ? std::min<uint64_t>(steps_, *world_.tissue.adultAt)
+                      : failed_           ? kMaxSteps
+                                          : steps_;
+    position->tally = world_.trials() > 0 ? Tally() : scorer_.tally;
   }
-  Outcome outcome = tally_.outcome(organism_.neurons(), organism_.synapses(), steps_);
+  Outcome outcome = scorer_.tally.outcome(organism_.neurons(), organism_.synapses(), steps_);
+  if (world_.goal.isEpisodic && world_.trials() > 0)
+    outcome.totalReward /= static_cast<double>(world_.trials());
   outcome.fitness = concludedFitness_.value_or(outcome.fitness);
   return outcome;
 }
@@ -38,42 +53,72 @@ uint64_t Life::recall(const Stimulus& stimulus, uint64_t steps) {
 }
 
 void Life::advance(const Stimulus& stimulus, uint64_t steps) {
-  CaseErrors* errors = options_.errors;
-  TaskPosition* position = options_.position;
-  if (position != nullptr) steps -= recall(stimulus, steps);
+  if (options_.position != nullptr) steps -= recall(stimulus, steps);
   for (; steps > 0; --steps) {
-    organism_.step(stimulus.inputs, tally_.lastReward);
-    const bool scored = tally_.score(stimulus, organism_.outputs(), world_.goal.tolerances.data());
-    if (stimulus.rewardsSurvival && position != nullptr)
-      std::ranges::copy(outputs(), std::back_inserter(position->outputs));
-    if (scored && errors != nullptr)
-      errors->totals.record(stimulus, outputs(), errors->cases, errors->firstOutputs.data());
-    bool isOver = organism_.neurons() > options_.neuronCap ||
-                  (options_.stop != nullptr && options_.stop->load(std::memory_order_relaxed));
-    for (Observer* observer : options_.observers) {
-      observer->observe(
-          {steps_, stimulus, scored ? std::optional(tally_.lastReward) : std::nullopt, organism_});
-      isOver |= observer->hasSeenEnough();
-    }
-    ++steps_;
-    if (isOver) return end();
+    if (deferred_ && organism_.canFollowScript()) return defer(stimulus, steps);
+    if (!step(stimulus)) return end();
   }
 }
 
+inline bool Life::step(const Stimulus& stimulus) {
+  organism_.step(stimulus.inputs, scorer_.tally.lastReward);
+  const bool isScored = scorer_.score(stimulus, organism_.outputs());
+  if (stimulus.rewardsSurvival && options_.position != nullptr && !newAdult_)
+    std::ranges::copy(outputs(), std::back_inserter(options_.position->outputs));
+  bool isOver = organism_.neurons() > options_.neuronCap || mustStop();
+  for (Observer* observer : options_.observers) {
+    observer->observe(
+        {steps_, stimulus, isScored ? std::optional(scorer_.tally.lastReward) : std::nullopt, organism_});
+    isOver |= observer->hasSeenEnough();
+  }
+  ++steps_;
+  return !isOver;
+}
+
+void Life::defer(const Stimulus& stimulus, uint64_t steps) {
+  while (steps > 0) {
+    const uint64_t taken = deferred_->add(stimulus, steps);
+    steps_ += taken;
+    steps -= taken;
+    if (!deferred_->isFull()) continue;
+    deferred_->live(organism_, scorer_);
+    if (mustStop()) return end();
+  }
+}
+
+bool Life::startTrial() {
+  if (!goesOn()) return false;
+  scorer_.tally.lastReward = 0;
+  if (newAdult_) {
+    organism_.rewind(*newAdult_);
+  } else if (options_.observers.empty() && runTrialsInLanes()) {
+    end();
+  } else {
+    newAdult_ = organism_.state();
+  }
+  return goesOn();
+}
+
+bool Life::runTrialsInLanes() {
+  const std::optional<adult::Circuit> circuit = organism_.circuit(ir::Observed::Behaviour);
+  if (!circuit || !adult::AdultLanes::fits(*circuit)) return false;
+  steps_ += world_.task->runInLanes({*circuit, organism_.backend(), scorer_, seed_, options_.stop});
+  return true;
+}
+
 void Life::fail(uint64_t scoredStepsLeft) {
-  tally_.scoredSteps += scoredStepsLeft;
-  tally_.worstError = 1;
-  tally_.misses = 1;
+  scorer_.fail(scoredStepsLeft);
+  if (newAdult_) return;
   failed_ = true;
   end();
 }
 
 void Life::conclude(double fitness, double totalReward) {
   const bool fallsShort = totalReward < world_.goal.meanReturn.value_or(totalReward);
-  tally_ = {.totalReward = totalReward,
-            .scoredSteps = 1,
-            .worstError = fallsShort ? 1.0F : 0.0F,
-            .misses = fallsShort ? 1U : 0U};
+  scorer_.tally = {.totalReward = totalReward,
+                   .scoredSteps = 1,
+                   .worstError = fallsShort ? 1.0F : 0.0F,
+                   .misses = fallsShort ? 1U : 0U};
   concludedFitness_ = fitness;
   end();
 }

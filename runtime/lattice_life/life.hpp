@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "runtime/lattice/organism.hpp"
+#include "runtime/lattice_life/deferred_steps.hpp"
 #include "runtime/lattice_life/world.hpp"
 
 namespace neurula {
@@ -38,33 +38,49 @@ struct LifeOptions {
   uint32_t neuronCap = kNoNeuronCap;  ///< The life ends with the step in which it has more neurons.
   TaskPosition* position = nullptr;   ///< The task goes on from it, and it is moved to where the life ends.
   const std::atomic<bool>* stop = nullptr;  ///< Setting it ends the life with the step under way.
+  /// What will be read of the organism, during the life and after it.
+  ir::Observed observed = ir::Observed::State;
 };
 
 /// An organism's life in a world, as its task sees it.
 class Life final : public Actor {
  public:
-  /// `organism` must have just been started or restored, in this world's tissue.
-  Life(Organism& organism, const LatticeWorld& world, const LifeOptions& options = {});
+  /// `organism` must have just been started or restored, in this world's tissue. Without a cache of
+  /// `circuits` they are interpreted.
+  Life(Organism& organism, const LatticeWorld& world, const LifeOptions& options = {},
+       const adult::KernelCache* circuits = nullptr);
 
-  /// Lives the whole life.
+  /// Lives the whole life. After trials the organism is the new adult again.
   Outcome run(uint64_t seed) &&;
 
   std::span<const float> outputs() const override {
     return recalled_.empty() ? organism_.outputs() : recalled_;
   }
-  void reward(float level) override { tally_.lastReward = level; }
+  bool startTrial() override;
+  void reward(float level) override { scorer_.tally.lastReward = level; }
   void fail(uint64_t scoredStepsLeft) override;
   void conclude(double fitness, double totalReward) override;
 
  private:
   void advance(const Stimulus& stimulus, uint64_t steps) override;
+  /// Returns whether the life goes on.
+  bool step(const Stimulus& stimulus);
+  void defer(const Stimulus& stimulus, uint64_t steps);
+  /// Returns false where the trials have to be lived one by one.
+  bool runTrialsInLanes();
+  bool mustStop() const { return options_.stop != nullptr && options_.stop->load(std::memory_order_relaxed); }
   /// Passes over the steps that the position says have been lived, and returns how many those were.
   uint64_t recall(const Stimulus& stimulus, uint64_t steps);
 
   Organism& organism_;
   const LatticeWorld& world_;
   LifeOptions options_;
-  Tally tally_;
+  Scorer scorer_;
+  /// Only where nothing needs a step's outputs before the life is over.
+  std::optional<DeferredSteps> deferred_;
+  /// Only once the trials are being lived one by one.
+  std::optional<OrganismState> newAdult_;
+  uint64_t seed_ = 0;
   uint64_t steps_ = 0;
   std::span<const float> recalled_;
   size_t outputsRecalled_ = 0;

@@ -5,6 +5,7 @@
 
 #include "runtime/lattice_life/world.hpp"
 #include "runtime/tasks/built_in_tasks.hpp"
+#include "runtime/tasks/data_rows.hpp"
 #include "runtime/tasks/targets.hpp"
 #include "support/text.hpp"
 
@@ -13,13 +14,28 @@ namespace {
 
 constexpr uint64_t kStepsWithoutTask = 200;
 
+/// When the organism of a world with trials becomes an adult. By default a larger tissue has longer to grow,
+/// since proteins and cones have further to go.
+uint32_t adultAtFor(const Setup& setup, const Size& size) {
+  constexpr uint32_t kStepsForSite = 5;
+  const Size usual;
+  return setup.adultAt.value_or(kStepsForSite * std::max({usual.width, size.width, size.height}));
+}
+
+/// The usual size, or as much taller as it takes for each sensor and each actuator to have a site.
+Size sizeFor(const Setup& setup, uint32_t sensors, uint32_t actuators) {
+  return setup.size.value_or(Size{Size().width, std::max({Size().height, sensors, actuators})});
+}
+
 std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setup) {
   if (source.custom) return source.custom;
   const TableTiming timing = setup.timing.value_or(TableTiming{});
   if (source.kind) {
     Rows rows = source.readRows(setup.sensors, setup.actuators);
     if (source.kind == RowsKind::Schedule) return std::make_shared<Schedule>(std::move(rows));
-    return std::make_shared<TruthTable>(std::move(rows), timing);
+    if (!source.isData) return std::make_shared<TruthTable>(std::move(rows), timing);
+    const uint32_t adultAt = adultAtFor(setup, sizeFor(setup, rows.sensors, rows.actuators));
+    return std::make_shared<DataRows>(std::move(rows), adultAt, timing.hold);
   }
 
   std::shared_ptr<const Task> task = makeBuiltInTask(source.name, timing);
@@ -34,9 +50,22 @@ std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setu
   return task;
 }
 
-/// The usual size, or as much taller as it takes for each sensor and each actuator to have a site.
-Size defaultSize(const Tissue& tissue) {
-  return {Size().width, std::max({Size().height, tissue.sensors, tissue.actuators})};
+/// Turns an episode into `task.episodes` trials, and makes the organism of any task with trials an adult.
+void setTrials(const Setup& setup, LatticeWorld& world) {
+  const uint32_t adultAt = adultAtFor(setup, world.tissue.size);
+  if (setup.episodes) {
+    world.task = world.task ? world.task->withEpisodes(*setup.episodes, adultAt) : nullptr;
+    if (!world.task)
+      throw setup.episodesOrigin.error("`task.episodes` is for the tasks `cart-pole` and `double-pole`");
+  }
+  world.tissue.adultAt = world.trials() > 0 ? adultAt : setup.adultAt;
+  if (world.trials() == 0) return;
+  if (setup.steps)
+    throw Error("a task with trials has its own length, so `steps` does not apply",
+                "change `task.hold`, `task.episodes` or `tissue.adult_at`");
+  if (!world.tissue.injuries.empty() && world.tissue.injuries.back().step >= adultAt)
+    throw Error(
+        fmt::format("in a world with trials an injury must come before `adult_at`, which is {}", adultAt));
 }
 
 void placeInjuries(const Setup& setup, Tissue& tissue) {
@@ -93,10 +122,11 @@ LatticeWorld resolveLattice(const Setup& setup, ir::Periphery named) {
     throw setup.task->origin.error(fmt::format(
         "the task needs {} and {}, but the world has {} and {}", counted(world.task->sensors(), "sensor"),
         counted(world.task->actuators(), "actuator"), world.tissue.sensors, world.tissue.actuators));
-  world.tissue.size = setup.size.value_or(defaultSize(world.tissue));
+  world.tissue.size = sizeFor(setup, world.tissue.sensors, world.tissue.actuators);
   world.tissue.validate(setup.sizeOrigin);
   if (setup.task && !world.task) world.task = std::make_shared<PhasedTask>(setup.task->phases, world);
   placeInjuries(setup, world.tissue);
+  setTrials(setup, world);
 
   world.steps = setup.steps.value_or(world.task ? world.task->length() : kStepsWithoutTask);
   if (world.steps > kMaxSteps)

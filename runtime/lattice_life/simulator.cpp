@@ -31,11 +31,16 @@ LatticeExecutable::LatticeExecutable(const ir::Genome& genome, const Engine& eng
   // Where an accelerator takes the lives, too few are left here to repay compiling.
   const bool isForAccelerator = program_.fates.empty() && engine.accelerates(world);
   kernel_ = engine.kernelFor(program_.kernel, workloadOf(world, isForAccelerator ? 0 : lives));
+  if (auto factory = engine.circuitFactory(world.tissue.adultAt.has_value()))
+    circuits_.emplace(std::move(factory));
 }
 
 Workload workloadOf(const LatticeWorld& world, uint64_t lives) {
+  // In a longer life the organism may soon leave the genes' kernel for a circuit.
+  constexpr uint64_t kShortLife = 400;
   return {static_cast<double>(world.steps) * static_cast<double>(lives),
-          Grid(world.tissue.size).interior().size(), world.goal.isEpisodic};
+          Grid(world.tissue.size).interior().size(),
+          world.goal.isEpisodic || world.trials() > 0 || world.steps > kShortLife};
 }
 
 std::shared_ptr<const TissueContext> sharedContext(const Tissue& tissue, uint64_t lifetime,
@@ -68,7 +73,10 @@ void LatticeSimulator::live(std::span<LifeRequest> batch, const std::atomic<bool
     accelerator_->liveWhatFits(batch);
 
   for (LifeRequest& request : batch) {
-    const LifeOptions options{.errors = request.errors, .neuronCap = request.neuronCap, .stop = stop};
+    const LifeOptions options{.errors = request.errors,
+                              .neuronCap = request.neuronCap,
+                              .stop = stop,
+                              .observed = ir::Observed::Behaviour};
     if (needsOrganism(request)) {
       liveObserved(request, options);
       continue;
@@ -87,7 +95,7 @@ Outcome LatticeSimulator::live(const LatticeExecutable& executable, uint64_t see
   } else {
     organism_.restore(executable.program(), executable.kernel(), seed, *from);
   }
-  return Life(organism_, *world_, options).run(seed);
+  return Life(organism_, *world_, options, executable.circuits()).run(seed);
 }
 
 void LatticeSimulator::liveObserved(LifeRequest& request, LifeOptions options) {

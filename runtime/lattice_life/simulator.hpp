@@ -14,10 +14,13 @@ class LatticeExecutable final : public Executable {
 
   const ir::Program& program() const { return program_; }
   const ir::Kernel& kernel() const { return *kernel_; }
+  /// For the circuits that its organisms become. Null where they are interpreted.
+  const adult::KernelCache* circuits() const { return circuits_ ? &*circuits_ : nullptr; }
 
  private:
   ir::Program program_;
   std::unique_ptr<ir::Kernel> kernel_;
+  std::optional<adult::KernelCache> circuits_;
 };
 
 /// How much a genome's kernel runs in so many lives in a world.

@@ -57,6 +57,7 @@ std::string LatticeWorld::toToml(std::string_view parent) const {
       fmt::format("\n[{}tissue]\nsize = \"{}x{}\"\nsensors = {}\nactuators = {}\n", parent, tissue.size.width,
                   tissue.size.height, portsToToml(sensorNames, ir::Kind::SensorType),
                   portsToToml(actuatorNames, ir::Kind::ActuatorType));
+  if (tissue.adultAt) toml += fmt::format("adult_at = {}\n", *tissue.adultAt);
   toml += fmt::format("\n[{}chemistry]\n", parent);
   for (const Assignment& setting : Chemistry::table().valuesOf(tissue.chemistry))
     toml += fmt::format("{} = {}\n", setting.name, setting.value);

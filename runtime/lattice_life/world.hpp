@@ -19,6 +19,7 @@ struct LatticeWorld final : World, Ports {
   LatticeWorld withoutTask(uint64_t lifetime) const;
   /// Whether nothing cuts the task short or draws it out.
   bool hasOwnLength() const;
+  uint64_t trials() const { return task ? task->trials() : 0; }
   /// Null unless the task is made of phases.
   const PhasedTask* phasedTask() const { return dynamic_cast<const PhasedTask*>(task.get()); }
   /// None unless the task is made of phases.

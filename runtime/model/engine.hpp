@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -41,6 +42,14 @@ class Engine {
   /// `code` must outlive the kernel.
   virtual std::unique_ptr<ir::Kernel> kernelFor(const ir::KernelCode& code,
                                                 const Workload& workload = {}) const = 0;
+
+  /// Makes the kernels of circuits, which are known only once an organism has grown, and so may outlive the
+  /// engine. It is empty where they are all to be interpreted. `forAdults` says that the world asks for
+  /// circuits, which otherwise are only a shortcut.
+  virtual std::function<std::unique_ptr<ir::Kernel>(const ir::KernelCode&)> circuitFactory(
+      bool /*forAdults*/) const {
+    return {};
+  }
 
   /// Nothing for an engine without accelerators. Those need thousands of lives at a time to be kept busy.
   virtual std::optional<AcceleratorUse> acceleratorUse() const { return std::nullopt; }

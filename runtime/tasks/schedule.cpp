@@ -9,7 +9,6 @@
 #include "support/random.hpp"
 
 namespace neurula {
-namespace {
 
 std::string toCsv(const Rows& rows, bool withSteps) {
   std::string csv;
@@ -31,8 +30,6 @@ std::string toCsv(const Rows& rows, bool withSteps) {
   }
   return csv;
 }
-
-}  // namespace
 
 bool Rows::isScored(size_t row) const {
   return std::ranges::any_of(expected(row), [](float value) { return !std::isnan(value); });

@@ -28,6 +28,8 @@ struct Rows {
   }
 };
 
+std::string toCsv(const Rows& rows, bool withSteps);
+
 /// Holds each row in turn. Each scored row is a situation.
 class Schedule final : public OpenLoopTask {
  public:

@@ -10,6 +10,7 @@
 namespace neurula {
 
 class Task;
+struct LaneTrials;
 struct Rows;
 
 /// A step's number keys its draws as a 32-bit word.
@@ -23,6 +24,9 @@ class Agent {
 
   /// Takes `steps` steps, or as many as the life has left. Returns whether it goes on.
   bool hold(const Stimulus& stimulus, uint64_t steps);
+  /// A task with trials calls it before each. The organism is then as it was at the first call. Returns false
+  /// where the task should stop: the life is over, or the agent has had all the trials `runInLanes`.
+  virtual bool startTrial() { return goesOn(); }
 
  protected:
   /// For a life of so many steps with this task, which may be null.
@@ -32,6 +36,7 @@ class Agent {
   virtual void advance(const Stimulus& stimulus, uint64_t steps) = 0;
   /// Call it after the task. A life that is longer holds the last inputs, unscored.
   void outlastTask();
+  bool goesOn() const { return stepsLeft_ > 0; }
   void end() { stepsLeft_ = 0; }
 
  private:
@@ -75,6 +80,16 @@ class Task {
   virtual std::optional<double> goal(uint64_t /*steps*/) const { return std::nullopt; }
   /// For episodes: whether fitness is the share of the task's length that a life lasted.
   virtual bool scoresSurvival() const { return false; }
+
+  /// How many trials of the adult it has, or 0 where it is one unbroken life.
+  virtual uint64_t trials() const { return 0; }
+  /// For a task with trials: scores them all as `run` would, and returns how many steps they took.
+  virtual uint64_t runInLanes(const LaneTrials& /*trials*/) const { return 0; }
+  /// The same task as so many trials of an organism that is an adult from that step. Null where it has no
+  /// such form.
+  virtual std::shared_ptr<const Task> withEpisodes(uint64_t /*episodes*/, uint32_t /*adultAt*/) const {
+    return nullptr;
+  }
 
   /// Calls `Agent::hold` until it is done or that returns false. What is left to chance depends on `seed`
   /// alone.

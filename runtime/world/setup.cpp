@@ -14,6 +14,9 @@ Setup Setup::overriddenBy(const Setup& changes) const {
   if (changes.sensors) result.sensors = changes.sensors;
   if (changes.actuators) result.actuators = changes.actuators;
   result.settings.insert(result.settings.end(), changes.settings.begin(), changes.settings.end());
+  if (changes.adultAt) result.adultAt = changes.adultAt;
+  if ((changes.task && task) || changes.episodes)
+    std::tie(result.episodes, result.episodesOrigin) = std::tie(changes.episodes, changes.episodesOrigin);
   if (changes.task) result.task = changes.task;
   if (changes.timing) result.timing = changes.timing;
   if (changes.task || changes.steps) result.steps = changes.steps;

@@ -18,6 +18,7 @@ struct TaskSource {
   std::shared_ptr<const Rows> rows;  ///< In place of `csv`. Its levels are in [0, 1], or `kUnscored`.
   /// A program's own task. No file can hold it, so its `toToml` gives a comment that tells it from others.
   std::shared_ptr<const Task> custom;
+  bool isData = false;  ///< Whether each row of its table is a trial.
   std::string
       customArguments;  ///< What else tells it from others, which a resumed search must be given again.
 
@@ -37,10 +38,13 @@ struct Setup {
   Origin sizeOrigin;
   PortNames sensors;
   PortNames actuators;
+  std::optional<uint32_t> adultAt;
   std::vector<Assignment> settings;  ///< A later one overrides an earlier one of the same name.
   std::optional<TaskSource> task;
   std::optional<TableTiming> timing;
   std::optional<uint64_t> steps;
+  std::optional<uint64_t> episodes;
+  Origin episodesOrigin;
   std::optional<float> tolerance;
   std::optional<double> goal;
   std::optional<std::vector<Injury>> injuries;

@@ -70,6 +70,11 @@ TaskSource readSource(const TomlReader& toml, const toml::table& task, std::stri
                       const std::optional<Path>& folder) {
   const toml::node& node = *task.get(key);
   if (key == "name") return {.name = toml.text(node), .origin = toml.originOf(node.source())};
+  if (key == "data") {
+    TaskSource source = readCsv(toml, node, RowsKind::TruthTable, folder);
+    source.isData = true;
+    return source;
+  }
   if (key != "phase")
     return readCsv(toml, node, key == "table" ? RowsKind::TruthTable : RowsKind::Schedule, folder);
   TaskSource source;
@@ -77,19 +82,40 @@ TaskSource readSource(const TomlReader& toml, const toml::table& task, std::stri
   return source;
 }
 
+void readTrials(const TomlReader& toml, const toml::table& task, Setup& setup) {
+  if (uint64_t episodes = 0; toml.readCount(task, "episodes", episodes, 1, kMaxSteps)) {
+    setup.episodes = episodes;
+    setup.episodesOrigin = toml.originOf(task.get("episodes")->source());
+  }
+  const bool hasData = task.contains("data");
+  for (const std::string_view key : {"target", "holdout"})
+    if (task.contains(key) && !hasData)
+      toml.fail(*task.get(key), fmt::format("`{}` applies only to a task with `data`", key));
+  for (const std::string_view key : {"warmup", "scored", "min_rows"}) {
+    if (task.contains(key) && hasData)
+      toml.fail(*task.get(key), fmt::format("`{}` does not apply to `data`", key),
+                "the organism grows until `tissue.adult_at`, and each row is scored once, on the last step "
+                "of its `hold`");
+  }
+  if (toml.number(task, "holdout").value_or(0) != 0)
+    toml.fail(*task.get("holdout"), "`holdout` must be 0, since every row of `data` is scored",
+              "keep the other rows in a file of their own");
+}
+
 }  // namespace
 
 void readTask(const TomlReader& toml, const toml::table& task, const std::optional<Path>& folder,
               TableTiming inherited, Setup& setup) {
   toml.allowOnly(task, {"name", "schedule", "table", "phase", "steps", "warmup", "hold", "scored", "min_rows",
-                        "tolerance", "goal"});
-  for (const std::string_view key : {"name", "schedule", "table", "phase"}) {
+                        "tolerance", "goal", "data", "target", "holdout", "episodes"});
+  for (const std::string_view key : {"name", "schedule", "table", "phase", "data"}) {
     if (!task.contains(key)) continue;
     if (setup.task)
-      toml.fail(*task.get(key), "a task has only one of `name`, `schedule`, `table` and `phase`");
+      toml.fail(*task.get(key), "a task has only one of `name`, `schedule`, `table`, `phase` and `data`");
     setup.task = readSource(toml, task, key, folder);
   }
   if (uint64_t steps = 0; toml.readCount(task, "steps", steps, 0, kMaxSteps)) setup.steps = steps;
+  readTrials(toml, task, setup);
 
   setup.goal = toml.number(task, "goal");
   if (const toml::node* node = task.get("tolerance")) {

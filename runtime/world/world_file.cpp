@@ -49,8 +49,16 @@ class WorldReader : TomlReader {
     }
     if (list->size() > kMostPorts)
       fail(*list, fmt::format("the limit is {} {}", withCommas(kMostPorts), key));
+    return readPortNames(*list, kind, taken);
+  }
+
+  /// Reads one name or a list of them, and adds each to `taken` in lower case.
+  std::vector<std::string> readPortNames(const toml::node& oneOrList, ir::Kind kind,
+                                         std::set<std::string>& taken) const {
+    const toml::array* list = oneOrList.as_array();
     std::vector<std::string> names;
-    for (const toml::node& node : *list) {
+    while (names.size() < (list == nullptr ? 1 : list->size())) {
+      const toml::node& node = list == nullptr ? oneOrList : (*list)[names.size()];
       std::string name = text(node);
       if (!isName(name))
         fail(node, fmt::format("{} is not a name", quote(name)), "use letters, digits and `_`");
@@ -67,14 +75,18 @@ class WorldReader : TomlReader {
     return names;
   }
 
-  void readTissue(const toml::table& tissue, Setup& setup) const {
-    allowOnly(tissue, {"size", "sensors", "actuators"});
+  void readTissue(const toml::table& tissue, Setup& setup, std::set<std::string>& taken) const {
+    allowOnly(tissue, {"size", "sensors", "actuators", "adult_at", "layout"});
+    if (uint32_t step = 0; readCount(tissue, "adult_at", step, 0, kMaxSteps)) setup.adultAt = step;
+    if (const toml::node* layout = tissue.get("layout");
+        layout != nullptr && !equalsIgnoringCase(text(*layout), "edge"))
+      fail(*layout, "the only `layout` is \"edge\"",
+           "it has the sensors on the left edge, and the actuators on the right");
     setup.sizeOrigin = originOf(tissue.source());
     if (const toml::node* size = tissue.get("size")) {
       setup.sizeOrigin = originOf(size->source());
       setup.size = Size::parse(size->value_or(source()->text(setup.sizeOrigin.span)), setup.sizeOrigin);
     }
-    std::set<std::string> taken{"step", "steps", "reward", "neurons", "synapses"};
     setup.sensors = readPorts(tissue, "sensors", ir::Kind::SensorType, taken);
     setup.actuators = readPorts(tissue, "actuators", ir::Kind::ActuatorType, taken);
   }
@@ -136,11 +148,22 @@ class WorldReader : TomlReader {
     return injury;
   }
 
+  /// The columns of the data that hold targets give the actuators their names.
+  void readTarget(const toml::node& target, Setup& setup, std::set<std::string>& taken) const {
+    if (setup.actuators) taken.clear();
+    const std::vector<std::string> names = readPortNames(target, ir::Kind::ActuatorType, taken);
+    if (setup.actuators && !std::ranges::equal(*setup.actuators, names, equalsIgnoringCase))
+      fail(target, "`target` and `tissue.actuators` name different columns", "leave out one of them");
+    setup.actuators = names;
+  }
+
   Setup readSetup(const toml::table& table, TableTiming inherited) const {
     Setup setup;
-    if (const toml::table* tissue = section(table, "tissue")) readTissue(*tissue, setup);
+    std::set<std::string> taken{"step", "steps", "reward", "neurons", "synapses"};
+    if (const toml::table* tissue = section(table, "tissue")) readTissue(*tissue, setup, taken);
     if (const toml::table* chemistry = section(table, "chemistry")) readChemistry(*chemistry, setup);
     if (const toml::table* task = section(table, "task")) readTask(*this, *task, folder_, inherited, setup);
+    if (const toml::node* target = table["task"]["target"].node()) readTarget(*target, setup, taken);
     for (const ModelSyntax& model : models_)
       if (const toml::table* own = model.table.empty() ? nullptr : section(table, model.table))
         readModelTable(*own, model, setup);

@@ -15,6 +15,9 @@ const std::vector<ir::Operand>& operands() {
     for (const char* name : {"cpt", "acpt0", "acpt1", "acpt2", "spt0", "spt1", "apt0", "apt1", "rpt", "ep0",
                              "ep1", "ep2",   "ip0",   "ip1",   "ip2",  "eNT",  "NT0",  "NT1",  "NT2", "act"})
       list.push_back(ir::parseSubstrate(name).value().substrate);
+    for (const char* name : {"cpt", "acpt0", "acpt1", "acpt2", "spt0", "spt1", "apt0", "rpt"})
+      list.push_back(ir::Operand::receptor(ir::parseSubstrate(name).value().substrate));
+    for (const float gain : {2.5F, 1e6F}) list.push_back(ir::Operand::number(gain));
     return list;
   }();
   return all;
@@ -38,7 +41,9 @@ void takeLife(std::string_view input) {
     }
   }
   Random random = randomFor(byte(0));
-  const auto world = randomWorld(random, byte(0) % 4 == 0 ? Mortality::Mortal : Mortality::Immortal);
+  const auto world = std::make_shared<LatticeWorld>(
+      *randomWorld(random, byte(0) % 4 == 0 ? Mortality::Mortal : Mortality::Immortal));
+  if (byte(0) % 3 == 0) world->tissue.adultAt = random.below(30);
   expectAgreement(ir::decode(words).value(), world, byte(1));
 }
 

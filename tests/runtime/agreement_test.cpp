@@ -18,7 +18,7 @@ TEST_P(RandomGenomes, AgreeWithThePlainEvaluator) {
   for (int trial = 0; trial < 50 && !HasFailure(); ++trial) {
     const std::shared_ptr<const LatticeWorld> world = randomWorld(random);
     const uint64_t seed = uint64_t{random.word()} << 32 | trial;
-    expectAgreement(randomGenome(random), world, seed);
+    expectAgreement(randomGenome(random, 30, Mortality::Immortal, Notation::Full), world, seed);
   }
 }
 
@@ -26,8 +26,19 @@ TEST_P(RandomGenomes, AgreeWithThePlainEvaluatorThroughInjuryDeathAndMovement) {
   Random random = randomFor(100 + GetParam());
   for (int trial = 0; trial < 40 && !HasFailure(); ++trial) {
     const std::shared_ptr<const LatticeWorld> world = randomWorld(random, Mortality::Mortal);
-    expectAgreement(randomGenome(random, 30, random.chance(0.7) ? Mortality::Mortal : Mortality::Immortal),
+    expectAgreement(randomGenome(random, 30, random.chance(0.7) ? Mortality::Mortal : Mortality::Immortal,
+                                 Notation::Full),
                     world, trial);
+  }
+}
+
+TEST_P(RandomGenomes, AgreeWithThePlainEvaluatorAsAdults) {
+  Random random = randomFor(200 + GetParam());
+  for (int trial = 0; trial < 25 && !HasFailure(); ++trial) {
+    const Mortality mortality = random.chance(0.3) ? Mortality::Mortal : Mortality::Immortal;
+    const auto world = std::make_shared<LatticeWorld>(*randomWorld(random, mortality));
+    world->tissue.adultAt = random.below(std::min<uint64_t>(world->steps, 30));
+    expectAgreement(randomGenome(random, 30, mortality, Notation::Full), world, trial);
   }
 }
 
@@ -38,6 +49,19 @@ std::shared_ptr<const LatticeWorld> steadyWorld(std::string_view size, int steps
       fmt::format("tissue.size = '{}'\nchemistry.reward_sensor = true\n"
                   "task.schedule = \"steps,spt0,spt1,apt0,apt1\\n{},1,0.5,1,\"",
                   size, steps));
+}
+
+TEST(Agreement, NamesTheFirstDifference) {
+  const Snapshot expected{{{0, {0, 0}, ir::kStem, 0.5F}, {1, {1, 0}, ir::kStem, 1}}, {{1, 0, 1}, {0, 1, 2}}};
+  EXPECT_TRUE(isSameState(expected, expected));
+  Snapshot actual = expected;
+  actual.synapses[1].weight = 3;
+  EXPECT_STREQ(isSameState(actual, expected).message(),
+               "the synapse from cell 0 to cell 1 has the weight 3, not 2");
+  actual.synapses.erase(actual.synapses.begin());
+  EXPECT_STREQ(isSameState(actual, expected).message(), "the synapse from cell 1 to cell 0 is missing");
+  actual.cells[1].activation = 0.25F;
+  EXPECT_STREQ(isSameState(actual, expected).message(), "cell 1 has the activation 0.25, not 1");
 }
 
 TEST(Agreement, HoldsForRareConesInAFullTissueWhoseFieldsComeToRest) {
@@ -80,6 +104,7 @@ TEST(Agreement, HoldsInATissueOfManyChunks) {
     SUB[acpt0] -> SPL[acpt0] SPL[acpt1]
     SUP[acpt1] ADD[acpt0] -> GDR[acpt0] GRA[acpt1] GRA[ep0] DFN[NT0] EXT
     ADD[NT0] MUL[acpt1] -> MOD+[NT0] RLX[NT0] PRD[ep0]
+    ADD[@acpt1] MUL[0.3] -> INH[0.5] GRA[acpt1]
   )");
   expectAgreement(genome, steadyWorld("50x44", 70), 3);
 }

@@ -83,7 +83,7 @@ TEST_P(Gpu, AgreesOnRandomGenomes) {
     Random random = randomFor(trial);
     std::vector<ir::Genome> genomes;
     while (genomes.size() < kGenomesInWorld) {
-      const ir::Genome genome = randomGenome(random);
+      const ir::Genome genome = randomGenome(random, 30, Mortality::Immortal, Notation::Full);
       genomes.push_back(random.chance(0.5) ? genome : optimise(genome, ir::Observed::Behaviour));
     }
     const std::shared_ptr<const LatticeWorld> world = randomWorld(random);
@@ -121,6 +121,7 @@ TEST_P(Gpu, LeavesWhatItCannotHoldToTheCpu) {
   for (int i = 0; i < 16; ++i) manyCones += fmt::format("NOC -> PRD[ep{0}] GDR[ep{0}] GRA[ep{0}]\n", i);
   EXPECT_EQ(agreedLivesOnDevice(manyCones + "SUB[cpt] -> SPL[cpt]", "task.name = 'xor'"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'cart-pole'"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'xor'\ntissue.adult_at = 20"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'xor'\ninjury = [{step = 90}]"), 0);
   EXPECT_EQ(agreedLivesOnDevice(std::string(kWire) + "ADD[0.01] -> DIE", "task.name = 'xor'"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kWire, "tissue.size = '65x64'\ntask.name = 'xor'"), 0);

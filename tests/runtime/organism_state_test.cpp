@@ -3,6 +3,7 @@
 
 #include "compiler/ir/optimise.hpp"
 #include "runtime/lattice_life/inspection.hpp"
+#include "tests/support/agreement.hpp"
 #include "tests/support/helpers.hpp"
 #include "tests/support/random_genomes.hpp"
 
@@ -27,18 +28,19 @@ void expectSeamless(const ir::Genome& genome, const std::shared_ptr<const Lattic
 
   TaskPosition copy = position;
   EXPECT_EQ(simulator.live(executable, seed, {.position = &copy}, &state), expected);
-  EXPECT_TRUE(simulator.organism().snapshot() == end);
+  EXPECT_TRUE(isSameState(simulator.organism().snapshot(), end));
   Inspection secondPart(genome, world, *engine);
   EXPECT_EQ(secondPart.live(seed, {.position = &position}, &state), expected);
-  EXPECT_TRUE(secondPart.organism().snapshot() == end);
+  EXPECT_TRUE(isSameState(secondPart.organism().snapshot(), end));
 }
 
 TEST(OrganismState, CarriesARandomLifeOn) {
   Random random = randomFor(5);
   for (int trial = 0; trial < 600 && !HasFailure(); ++trial) {
     const auto mortality = [&] { return random.chance(0.3) ? Mortality::Mortal : Mortality::Immortal; };
-    const std::shared_ptr<const LatticeWorld> world = randomWorld(random, mortality());
-    const ir::Genome genome = randomGenome(random, 30, mortality());
+    const auto world = std::make_shared<LatticeWorld>(*randomWorld(random, mortality()));
+    if (trial % 4 == 0) world->tissue.adultAt = random.below(30);
+    const ir::Genome genome = randomGenome(random, 30, mortality(), Notation::Full);
     expectSeamless(genome, world, trial, random.below(world->steps + 1));
   }
 }
@@ -47,6 +49,13 @@ TEST(OrganismState, CarriesAClosedLoopOn) {
   const ir::Genome genome = genomeOf("NOC -> GDR[spt3] GRA[apt0]\nADD[eNT] -> EXT");
   const auto world = worldOf("task.name = 'cart-pole'");
   for (const uint64_t pause : {30, 61, 62, 63, 100}) expectSeamless(genome, world, 1, pause);
+}
+
+TEST(OrganismState, CarriesAnAdultToItsTrials) {
+  const ir::Genome genome =
+      genomeOf("NOC -> GDR[spt3] GRA[apt0]\nADD[eNT] -> EXT PRD[ep0]\nADD[ep0] -> INH[0.01]");
+  const auto world = worldOf("task = {name = 'cart-pole', episodes = 3}");
+  for (const uint64_t pause : {30, 60, 100, 4000}) expectSeamless(genome, world, 1, pause);
 }
 
 TEST(GeneActivity, KnowsWhichGeneGaveBirthToACell) {

@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "compiler/jit/jit.hpp"
+#include "runtime/adult/circuit_kernel.hpp"
 #include "runtime/gpu/gpu_engine.hpp"
 #include "runtime/interpreter/interpreter.hpp"
 #include "support/parallel.hpp"
@@ -17,6 +18,12 @@ constexpr double kCompileInstruction = 40'000;
 
 /// What compiled code saves on one instruction.
 constexpr double savedOnRun(size_t lanes) { return 0.5 + 0.025 * static_cast<double>(lanes); }
+
+/// What compiling costs for each instruction.
+double compilingCost(const ir::KernelCode& code) {
+  return kCompileBase / static_cast<double>(std::max<size_t>(code.instructions.size(), 1)) +
+         kCompileInstruction;
+}
 
 /// Interprets until the time that compiled code would have saved equals the time that compiling takes.
 /// Nothing can know beforehand how many neurons a genome will grow, or how long it will keep a pole up.
@@ -61,13 +68,23 @@ class ChosenEngine final : public Engine {
     constexpr size_t kManyLanes = 128;
     if (kind_ == EngineKind::Jit) return jit::compile(code, level_);
     if (kind_ == EngineKind::Auto && jit::isAvailable() && !code.instructions.empty()) {
-      const double cost = kCompileBase / static_cast<double>(code.instructions.size()) + kCompileInstruction;
+      const double cost = compilingCost(code);
       const bool paysIfSmall = workload.runs * savedOnRun(1) > cost;
       if (paysIfSmall && !workload.mayEndEarly) return jit::compile(code, level_);
       if (workload.runs * savedOnRun(workload.mostLanes) > cost)
         return std::make_unique<TieredKernel>(code, level_, cost, paysIfSmall ? 0 : kManyLanes);
     }
     return std::make_unique<Interpreter>(code, level_);
+  }
+
+  // Every seed may grow a circuit of its own, so even `jit` does not compile a mere shortcut at once.
+  adult::KernelCache::Factory circuitFactory(bool forAdults) const override {
+    if (kind_ == EngineKind::Interpreter || !jit::isAvailable()) return {};
+    const bool atOnce = kind_ == EngineKind::Jit && forAdults;
+    return [atOnce, level = level_](const ir::KernelCode& code) -> std::unique_ptr<ir::Kernel> {
+      if (atOnce) return jit::compile(code, level);
+      return std::make_unique<TieredKernel>(code, level, compilingCost(code), 0);
+    };
   }
 
  private:

@@ -39,7 +39,8 @@ class Run {
     LatticeSimulator simulator(
         world_, {.threads = threads.count(), .parallelFor = std::bind_front(&Threads::share, &threads)});
     const Outcome outcome = simulator.live(
-        executable, life_.seed, {.observers = report.observers(), .position = &life_.position}, start());
+        executable, life_.seed,
+        {.observers = report.observers(), .position = &life_.position, .observed = observed}, start());
     report.finish(title(), life_.seed, outcome, simulator.organism(), remark_);
   }
 
