@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "runtime/gpu/blueprint_writer.hpp"
 #include "runtime/gpu/layout.hpp"
+#include "runtime/gpu/program_writer.hpp"
 #include "runtime/gpu/script_writer.hpp"
 
 namespace neurula::gpu {
@@ -15,29 +15,29 @@ constexpr size_t kEnoughWords = size_t{4} << 20;
 
 }  // namespace
 
-Batcher::Batcher(const Device& device, std::shared_ptr<const DeviceTissue> context,
+Batcher::Batcher(const Device& device, std::shared_ptr<const DeviceTissue> tissue,
                  std::shared_ptr<const LatticeWorld> world, std::atomic<uint64_t>& lived)
-    : device_(device), context_(std::move(context)), world_(std::move(world)), lived_(lived) {}
+    : device_(device), tissue_(std::move(tissue)), world_(std::move(world)), lived_(lived) {}
 
 void Batcher::liveWhatFits(std::span<LifeRequest> batch) {
-  const Terrain& terrain = context_->terrain();
+  const TissueData& tissue = tissue_->data();
   while (!batch.empty()) {
     batch = batch.subspan(prepare(batch));
     for (const uint32_t room : kCapacities) {
       const uint32_t capacity = std::min(room, wordsFor(world_->tissue.size.sites()) * kWordBits);
-      if (capacity <= terrain.periphery) continue;
+      if (capacity <= tissue.periphery) continue;
       // A launch has the layout of its largest organism, so a few large ones must not slow the rest.
       const auto large = std::ranges::partition(pending_, [&](const Pending& life) {
-        return layOut(life.shape, terrain, capacity).bytes <= device_.fastBytes() * 3 / 4;
+        return layOut(life.shape, tissue, capacity).bytes <= device_.fastBytes() * 3 / 4;
       });
       launch({pending_.begin(), large.begin()}, capacity);
       launch(large, capacity);
-      std::erase_if(pending_, [](const Pending& life) { return life.order->outcome.has_value(); });
+      std::erase_if(pending_, [](const Pending& life) { return life.request->outcome.has_value(); });
     }
   }
 }
 
-size_t Batcher::prepare(std::span<LifeRequest> orders) {
+size_t Batcher::prepare(std::span<LifeRequest> requests) {
   pending_.clear();
   input_.clear();
   const bool sharesScript = !scriptDependsOnSeed(*world_);
@@ -48,20 +48,20 @@ size_t Batcher::prepare(std::span<LifeRequest> orders) {
   std::optional<Shape> shape;
   Job job{};
   size_t taken = 0;
-  for (; taken < orders.size() && input_.size() < enough; ++taken) {
-    LifeRequest& order = orders[taken];
-    if (order.executable != std::exchange(written, order.executable)) {
-      job.blueprint = input_.size();
-      shape = writeBlueprint(static_cast<const LatticeExecutable*>(written)->program(), *context_, input_);
+  for (; taken < requests.size() && input_.size() < enough; ++taken) {
+    LifeRequest& request = requests[taken];
+    if (request.executable != std::exchange(written, request.executable)) {
+      job.program = input_.size();
+      shape = writeProgram(static_cast<const LatticeExecutable*>(written)->program(), *tissue_, input_);
     }
     if (!shape) continue;
     if (!sharesScript) {
       job.script = input_.size();
-      writeScript(*world_, order.seed, input_);
+      writeScript(*world_, request.seed, input_);
     }
-    job.seed = order.seed;
-    job.neuronCap = order.neuronCap;
-    pending_.push_back({&order, *shape, job});
+    job.seed = request.seed;
+    job.neuronCap = request.neuronCap;
+    pending_.push_back({&request, *shape, job});
   }
   input_.resize(input_.size() + input_.size() % 2);  // Jobs hold 64-bit seeds.
   return taken;
@@ -75,9 +75,9 @@ void Batcher::launch(std::span<const Pending> lives, uint32_t capacity) {
     shape = covering(shape, life.shape);
     append(input_, life.job);
   }
-  const CaseErrors* errors = lives.front().order->errors;
-  const Launch launch{.terrain = context_->terrain(),
-                      .layout = layOut(shape, context_->terrain(), capacity),
+  const CaseErrors* errors = lives.front().request->errors;
+  const Launch launch{.tissue = tissue_->data(),
+                      .layout = layOut(shape, tissue_->data(), capacity),
                       .jobs = static_cast<uint32_t>(lives.size()),
                       .firstJob = firstJob,
                       .cases = errors == nullptr ? 0 : static_cast<uint32_t>(errors->cases.size()),
@@ -87,19 +87,20 @@ void Batcher::launch(std::span<const Pending> lives, uint32_t capacity) {
   input_.resize(firstJob);
 
   for (size_t index = 0; index < lives.size(); ++index)
-    takeReport(*lives[index].order, &output_[index * launch.bytesInReport()]);
-  lived_ += std::ranges::count_if(lives, [](const Pending& life) { return life.order->outcome.has_value(); });
+    takeReport(*lives[index].request, &output_[index * launch.bytesInReport()]);
+  lived_ +=
+      std::ranges::count_if(lives, [](const Pending& life) { return life.request->outcome.has_value(); });
 }
 
-void Batcher::takeReport(LifeRequest& order, const std::byte* bytes) const {
+void Batcher::takeReport(LifeRequest& request, const std::byte* bytes) const {
   Report report;
   std::memcpy(&report, bytes, sizeof report);
   if (report.outgrown != 0) return;
-  order.outcome =
-      report.tally.outcome(report.cells - context_->terrain().periphery, report.synapses, report.steps);
-  if (order.errors == nullptr) return;
-  order.errors->totals = report.errors;
-  const std::span<std::byte> cases = std::as_writable_bytes(std::span(order.errors->cases));
+  request.outcome =
+      report.tally.outcome(report.cells - tissue_->data().periphery, report.synapses, report.steps);
+  if (request.errors == nullptr) return;
+  request.errors->totals = report.errors;
+  const std::span<std::byte> cases = std::as_writable_bytes(std::span(request.errors->cases));
   std::copy_n(bytes + sizeof report, cases.size(), cases.begin());
 }
 

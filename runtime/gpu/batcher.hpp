@@ -11,25 +11,25 @@ namespace neurula::gpu {
 class Batcher final : public Accelerator {
  public:
   /// The world must have a script. `lived` counts the lives that the device gave an outcome.
-  Batcher(const Device& device, std::shared_ptr<const DeviceTissue> context,
+  Batcher(const Device& device, std::shared_ptr<const DeviceTissue> tissue,
           std::shared_ptr<const LatticeWorld> world, std::atomic<uint64_t>& lived);
 
   void liveWhatFits(std::span<LifeRequest> batch) override;
 
  private:
   struct Pending {
-    LifeRequest* order;
+    LifeRequest* request;
     Shape shape;
     Job job;
   };
 
-  /// Writes the input for as many orders as one launch should take, and returns how many that was.
-  size_t prepare(std::span<LifeRequest> orders);
+  /// Writes the input for as many requests as one launch should take, and returns how many that was.
+  size_t prepare(std::span<LifeRequest> requests);
   void launch(std::span<const Pending> lives, uint32_t capacity);
-  void takeReport(LifeRequest& order, const std::byte* bytes) const;
+  void takeReport(LifeRequest& request, const std::byte* bytes) const;
 
   const Device& device_;
-  std::shared_ptr<const DeviceTissue> context_;
+  std::shared_ptr<const DeviceTissue> tissue_;
   std::shared_ptr<const LatticeWorld> world_;
   std::atomic<uint64_t>& lived_;
 

@@ -57,7 +57,7 @@ __global__ void __launch_bounds__(isOneWarp ? kWordBits : kLargestTeam, isOneWar
   __shared__ uint32_t job;
 
   const Launch& launch = arguments.launch;
-  Workplace place = arguments.firstTeam;
+  TeamMemory place = arguments.firstTeam;
   place.arena = inSharedMemory ? sharedArena : place.arena + size_t{blockIdx.x} * launch.layout.bytes;
   place.weights += blockIdx.x * launch.weights();
   while (true) {

@@ -10,7 +10,7 @@ inline constexpr uint32_t kLargestTeam = 256;
 /// A kernel's one parameter. Each block is a team, and takes jobs until there are none.
 struct KernelArguments {
   Launch launch;
-  Workplace firstTeam;  ///< The others' arenas and weights follow its own.
+  TeamMemory firstTeam;  ///< The others' arenas and weights follow its own.
   uint32_t* jobsTaken;
 };
 

@@ -45,25 +45,25 @@ DeviceTissue::DeviceTissue(std::shared_ptr<const TissueContext> context, const D
     occupants[site] = medium.ceiling()[site] == 0 ? kWall : kFree;
   for (uint32_t cell = 0; cell < periphery; ++cell) occupants[homes[cell]] = static_cast<int16_t>(cell);
 
-  terrain_ = {.sensors = context_->tissue().sensors,
-              .actuators = context_->tissue().actuators,
-              .periphery = periphery,
-              .interiorBegin = grid.interior().begin,
-              .interiorEnd = grid.interior().end,
-              .extent = grid.extent(),
-              .neighbours = grid.neighbours(),
-              .spread = {medium.kept(), medium.shared()},
-              .emission = chemistry.emission,
-              .relaxation = chemistry.relaxation,
-              .maxWeight = chemistry.maxWeight,
-              .threshold = chemistry.threshold,
-              .occupants = upload(occupants, device),
-              .homes = upload(homes, device)};
+  data_ = {.sensors = context_->tissue().sensors,
+           .actuators = context_->tissue().actuators,
+           .periphery = periphery,
+           .interiorBegin = grid.interior().begin,
+           .interiorEnd = grid.interior().end,
+           .extent = grid.extent(),
+           .neighbours = grid.neighbours(),
+           .spread = {medium.kept(), medium.shared()},
+           .emission = chemistry.emission,
+           .relaxation = chemistry.relaxation,
+           .maxWeight = chemistry.maxWeight,
+           .threshold = chemistry.threshold,
+           .occupants = upload(occupants, device),
+           .homes = upload(homes, device)};
   uploadPlumes(homes, device);
 }
 
 void DeviceTissue::uploadPlumes(const std::vector<uint16_t>& homes, const Device& device) {
-  const uint32_t extent = terrain_.extent;
+  const uint32_t extent = data_.extent;
   std::vector<PlumeRows> plumes(extent);
   std::vector<float> levels(extent);
   std::vector<uint16_t> uphill(extent);
@@ -78,9 +78,9 @@ void DeviceTissue::uploadPlumes(const std::vector<uint16_t>& homes, const Device
     }
   }
   for (const uint16_t home : homes) founderHasPlume_.push_back(plumes[home].first != 0);
-  terrain_.plumes = upload(plumes, device);
-  terrain_.plumeLevels = upload(levels, device);
-  terrain_.plumeUphill = upload(uphill, device);
+  data_.plumes = upload(plumes, device);
+  data_.plumeLevels = upload(levels, device);
+  data_.plumeUphill = upload(uphill, device);
 }
 
 }  // namespace neurula::gpu

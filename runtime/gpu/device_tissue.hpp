@@ -5,7 +5,7 @@
 
 namespace neurula::gpu {
 
-/// A context's copy in a device's memory.
+/// The copy of a `TissueContext` in a device's memory.
 class DeviceTissue {
  public:
   /// The kernel numbers sites in 16 bits, and a team takes every site of a field in each step.
@@ -15,7 +15,7 @@ class DeviceTissue {
   DeviceTissue(std::shared_ptr<const TissueContext> context, const Device& device);
 
   const TissueContext& context() const { return *context_; }
-  const Terrain& terrain() const { return terrain_; }
+  const TissueData& data() const { return data_; }
   /// Whether the field of a sensor, an actuator or the reward sensor is on record for a whole life.
   bool hasPlume(uint32_t founder) const { return founderHasPlume_[founder]; }
 
@@ -25,7 +25,7 @@ class DeviceTissue {
   void uploadPlumes(const std::vector<uint16_t>& homes, const Device& device);
 
   std::shared_ptr<const TissueContext> context_;
-  Terrain terrain_{};
+  TissueData data_{};
   std::vector<bool> founderHasPlume_;
   std::vector<std::shared_ptr<const void>> memory_;
 };

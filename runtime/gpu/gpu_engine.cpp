@@ -16,11 +16,11 @@ std::unique_ptr<Accelerator> GpuEngine::acceleratorFor(const World& world) const
   const std::shared_ptr<const LatticeWorld> lattice = asLattice(world);
   const std::shared_ptr<const TissueContext> context = sharedContext(lattice->tissue, lattice->steps);
   const std::scoped_lock lock(mutex_);
-  std::erase_if(residents_, [](const auto& entry) { return entry.second.expired(); });
-  std::weak_ptr<const DeviceTissue>& known = residents_[context.get()];
-  std::shared_ptr<const DeviceTissue> resident = known.lock();
-  if (!resident) known = resident = std::make_shared<DeviceTissue>(context, *device_);
-  return std::make_unique<Batcher>(*device_, std::move(resident), lattice, lived_);
+  std::erase_if(deviceTissues_, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<const DeviceTissue>& known = deviceTissues_[context.get()];
+  std::shared_ptr<const DeviceTissue> deviceTissue = known.lock();
+  if (!deviceTissue) known = deviceTissue = std::make_shared<DeviceTissue>(context, *device_);
+  return std::make_unique<Batcher>(*device_, std::move(deviceTissue), lattice, lived_);
 }
 
 }  // namespace neurula::gpu

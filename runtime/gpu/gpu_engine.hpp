@@ -30,7 +30,7 @@ class GpuEngine final : public Engine {
   std::unique_ptr<Engine> fallback_;
   mutable std::atomic<uint64_t> lived_ = 0;
   mutable std::mutex mutex_;
-  mutable std::map<const TissueContext*, std::weak_ptr<const DeviceTissue>> residents_;
+  mutable std::map<const TissueContext*, std::weak_ptr<const DeviceTissue>> deviceTissues_;
 };
 
 }  // namespace neurula::gpu

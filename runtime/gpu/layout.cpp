@@ -11,10 +11,10 @@ Shape covering(const Shape& a, const Shape& b) {
       std::max(a.ownFields, b.ownFields), std::max(a.plasticChannels, b.plasticChannels)};
 }
 
-Layout layOut(const Shape& shape, const Terrain& terrain, uint32_t capacity) {
+Layout layOut(const Shape& shape, const TissueData& tissue, uint32_t capacity) {
   constexpr uint32_t kAlignment = 16;
   Layout layout{capacity, 0};
-  const auto reserve = [&]<class T>(Place<T>& place, uint32_t count) {
+  const auto reserve = [&]<class T>(ArrayOffset<T>& place, uint32_t count) {
     place.offset = layout.bytes;
     layout.bytes += (count * sizeof(T) + kAlignment - 1) / kAlignment * kAlignment;
   };
@@ -24,12 +24,12 @@ Layout layOut(const Shape& shape, const Terrain& terrain, uint32_t capacity) {
 #define NEURULA_RESERVE(Type, name) reserve(layout.name, shape.name);
   NEURULA_FOR_EACH_LIST(NEURULA_RESERVE)
 #undef NEURULA_RESERVE
-  reserve(layout.vitals, 1);
-  reserve(layout.firstOutputs, terrain.actuators);
+  reserve(layout.counters, 1);
+  reserve(layout.firstOutputs, tissue.actuators);
   reserve(layout.fieldStates, shape.fields);
   reserve(layout.inheritedRows, shape.ownFields);
-  reserve(layout.levels, 2 * shape.ownFields * terrain.interiorEnd + terrain.interiorBegin);
-  reserve(layout.occupants, terrain.extent);
+  reserve(layout.levels, 2 * shape.ownFields * tissue.interiorEnd + tissue.interiorBegin);
+  reserve(layout.occupants, tissue.extent);
   reserve(layout.sent, capacity);
   reserve(layout.homes, capacity);
   reserve(layout.emitted, capacity);

@@ -8,6 +8,6 @@ namespace neurula::gpu {
 Shape covering(const Shape& a, const Shape& b);
 
 /// For organisms of up to `capacity` cells, which must be a whole number of words.
-Layout layOut(const Shape& shape, const Terrain& terrain, uint32_t capacity);
+Layout layOut(const Shape& shape, const TissueData& tissue, uint32_t capacity);
 
 }  // namespace neurula::gpu

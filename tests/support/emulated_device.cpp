@@ -8,7 +8,7 @@
 namespace neurula::testing {
 namespace {
 
-/// It goes backward, since a team promises no order.
+/// It goes backward, since a team promises no request.
 struct TeamOfOne {
   /// As a GPU's barrier does, this keeps the compiler from assuming that memory keeps its type.
   static void meet() { std::atomic_signal_fence(std::memory_order_seq_cst); }

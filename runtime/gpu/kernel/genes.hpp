@@ -35,10 +35,10 @@ struct Interpretation {
 };
 
 template <class Team>
-NEURULA_KERNEL void turnRowsIntoOffsets(const Body& body) {
-  const uint32_t bytesInRow = body.capacity * sizeof(float);
-  Team::each(body.shape.instructions, [&](uint32_t index) {
-    Instruction& instruction = body[body.layout.instructions][index];
+NEURULA_KERNEL void turnRowsIntoOffsets(const OrganismView& view) {
+  const uint32_t bytesInRow = view.capacity * sizeof(float);
+  Team::each(view.shape.instructions, [&](uint32_t index) {
+    Instruction& instruction = view[view.layout.instructions][index];
     instruction.a *= bytesInRow;
     instruction.b *= bytesInRow;
     instruction.out *= bytesInRow;
@@ -46,9 +46,9 @@ NEURULA_KERNEL void turnRowsIntoOffsets(const Body& body) {
 }
 
 /// Runs the genes' kernel, and returns whether the neuron's state changed.
-NEURULA_KERNEL bool interpret(const Body& body, uint32_t neuron) {
-  Interpretation run{body.machine(), reinterpret_cast<std::byte*>(&body.row(0, neuron)),
-                     body[body.layout.instructions]};
+NEURULA_KERNEL bool interpret(const OrganismView& view, uint32_t neuron) {
+  Interpretation run{view.machine(), reinterpret_cast<std::byte*>(&view.row(0, neuron)),
+                     view[view.layout.instructions]};
   while (true) {
     const Instruction instruction = *run.next++;
     switch (instruction.form) {
@@ -70,39 +70,39 @@ NEURULA_KERNEL bool interpret(const Body& body, uint32_t neuron) {
 }
 
 /// Brings a neuron's rows of levels up to date, and returns whether any changed.
-NEURULA_KERNEL bool perceive(const Body& body, uint32_t neuron, uint32_t home) {
+NEURULA_KERNEL bool readLevels(const OrganismView& view, uint32_t neuron, uint32_t home) {
   bool changed = false;
   NEURULA_ROLLED
-  for (uint32_t index = 0; index < body.shape.readings; ++index) {
-    const Contact reading = body[body.layout.readings][index];
-    const Field field = body[body.layout.fieldStates][reading.field];
-    const float level = levelAt(body, field, home, body.rngKey.step);
-    changed |= replace(body.row(reading.row, neuron), reading.presenceOnly != 0 && level > 0 ? 1 : level);
+  for (uint32_t index = 0; index < view.shape.readings; ++index) {
+    const FieldRow reading = view[view.layout.readings][index];
+    const Field field = view[view.layout.fieldStates][reading.field];
+    const float level = levelAt(view, field, home, view.rngKey.step);
+    changed |= replace(view.row(reading.row, neuron), reading.presenceOnly != 0 && level > 0 ? 1 : level);
   }
   NEURULA_ROLLED
-  for (uint32_t index = 0; index < body.shape.channels; ++index) {
-    const Channel channel = body[body.layout.channels][index];
+  for (uint32_t index = 0; index < view.shape.channels; ++index) {
+    const Channel channel = view[view.layout.channels][index];
     if (channel.level == kNone) continue;
-    const float level = body.machine().flush(received(body, neuron, sendersOn(body, index), channel.slot));
-    changed |= replace(body.row(channel.level, neuron), level);
+    const float level = view.machine().flush(received(view, neuron, sendersOn(view, index), channel.slot));
+    changed |= replace(view.row(channel.level, neuron), level);
   }
   NEURULA_ROLLED
-  for (uint32_t index = 0; index < body.shape.receptors; ++index) {
-    const Receptor receptor = body[body.layout.receptors][index];
-    changed |= replace(body.row(receptor.row, neuron), receivedFromType(body, neuron, receptor.cellType));
+  for (uint32_t index = 0; index < view.shape.receptors; ++index) {
+    const Receptor receptor = view[view.layout.receptors][index];
+    changed |= replace(view.row(receptor.row, neuron), receivedFromType(view, neuron, receptor.cellType));
   }
   return changed;
 }
 
 /// The kernel's results stay in their rows, so it runs only where something that it reads has changed.
-NEURULA_KERNEL void express(const Body& body, uint32_t neuron, uint32_t home) {
-  uint8_t& isStale = body[body.layout.isStale][neuron];
-  if (perceive(body, neuron, home) || isStale != 0) isStale = interpret(body, neuron) ? 1 : 0;
-  learn(body, neuron);
+NEURULA_KERNEL void express(const OrganismView& view, uint32_t neuron, uint32_t home) {
+  uint8_t& isStale = view[view.layout.isStale][neuron];
+  if (readLevels(view, neuron, home) || isStale != 0) isStale = interpret(view, neuron) ? 1 : 0;
+  learn(view, neuron);
   NEURULA_ROLLED
-  for (uint32_t index = 0; index < body.shape.products; ++index) {
-    const Contact product = body[body.layout.products][index];
-    deposit(body, body[body.layout.fieldStates][product.field], home, body.row(product.row, neuron));
+  for (uint32_t index = 0; index < view.shape.products; ++index) {
+    const FieldRow product = view[view.layout.products][index];
+    deposit(view, view[view.layout.fieldStates][product.field], home, view.row(product.row, neuron));
   }
 }
 

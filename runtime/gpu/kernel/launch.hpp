@@ -1,7 +1,7 @@
 // All that the host tells the kernel, and all that it hears back.
 #pragma once
 
-#include "runtime/gpu/kernel/blueprint.hpp"
+#include "runtime/gpu/kernel/device_program.hpp"
 #include "runtime/scoring/tally.hpp"
 #include "runtime/tissue/growth_rules.hpp"
 #include "runtime/tissue/rules.hpp"
@@ -20,7 +20,7 @@ struct PlumeRows {
 };
 
 /// What the kernel needs of a `TissueContext`. The pointers are into the device's memory.
-struct Terrain {
+struct TissueData {
   uint32_t sensors, actuators;
   uint32_t periphery;  ///< Those and the reward sensor, and so the stem cell's id.
   // As in `Grid`:
@@ -61,7 +61,7 @@ struct Report {
 };
 
 /// The part of an organism's state that is not in arrays.
-struct Vitals {
+struct Counters {
   Report report;
   uint32_t ownFields = 0;
   uint32_t earlyBirthsEnd = 0;  ///< The step after the last birth of a type that is not born late.
@@ -69,7 +69,7 @@ struct Vitals {
 
 /// Where an array of `T` starts, in bytes from the start of an organism's memory.
 template <class T>
-struct Place {
+struct ArrayOffset {
   uint32_t offset = 0;
 };
 
@@ -78,29 +78,29 @@ struct Layout {
   uint32_t capacity;  ///< In cells, and a whole number of words.
   uint32_t bytes;
 
-#define NEURULA_PLACE(Type, name) Place<Type> name;
+#define NEURULA_PLACE(Type, name) ArrayOffset<Type> name;
   NEURULA_FOR_EACH_LIST(NEURULA_PLACE)
 #undef NEURULA_PLACE
-  Place<Vitals> vitals;
-  Place<float> firstOutputs;
-  Place<Field> fieldStates;
-  Place<uint32_t> inheritedRows;  ///< By own field: the plume's row that it started from.
-  Place<float> levels;            ///< By own field, then by even or odd step, then by site.
-  Place<int16_t> occupants;       ///< By site.
+  ArrayOffset<Counters> counters;
+  ArrayOffset<float> firstOutputs;
+  ArrayOffset<Field> fieldStates;
+  ArrayOffset<uint32_t> inheritedRows;  ///< By own field: the plume's row that it started from.
+  ArrayOffset<float> levels;            ///< By own field, then by even or odd step, then by site.
+  ArrayOffset<int16_t> occupants;       ///< By site.
   // By cell:
-  Place<float> rows;  ///< By row first.
-  Place<float> sent;
-  Place<uint16_t> homes, emitted;
+  ArrayOffset<float> rows;  ///< By row first.
+  ArrayOffset<float> sent;
+  ArrayOffset<uint16_t> homes, emitted;
   /// The id of a cell that is not a neuron. For a neuron, the stem cell's id plus the index of its type.
-  Place<uint16_t> cellTypes;
-  Place<uint8_t> isStale;
-  Place<Fertility> fertility;
-  Place<uint32_t> unspentKinds;
-  Place<Cone> coneStates;   ///< By kind first.
-  Place<uint32_t> sources;  ///< By word of the set first.
+  ArrayOffset<uint16_t> cellTypes;
+  ArrayOffset<uint8_t> isStale;
+  ArrayOffset<Fertility> fertility;
+  ArrayOffset<uint32_t> unspentKinds;
+  ArrayOffset<Cone> coneStates;   ///< By kind first.
+  ArrayOffset<uint32_t> sources;  ///< By word of the set first.
   // Sets of cells:
-  Place<uint32_t> senders;  ///< The active cells, and then those on each channel.
-  Place<uint32_t> mothers, wired;
+  ArrayOffset<uint32_t> senders;  ///< The active cells, and then those on each channel.
+  ArrayOffset<uint32_t> mothers, wired;
 };
 
 /// A script is a tolerance for each actuator, and then a list of segments, each followed by its inputs and
@@ -115,12 +115,12 @@ struct Segment {
 /// One life. The offsets are in words from the start of the launch's input.
 struct Job {
   uint64_t seed;
-  uint32_t blueprint, script;
+  uint32_t program, script;
   uint32_t neuronCap;
 };
 
 struct Launch {
-  Terrain terrain;
+  TissueData tissue;
   Layout layout;
   uint32_t jobs;
   uint32_t firstJob;  ///< In words from the start of the input.
@@ -133,7 +133,7 @@ struct Launch {
 };
 
 /// The memory that a team of threads works in.
-struct Workplace {
+struct TeamMemory {
   const uint32_t* input;
   std::byte* output;
   std::byte* arena;  ///< `Layout::bytes` of its own.

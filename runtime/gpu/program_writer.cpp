@@ -1,4 +1,4 @@
-#include "runtime/gpu/blueprint_writer.hpp"
+#include "runtime/gpu/program_writer.hpp"
 
 #include "runtime/tissue/rng_key.hpp"
 
@@ -10,10 +10,10 @@ using ir::Program;
 /// Turns `ir::kNoRow` and `Program::kAbsent` into `kNone`.
 uint16_t narrow(uint32_t index) { return static_cast<uint16_t>(index); }
 
-class BlueprintWriter {
+class ProgramWriter {
  public:
-  BlueprintWriter(const Program& program, const DeviceTissue& context, Words& words)
-      : program_(program), context_(context), words_(words) {}
+  ProgramWriter(const Program& program, const DeviceTissue& tissue, Words& words)
+      : program_(program), tissue_(tissue), words_(words) {}
 
   Shape write() && {
     const size_t start = words_.size();
@@ -21,7 +21,7 @@ class BlueprintWriter {
     writeInstructions();
     writeConstants();
     writeFields();
-    writeContacts();
+    writeFieldRows();
     writeTypes();
     writeChannels();
     for (const Program::Chance& birth : program_.births) add(shape_.births, chanceOf(birth));
@@ -57,14 +57,14 @@ class BlueprintWriter {
 
   void writeConstants() {
     add(shape_.constants, Constant{Program::kNeuronRow, 1});
-    for (const auto& [row, value] : constantsOf(context_.context().chemistry()))
+    for (const auto& [row, value] : constantsOf(tissue_.context().chemistry()))
       add(shape_.constants, Constant{row, value});
     for (const auto& [row, value] : program_.kernel.constants) add(shape_.constants, Constant{row, value});
   }
 
   /// The id of the sensor, actuator or reward sensor of this type, or `kNone`.
   uint16_t founderOf(ir::Operand type) const {
-    const auto periphery = std::span(context_.context().founders()).first(context_.terrain().periphery);
+    const auto periphery = std::span(tissue_.context().founders()).first(tissue_.data().periphery);
     const auto founder = std::ranges::find(periphery, type, &Founder::type);
     return founder == periphery.end() ? kNone : narrow(founder - periphery.begin());
   }
@@ -72,7 +72,7 @@ class BlueprintWriter {
   void writeReceptors() {
     for (const auto& [source, type, level] : program_.receptors) {
       const uint16_t cellType =
-          type == Program::kAbsent ? founderOf(source) : narrow(context_.terrain().periphery + type);
+          type == Program::kAbsent ? founderOf(source) : narrow(tissue_.data().periphery + type);
       add(shape_.receptors, Receptor{narrow(level), cellType});
     }
   }
@@ -80,18 +80,18 @@ class BlueprintWriter {
   void writeFields() {
     for (const Program::Field& field : program_.fields) {
       const uint16_t id = founderOf(field.substrate);
-      add(shape_.fields, FieldPlan{id, field.made != ir::kNoRow});
-      shape_.ownFields += id != kNone && context_.hasPlume(id) ? 0 : 1;
+      add(shape_.fields, FieldSource{id, field.made != ir::kNoRow});
+      shape_.ownFields += id != kNone && tissue_.hasPlume(id) ? 0 : 1;
     }
   }
 
-  void writeContacts() {
+  void writeFieldRows() {
     for (uint32_t index = 0; index < program_.fields.size(); ++index)
       if (const Program::Field& field = program_.fields[index]; field.level != ir::kNoRow)
-        add(shape_.readings, Contact{narrow(index), narrow(field.level), field.presenceOnly});
+        add(shape_.readings, FieldRow{narrow(index), narrow(field.level), field.presenceOnly});
     for (uint32_t index = 0; index < program_.fields.size(); ++index)
       if (const Program::Field& field = program_.fields[index]; field.made != ir::kNoRow)
-        add(shape_.products, Contact{narrow(index), narrow(field.made)});
+        add(shape_.products, FieldRow{narrow(index), narrow(field.made)});
   }
 
   void writeTypes() {
@@ -126,21 +126,21 @@ class BlueprintWriter {
   }
 
   const Program& program_;
-  const DeviceTissue& context_;
+  const DeviceTissue& tissue_;
   Words& words_;
   Shape shape_;
 };
 
 }  // namespace
 
-std::optional<Shape> writeBlueprint(const Program& program, const DeviceTissue& context, Words& words) {
+std::optional<Shape> writeProgram(const Program& program, const DeviceTissue& tissue, Words& words) {
   // Beyond these an organism's memory is so large that few could be lived at once.
   constexpr size_t kMostRows = 4096;
   constexpr size_t kMostSubstrates = 64;
   if (!program.fates.empty() || program.cones.size() > kMostConeKinds || program.kernel.rows > kMostRows ||
       std::max(program.fields.size(), program.transmitters.size()) > kMostSubstrates)
     return std::nullopt;
-  return BlueprintWriter(program, context, words).write();
+  return ProgramWriter(program, tissue, words).write();
 }
 
 }  // namespace neurula::gpu

@@ -47,33 +47,33 @@ NEURULA_KERNEL uint32_t lowestBit(uint32_t word) {
 constexpr uint32_t bitOf(uint32_t cell) { return 1U << cell % kWordBits; }
 
 /// One thread's view of an organism. Every thread of the team has the same values in it.
-struct Body {
-  const Terrain& terrain;
+struct OrganismView {
+  const TissueData& tissue;
   const Layout& layout;
   std::byte* arena;
   float* weights;
   uint32_t capacity;  ///< The layout's, and a constant where the team's size fixes it.
   Shape shape;
   RngKey rngKey;
-  // Copies of the vitals:
+  // Copies of the counters:
   uint32_t cells = 0;
   uint32_t ownFields = 0;
   uint32_t earlyBirthsEnd = 0;
 
   template <class T>
-  NEURULA_KERNEL T* operator[](Place<T> place) const {
+  NEURULA_KERNEL T* operator[](ArrayOffset<T> place) const {
     return reinterpret_cast<T*>(arena + place.offset);
   }
 
-  NEURULA_KERNEL Vitals& vitals() const { return *(*this)[layout.vitals]; }
+  NEURULA_KERNEL Counters& counters() const { return *(*this)[layout.counters]; }
   NEURULA_KERNEL float& row(uint32_t index, uint32_t cell) const {
     return (*this)[layout.rows][index * capacity + cell];
   }
   NEURULA_KERNEL float& activation(uint32_t cell) const { return row(ir::Program::kActivationRow, cell); }
-  NEURULA_KERNEL Machine machine() const { return {{terrain.threshold}}; }
+  NEURULA_KERNEL Machine machine() const { return {{tissue.threshold}}; }
 
   NEURULA_KERNEL CellRoles roles() const {
-    return {CellId(terrain.sensors), CellId(terrain.sensors + terrain.actuators), CellId(terrain.periphery)};
+    return {CellId(tissue.sensors), CellId(tissue.sensors + tissue.actuators), CellId(tissue.periphery)};
   }
   NEURULA_KERNEL bool isNeuron(uint32_t cell) const { return roles().isNeuron(CellId(cell)); }
   NEURULA_KERNEL bool isActuator(uint32_t cell) const { return roles().isActuator(CellId(cell)); }

@@ -32,13 +32,13 @@ struct Constant {
   float value;
 };
 
-struct FieldPlan {
+struct FieldSource {
   uint16_t founder;  ///< The sensor, actuator or reward sensor that emits it.
   uint16_t isProtein;
 };
 
 /// A field's level that genes read, or the amount of it that they make.
-struct alignas(8) Contact {
+struct alignas(8) FieldRow {
   uint16_t field, row;
   uint32_t presenceOnly;
 };
@@ -72,11 +72,11 @@ struct alignas(16) Chance {
   uint16_t isDendrite;
 };
 
-/// Expands `X(Type, name)` for each of a blueprint's lists, in their order.
+/// Expands `X(Type, name)` for each of a device program's lists, in their request.
 // clang-format off
 #define NEURULA_FOR_EACH_LIST(X) \
-  X(Instruction, instructions) X(Constant, constants) X(FieldPlan, fields) X(Contact, readings) \
-  X(Contact, products) X(NeuronType, types) X(Channel, channels) X(Chance, births) X(Chance, cones) \
+  X(Instruction, instructions) X(Constant, constants) X(FieldSource, fields) X(FieldRow, readings) \
+  X(FieldRow, products) X(NeuronType, types) X(Channel, channels) X(Chance, births) X(Chance, cones) \
   X(uint32_t, occurrences) X(Receptor, receptors)
 // clang-format on
 
