@@ -9,3 +9,4 @@ target_compile_definitions(neurula_toolchain PRIVATE
 neurula_embed(neurula_toolchain ${PROJECT_SOURCE_DIR}/standalone/abi.h)
 neurula_embed(neurula_toolchain ${CMAKE_CURRENT_SOURCE_DIR}/codegen/templates/library.h.in)
 neurula_embed(neurula_toolchain ${CMAKE_CURRENT_SOURCE_DIR}/codegen/templates/library.cpp.in)
+neurula_embed(neurula_toolchain ${CMAKE_CURRENT_SOURCE_DIR}/codegen/templates/network.c.in)

@@ -7,6 +7,8 @@
 #include "compiler/jit/jit.hpp"
 #include "runtime/world/world_writer.hpp"
 #include "support/text.hpp"
+#include "toolchain/codegen/c_machine.hpp"
+#include "toolchain/codegen/c_printer.hpp"
 #include "toolchain/system/installation.hpp"
 #include "toolchain/system/subprocess.hpp"
 
@@ -35,14 +37,18 @@ std::string literal(std::string_view text) {
   return result + '"';
 }
 
-/// `libxor.so.1` gives `xor`.
-std::string prefixFor(const Path& output) {
-  std::string name = output.filename().string();
+/// What the names in generated code start with: `xor.c` and `xor.so.1` give `xor`.
+std::string prefixFor(std::string name) {
   name.resize(std::min(name.size(), name.find('.')));
-  if (name.starts_with("lib") && name.size() > 3) name.erase(0, 3);
   std::ranges::replace_if(name, std::not_fn(continuesName), '_');
   const bool usable = isName(name) && name != "neurula";  // The runtime's own functions have that prefix.
   return usable ? name : "genome_" + name;
+}
+
+std::string libraryPrefix(const Path& path) {
+  const std::string name = path.filename();
+  const bool startsWithLib = name.starts_with("lib") && name.find('.') != 3 && name.size() > 3;
+  return prefixFor(name.substr(startsWithLib ? 3 : 0));
 }
 
 std::string embeddingSource(const ir::Genome& optimised, const LatticeWorld& world,
@@ -107,14 +113,12 @@ void buildLibrary(const std::string& embedding, const ir::KernelCode& kernel, co
   const Path headerPath = Path(path).replace_extension(".h");
   if (path == "-" || headerPath == path)
     throw Error("a library needs a path such as `libname.so`, so that its header can go beside it");
-  const std::string name = prefixFor(path);
-  std::string upper = name;
-  std::ranges::transform(upper, upper.begin(), toUpper);
+  const std::string name = libraryPrefix(path);
 
   requireReplaceableHeader(headerPath);
   OutputFile header(headerPath, headerPath);
-  header.write(fmt::format(fmt::runtime(kHeaderTemplate), fmt::arg("name", name), fmt::arg("NAME", upper),
-                           fmt::arg("sensors", world.tissue.sensors),
+  header.write(fmt::format(fmt::runtime(kHeaderTemplate), fmt::arg("name", name),
+                           fmt::arg("NAME", inCapitals(name)), fmt::arg("sensors", world.tissue.sensors),
                            fmt::arg("actuators", world.tissue.actuators)));
   link(embedding + fmt::format(fmt::runtime(kExportsTemplate), fmt::arg("name", name)), kernel, {"-shared"},
        output);
@@ -133,6 +137,11 @@ void build(const ir::Genome& genome, const LatticeWorld& world, const BuildReque
                    print(program));
       break;
     case Artefact::Llvm: output.write(jit::emitLlvm(program.kernel)); break;
+    case Artefact::C:
+      output.write(printC(growAdult(genome, world, request.seed), world,
+                          request.output == "-" ? "net" : prefixFor(request.output.filename()),
+                          request.title));
+      break;
     case Artefact::Executable:
       link(embeddingSource(optimised, world, request).append(kMain), program.kernel, {}, output);
       break;

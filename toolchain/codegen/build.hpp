@@ -8,6 +8,7 @@ namespace neurula {
 enum class Artefact : uint8_t {
   Executable,
   Library,  ///< A shared library, with a C header beside it that has the extension `.h`.
+  C,        ///< One seed's grown network, as a C99 file that needs nothing else.
   Ir,       ///< The optimised genome and its kernel, as text.
   Llvm,     ///< The kernel as LLVM IR.
 };
@@ -15,9 +16,10 @@ enum class Artefact : uint8_t {
 struct BuildRequest {
   Artefact artefact = Artefact::Executable;
   Path output;
-  std::string title;  ///< What a built executable calls its genome.
+  std::string title;  ///< What the result calls its genome.
   /// Whether a schedule that is given to a built executable decides its sensors and actuators.
   bool peripheryIsOpen = false;
+  uint64_t seed = 0;  ///< For C. The other artefacts take theirs when they run.
 };
 
 /// Compiles a genome ahead of time, with code for every SIMD level. Linking takes the system's `c++`.
