@@ -34,18 +34,14 @@ ir::Genome withoutDeadCode(const ir::Genome& genome) {
 
 PopulationArchive::PopulationArchive(std::vector<Individual>& members, const Noise& noise,
                                      const LatticeSettings& settings, const Goal& goal, Random& random)
-    : members_(members),
-      noise_(noise),
-      settings_(settings),
-      isOpenEnded_(goal.isOpenEnded()),
-      random_(random) {
+    : members_(members), noise_(noise), settings_(settings), goal_(goal), random_(random) {
   refresh();
 }
 
 void PopulationArchive::refresh() {
   objectives_.clear();
   for (const Individual& member : members_) objectives_.push_back(&member.errors);
-  if (!isOpenEnded_ || empty()) return;
+  if (!goal_.isOpenEnded() || empty()) return;
 
   // The median, since a few returns may be far worse than all the others.
   constexpr float kScaleOverGap = 8;
@@ -64,7 +60,8 @@ const Individual& PopulationArchive::best() const {
   return *std::ranges::max_element(members_, {}, [&](const Individual& each) { return merit(each); });
 }
 
-bool PopulationArchive::isNoisy() const { return noise_.ofError() > kNoisy * scale_; }
+// Where there are targets, each life has many cases, and a genome that seems right lives again anyway.
+bool PopulationArchive::isNoisy() const { return goal_.isEpisodic && noise_.ofError() > kNoisy * scale_; }
 
 double PopulationArchive::doubt(const Individual& individual) const {
   return isNoisy() ? noise_.ofError() / std::sqrt(individual.lives) : 0;
@@ -73,7 +70,7 @@ double PopulationArchive::doubt(const Individual& individual) const {
 // An open-ended episode passes by luck as often as not, and its return already says how near the goal it is.
 double PopulationArchive::merit(const Individual& individual) const {
   constexpr double kWorthOfPass = 1000;  // More than any error, even at the least tolerance.
-  return (isOpenEnded_ ? 0 : kWorthOfPass * individual.passes) - individual.errors.overall -
+  return (goal_.isOpenEnded() ? 0 : kWorthOfPass * individual.passes) - individual.errors.overall -
          doubt(individual);
 }
 

@@ -21,7 +21,7 @@ class PopulationArchive {
   const Individual& select();
   const Individual& best() const;
 
-  /// Whether one life says too little of a genome to tell it from its neighbours.
+  /// Whether one episode says too little of a genome to tell it from its neighbours.
   bool isNoisy() const;
   /// How much of its overall error could be luck: one standard error where the task `isNoisy`, and otherwise
   /// 0.
@@ -48,7 +48,7 @@ class PopulationArchive {
   std::vector<Individual>& members_;
   const Noise& noise_;
   const LatticeSettings& settings_;
-  const bool isOpenEnded_;
+  const Goal& goal_;
   Random& random_;
   float scale_ = 1;  ///< The size of the overall error that matches 1 in the others.
   std::vector<const Objectives*> objectives_;

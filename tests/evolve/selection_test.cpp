@@ -43,7 +43,8 @@ class ArchiveTest : public ::testing::Test {
   Noise noise;
   LatticeSettings settings{.pruneDead = false};
   Random random = randomFor(0);
-  PopulationArchive archive{members, noise, settings, Goal(), random};
+  Goal goal{.isEpisodic = true, .highestReturn = 1};
+  PopulationArchive archive{members, noise, settings, goal, random};
 };
 
 TEST_F(ArchiveTest, HoldsTheSmallestGenomeOfEachBehaviour) {
