@@ -5,6 +5,7 @@
 namespace neurula::evolve {
 
 void EditableGenome::assign(const ir::Genome& genome) {
+  model = genome.model();
   genes.resize(genome.size());
   for (uint32_t index = 0; index < genome.size(); ++index) {
     const auto [atoms, commands] = genome[index];
@@ -16,7 +17,7 @@ void EditableGenome::assign(const ir::Genome& genome) {
 ir::Genome EditableGenome::toGenome() const {
   size_t items = 0;
   for (const Gene& gene : genes) items += gene.size();
-  ir::Genome genome;
+  ir::Genome genome(model);
   genome.reserve(genes.size(), items);
   for (const Gene& gene : genes)
     if (!gene.commands.empty() && gene.size() <= ir::kMaxItemsInGene)

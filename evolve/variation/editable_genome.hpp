@@ -29,6 +29,7 @@ struct EditableGenome {
   /// The lowest of its kind that no gene names. A fresh transmitter is never `eNT`.
   ir::Operand fresh(ir::Kind kind) const;
 
+  ir::Model model = ir::kDefaultModel;
   std::vector<Gene> genes;
 };
 

@@ -39,8 +39,8 @@ std::string describeChanges(uint32_t changes) {
   return text.empty() ? "copy" : text;
 }
 
-Palette::Palette(ir::Periphery periphery, uint32_t variety)
-    : substrates_{ir::kStem, ir::kDefaultTransmitter} {
+Palette::Palette(ir::Periphery periphery, uint32_t variety, ir::Model model)
+    : model_(model), substrates_{ir::kStem, ir::kDefaultTransmitter} {
   const auto addFirst = [&](Kind kind, uint32_t count) {
     for (uint32_t index = 0; index < count; ++index)
       substrates_.emplace_back(kind, index + (kind == Kind::Transmitter ? 1 : 0));
@@ -50,6 +50,8 @@ Palette::Palette(ir::Periphery periphery, uint32_t variety)
   addFirst(Kind::RewardType, periphery.rewardSensor ? 1 : 0);
   for (const Kind kind : {Kind::NeuronType, Kind::ExternalProtein, Kind::InternalProtein, Kind::Transmitter})
     addFirst(kind, variety);
+  addFirst(Kind::Axis, ir::kAxes);
+  substrates_.insert(substrates_.end(), {ir::kRateExponent, ir::kRangeExponent});
 }
 
 void Palette::add(ir::Operand substrate) {
@@ -68,9 +70,9 @@ ir::Operand Palette::draw(ir::KindSet kinds, Random& random) const {
 }
 
 ir::Item randomItem(bool atom, const Palette& palette, Random& random) {
-  const ir::Operation& operation = *pickWhere(ir::kOperations, random, [&](const ir::Operation& each) {
-    return each.isInPaper && each.isAtom() == atom;
-  });
+  const ir::Operation& operation =
+      *pickWhere(operationsOf(palette.model()), random,
+                 [&](const ir::Operation& each) { return each.isInPaper && each.isAtom() == atom; });
   // A cell type that no neuron has would only silence the gene.
   return {operation.op,
           palette.draw(operation.role == ir::Role::TypeGuard ? ir::kNeuronTypes : operation.operand.kinds,
@@ -88,11 +90,12 @@ EditableGenome::Gene randomGene(const Palette& palette, Random& random) {
 }
 
 void mutatePoint(ir::Item& item, const Palette& palette, Random& random) {
-  const ir::Operation& current = info(item.op);
-  const ir::Operation* other = pickWhere(ir::kOperations, random, [&](const ir::Operation& each) {
-    return each.isInPaper && each.op != item.op && each.isAtom() == current.isAtom() &&
-           item.operand.is(each.operand.kinds);
-  });
+  const ir::Operation& current = info(item.op, palette.model());
+  const ir::Operation* other =
+      pickWhere(operationsOf(palette.model()), random, [&](const ir::Operation& each) {
+        return each.isInPaper && each.op != item.op && each.isAtom() == current.isAtom() &&
+               item.operand.is(each.operand.kinds);
+      });
   if (other != nullptr && (!current.takesOperand() || random.chance(0.5))) {
     item.op = other->op;
     return;
@@ -122,7 +125,7 @@ void mutate(EditableGenome& editable, Change change, const Palette& palette, Ran
 }
 
 ir::Genome mutated(const ir::Genome& genome, ir::Periphery periphery, uint32_t changes, Random& random) {
-  Palette palette(periphery, 1);
+  Palette palette(periphery, 1, genome.model());
   palette.addAllOf(genome);
   EditableGenome editable(genome);
   for (; changes > 0; --changes) {
@@ -138,6 +141,7 @@ EditableGenome crossOver(const ir::Genome& first, const ir::Genome& second, doub
   const uint32_t overlap = std::min(first.size(), second.size());
   const ir::Genome* parent = &first;
   EditableGenome child;
+  child.model = first.model();
   for (uint32_t index = 0; index < parent->size(); ++index) {
     if (index > 0 && index < overlap && random.chance(meanCuts / (overlap - 1)))
       parent = parent == &first ? &second : &first;

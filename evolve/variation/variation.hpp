@@ -20,8 +20,12 @@ std::string describeChanges(uint32_t changes);
 /// The substrates that a new operand is drawn from.
 class Palette {
  public:
-  /// The periphery's types, `cpt`, `eNT`, and the first `variety` of each other kind.
-  Palette(ir::Periphery periphery, uint32_t variety);
+  /// The periphery's types, `cpt`, `eNT`, every axis and exponent, and the first `variety` of each other
+  /// kind.
+  Palette(ir::Periphery periphery, uint32_t variety, ir::Model model = ir::kDefaultModel);
+
+  /// The model whose operations go with these operands.
+  ir::Model model() const { return model_; }
 
   void add(ir::Operand substrate);
   void addAllOf(const ir::Genome& genome);
@@ -29,6 +33,7 @@ class Palette {
   ir::Operand draw(ir::KindSet kinds, Random& random) const;
 
  private:
+  ir::Model model_;
   std::vector<ir::Operand> substrates_;
 };
 

@@ -38,20 +38,13 @@ py::tuple formatText(std::string name, std::string text) {
   return py::make_tuple(py::bytes(tree.errors.empty() ? syntax::format(tree) : ""), rowsOf(tree.errors));
 }
 
-void requireLattice(const ir::Genome& genome) {
-  if (genome.model() != ir::Model::Lattice)
-    throw Error("only genomes of the lattice model can be mutated and crossed");
-}
-
 ir::Genome mutate(const ir::Genome& genome, const WorldHandle& handle, uint32_t changes, uint64_t seed) {
-  requireLattice(genome);
   Random random(seed, Random::Purpose::Search);
   return evolve::mutated(genome, handle.world->periphery(), changes, random);
 }
 
 ir::Genome cross(const ir::Genome& first, const ir::Genome& second, double cuts, uint64_t seed) {
-  requireLattice(first);
-  requireLattice(second);
+  if (first.model() != second.model()) throw Error("only genomes of one model can be crossed");
   Random random(seed, Random::Purpose::Search);
   return evolve::crossOver(first, second, cuts, random).toGenome();
 }

@@ -87,7 +87,7 @@ class _Rows(Task):
 
 
 class Table(_Rows):
-    """A truth table, whose rows are shown in a shuffled order, or an embryo's training set.
+    """A truth table, whose rows are shown in a shuffled order, or a set of patterns to train on.
 
     Both arrays have a row for each case, with values from 0 to 1. An output that is NaN or masked
     is not scored.

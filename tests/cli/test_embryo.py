@@ -58,6 +58,13 @@ def test_a_search_that_goes_past_its_solution_can_be_extended():
     assert summary("run")["lives"] == 200
 
 
+def test_a_search_can_start_from_a_genome():
+    modular = ROOT / "stdlib-genomes/embryo/modular.genome"
+    neurula("evolve", "what-where", "--from", modular, "--islands", 1, "--out", "run", "--max-lives", 500)
+    assert query("run", "SELECT DISTINCT changes FROM lineage") == [("founder",)]
+    assert summary("run")["pHid12"] < 0.5
+
+
 def test_a_users_own_patterns_are_evolved_and_travel_with_the_champion():
     write("xor.csv", XOR)
     neurula("evolve", write("xor.toml", XOR_WORLD), "--out", "run")

@@ -28,6 +28,20 @@ TEST(Variation, StaysWellTypedInThePapersLanguageAndTheWorld) {
   }
 }
 
+TEST(Variation, StaysWellTypedInEveryModel) {
+  Random random = randomFor(4);
+  for (const ir::ModelTraits& traits : ir::kModels) {
+    ir::Genome genome(traits.model);
+    for (int generation = 0; generation < 300; ++generation) {
+      const ir::Genome mutant = mutated(genome, {1, 2}, 5, random);
+      genome = crossOver(mutant, mutated(mutant, {1, 2}, 5, random), 1, random).toGenome();
+      ASSERT_EQ(genome.model(), traits.model);
+      ASSERT_EQ(genomeOf(print(genome)), genome) << print(genome);
+    }
+    EXPECT_FALSE(genome.empty());
+  }
+}
+
 TEST(Variation, PointMutationChangesTheOperationOrTheOperandButNeverBoth) {
   Random random = randomFor(1);
   const Palette palette({2, 1}, 3);
