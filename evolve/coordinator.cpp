@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <future>
 #include <utility>
 
 #include "evolve/examination.hpp"
@@ -308,9 +309,22 @@ class Coordinator {
     }
   }
 
+  /// For a run that is stopped in its first round: the best of one island's first epoch, if that takes only a
+  /// moment here. It leaves no trace in the state.
+  std::optional<Champion> standIn() {
+    constexpr std::chrono::milliseconds kMoment(300);
+    std::atomic<bool> isLate = false;
+    std::future<EpochResult> epoch =
+        std::async(std::launch::async, [&] { return worker_->runEpoch(jobFor(0, 0), isLate); });
+    isLate = epoch.wait_for(kMoment) != std::future_status::ready;
+    const Contender best = epoch.get().best;
+    return isLate || best.genotype.empty() ? std::nullopt : std::optional(Champion{best});
+  }
+
   /// Gives the leader its last chance, and then strips and measures whichever is champion.
   std::optional<Champion> finalChampion() {
-    if (state_.isSolved() || !state_.leader) return state_.champion;
+    if (state_.isSolved()) return state_.champion;
+    if (!state_.leader) return options_.stop ? standIn() : std::nullopt;
     isCutShort_ = true;
     latest_.round = state_.rounds;
     const bool isUntried = std::ranges::count(state_.lastChallengers, hashOf(*state_.leader)) == 0;

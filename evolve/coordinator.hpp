@@ -10,7 +10,7 @@ namespace neurula::evolve {
 struct Ending {
   /// Where a longer run would have gone on from. A last round that the budget cut short is not in it.
   Checkpoint checkpoint;
-  std::optional<Champion> champion;  ///< Nothing where the run was stopped in its first round.
+  std::optional<Champion> champion;  ///< Nothing where no genome has finished a life.
   uint64_t lives = 0;
 };
 

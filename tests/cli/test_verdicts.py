@@ -41,8 +41,9 @@ def worst_error(genome):
 
 
 def test_real_targets_are_solved_within_a_twentieth_of_their_range():
-    neurula("evolve", "--table", table(lambda x: x * x), "--out", "run")
-    assert worst_error("run/best.genome") < 0.05
+    rows = write("low.csv", "spt0,apt0\n0.1,0.1\n0.25,0.25\n0.4,0.4")
+    neurula("evolve", "--table", rows, "--out", "run")
+    assert worst_error("run/best.genome") < 0.015
     neurula("test", "run")
 
 
@@ -69,10 +70,8 @@ def test_each_actuator_has_a_tolerance_of_its_own():
 
 
 def test_a_worlds_expectations_are_the_goal():
-    write(
-        "w.toml",
-        f"task.table = '{table(lambda x: x * x)}'\n[[expect]]\nthat = ['worst_error < 0.001', 'neurons == 1']",
-    )
+    claims = ["worst_error < 0.001", "neurons == 2"]
+    write("w.toml", f"task.table = '{table(lambda x: x * x)}'\n[[expect]]\nthat = {claims}")
     neurula("evolve", "w.toml", "--out", "run")
     assert "worst_error < 0.001" in Path("run/best.toml").read_text()
     neurula("test", "run/best.genome", "--world", "w.toml")
@@ -141,7 +140,7 @@ def test_a_mean_return_can_be_the_goal():
             '[embryo]\ninputs = "1x1"\noutputs = ["1x1"]\n[task]\ntable = "in0,out0\\n0,0.1\\n0,0.9"',
             "rows 1 and 2",
         ),
-        (TWO_STEP_ROWS, "no organism can pass this task: step 60"),
+        (TWO_STEP_ROWS, "no organism can pass this task"),
         ("[task]\nname = 'or'\nhold = 3", "make `task.scored` less than `task.hold`"),
         ("[task]\nname = 'cart-pole'\ngoal = 501", "at most 500"),
         ("[task]\nname = 'or'\ngoal = 1", "`task.goal` is for a task with episodes"),

@@ -19,7 +19,7 @@ struct EvolveResult {
   bool hasGoal =
       true;  ///< False for a task that nothing solves, where any ending but an interruption is a success.
   bool isEpisodic = false;
-  std::optional<evolve::Champion> champion;  ///< Nothing where the run was stopped in its first round.
+  std::optional<evolve::Champion> champion;  ///< Nothing where no genome has finished a life.
   std::string genome;                        ///< The champion's text,
   Path genomeFile;                           ///< and where that is.
   uint64_t lives = 0;
