@@ -6,8 +6,8 @@
 namespace neurula::lsp {
 namespace {
 
-constexpr uint64_t kMostSteps = 5000;
-constexpr auto kMostTime = std::chrono::seconds(1);
+constexpr uint64_t kMaxSteps = 5000;
+constexpr auto kMaxTime = std::chrono::seconds(1);
 
 /// Where there was no life, the headline says why.
 LifeDescription liveBriefly(const Analysis& analysis, const std::atomic<bool>& interrupted) {
@@ -16,9 +16,9 @@ LifeDescription liveBriefly(const Analysis& analysis, const std::atomic<bool>& i
   const Model& model = modelOf(genome.model());
   if (!model.isQuickToDescribe(genome, *analysis.world)) return {"no life: too large to try while you type"};
 
-  const auto deadline = std::chrono::steady_clock::now() + kMostTime;
+  const auto deadline = std::chrono::steady_clock::now() + kMaxTime;
   const auto goesOn = [&](uint64_t steps) {
-    return steps < kMostSteps && !interrupted && std::chrono::steady_clock::now() < deadline;
+    return steps < kMaxSteps && !interrupted && std::chrono::steady_clock::now() < deadline;
   };
   try {
     return model.describeLife(genome, *analysis.world, 0, *makeEngine(EngineKind::Interpreter), goesOn);

@@ -57,8 +57,7 @@ std::optional<ir::Operand> NameTable::resolveNumber(const Tree& file, const Toke
 
 std::optional<ir::Operand> NameTable::resolve(const Tree& file, const Token& token, float maxNumber) {
   if (!token.isValid()) return std::nullopt;
-  Module::Mention& mention = module_.mentions.emplace_back(lookUp(file, file.withoutAt(token), maxNumber));
-  mention.followsAt = token.type == TokenType::Receptor;
+  Module::Mention& mention = module_.mentions.emplace_back(lookUp(file, token, maxNumber));
   if (!mention.value) return std::nullopt;
   const ir::Operand value = *mention.value;
   if (mention.followsAt && !value.is(ir::kCellTypes)) {
@@ -76,9 +75,11 @@ std::optional<ir::Operand> NameTable::resolve(const Tree& file, const Token& tok
   return mention.operand();
 }
 
-Module::Mention NameTable::lookUp(const Tree& file, const Token& token, float maxNumber) {
+Module::Mention NameTable::lookUp(const Tree& file, const Token& operand, float maxNumber) {
+  const Token token = file.withoutAt(operand);
   const std::string_view word = file.text(token);
-  Module::Mention mention{&file, token.span};
+  Module::Mention mention{
+      .file = &file, .span = token.span, .followsAt = operand.type == TokenType::Receptor};
   if (token.type == TokenType::Number) {
     mention.value = resolveNumber(file, token, maxNumber);
   } else if (const std::optional<ir::SubstrateName> name = ir::parseSubstrate(word);
@@ -96,7 +97,7 @@ Module::Mention NameTable::lookUp(const Tree& file, const Token& token, float ma
     const bool suggests = module_.diagnostics.size() < kMaxSuggestions;
     reportUnknown(module_, file, Code::UnknownName, token,
                   fmt::format("there is no substrate or name {}", quote(word)),
-                  suggests ? similarOperand(word, module_.names) : std::nullopt,
+                  suggests ? similarOperand(word, module_.names, mention.followsAt) : std::nullopt,
                   defining_ ? "a `let` takes a substrate, a receptor, a number, or a name from above it"
                             : "write a substrate such as `ip0`, or define the name with `let`");
   }

@@ -27,7 +27,7 @@ class NameTable {
 
  private:
   /// Reads a number, a substrate or a name from a `let`.
-  Module::Mention lookUp(const syntax::Tree& file, const syntax::Token& token, float maxNumber);
+  Module::Mention lookUp(const syntax::Tree& file, const syntax::Token& operand, float maxNumber);
   std::optional<ir::Operand> resolveNumber(const syntax::Tree& file, const syntax::Token& token,
                                            float maxNumber);
   /// `subject` starts the message, and `value` is the number, if it could be read.

@@ -16,17 +16,22 @@ std::optional<std::string> similarOperation(std::string_view word, bool wantAtom
   return closest(word, spellings);
 }
 
-std::optional<std::string> similarOperand(std::string_view word, std::span<const Module::Name> names) {
+std::optional<std::string> similarOperand(std::string_view word, std::span<const Module::Name> names,
+                                          bool followsAt) {
   std::vector<std::string> spellings;
-  for (const Module::Name& name : names) spellings.emplace_back(name.text());
+  const auto offer = [&](std::string_view spelling, ir::Operand value) {
+    if (!followsAt || value.is(ir::kCellTypes)) spellings.emplace_back(spelling);
+  };
+  for (const Module::Name& name : names) offer(name.text(), name.value.value_or(ir::Operand()));
   const std::string_view digits = word.substr(word.find_last_not_of("0123456789") + 1);
   const uint32_t index = std::min(parseNumber<uint32_t>(digits).value_or(0), ir::kMaxSubstrateIndex);
   using enum ir::Kind;
-  for (const ir::Kind kind : {InternalProtein, ExternalProtein, SensorType, ActuatorType, NeuronType,
-                              StemType, RewardType, Activation})
-    spellings.push_back(spell(ir::Operand(kind, index)));
-  spellings.push_back(spell(ir::Operand(Transmitter, index + 1)));
-  spellings.push_back(spell(ir::kDefaultTransmitter));
+  for (const ir::Operand substrate :
+       {ir::Operand(InternalProtein, index), ir::Operand(ExternalProtein, index),
+        ir::Operand(SensorType, index), ir::Operand(ActuatorType, index), ir::Operand(NeuronType, index),
+        ir::kStem, ir::Operand(RewardType), ir::kActivation, ir::Operand(Transmitter, index + 1),
+        ir::kDefaultTransmitter})
+    offer(spell(substrate), substrate);
   return closest(word, spellings);
 }
 

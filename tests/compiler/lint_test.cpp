@@ -23,7 +23,7 @@ TEST(Lints, AGeneReportedAsNeverExpressedNeverIs) {
   Random random = randomFor(0);
   int reported = 0;
   for (uint64_t trial = 0; trial < 200; ++trial) {
-    const std::string text = print(randomGenome(random));
+    const std::string text = print(randomGenome(random, 30, Mortality::Immortal, Notation::Full));
     Module module = check(sourceOf(text));
     lint(module);
     const PlainOrganism organism = livePlainly(module.genome, *randomWorld(random), trial);
@@ -41,7 +41,7 @@ TEST(Lints, FixesKeepBehaviour) {
   Random random = randomFor(1);
   int changed = 0;
   for (uint64_t trial = 0; trial < 100; ++trial) {
-    const std::string text = print(randomGenome(random));
+    const std::string text = print(randomGenome(random, 30, Mortality::Immortal, Notation::Full));
     const std::string fixed = applySafeFixes(sourceOf(text), nullptr);
     changed += fixed != text ? 1 : 0;
     const std::shared_ptr<const LatticeWorld> world = randomWorld(random);
