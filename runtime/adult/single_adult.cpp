@@ -16,10 +16,10 @@ void SingleAdult::setMemory(const Memory& memory) {
   const uint32_t extent = medium_.grid().extent();
   NEURULA_ASSERT(memory.size() == kernel_.states.size() + kernel_.fields.size() * extent);
   states_.assign(memory.begin(), memory.begin() + std::ssize(kernel_.states));
-  for (size_t index = 0; index < states_.size(); ++index) rows_.fill(kernel_.states[index], states_[index]);
+  for (size_t index = 0; index < states_.size(); ++index) *rows_[kernel_.states[index]] = states_[index];
   for (size_t field = 0; field < kernel_.fields.size(); ++field) {
     std::copy_n(&memory[states_.size() + field * extent], extent, arrays_[2 * field]);
-    for (const auto& [site, row] : kernel_.fields[field].readings) rows_.fill(row, levels(field)[site]);
+    for (const auto& [site, row] : kernel_.fields[field].readings) setInput(row, levels(field)[site]);
   }
   unsettled_.assign(kernel_.fields.size(), medium_.grid().interior());
   isAtRest_ = false;
@@ -32,11 +32,8 @@ Memory SingleAdult::memory() const {
   return memory;
 }
 
-// The whole block is written, because the kernel's vector load would stall after a store of one lane.
 inline bool SingleAdult::setInput(ir::Row row, float value) {
-  if (*rows_[row] == value) return false;
-  std::fill_n(rows_[row], ir::kBlockLanes, value + 0.0F);  // -0 becomes 0.
-  return true;
+  return std::exchange(*rows_[row], value + 0.0F) != value;  // -0 becomes 0.
 }
 
 inline bool SingleAdult::takeStates() {

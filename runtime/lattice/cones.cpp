@@ -305,8 +305,11 @@ void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses, bool ce
     const std::span<const Site> positions(kind.positions + kind.lanes.begin, kind.lanes.size());
     const Site* uphill = fields.uphill(field, positions);
     const Site solePeak = takesShortcuts_ ? fields.solePeak(field) : Fields::kNoPeak;
-    team == nullptr ? advance_(kind, cells, uphill, solePeak, arrivals_)
-                    : advanceInTeam(kind, cells, uphill, solePeak, *team);
+    if (team == nullptr) {
+      advance_(kind, cells, uphill, solePeak, arrivals_);
+    } else {
+      advanceInTeam(kind, cells, uphill, solePeak, *team);
+    }
     NEURULA_ASSERT(kind.underWay <= kind.unspent);
     unspent_ += kind.unspent;
     underWay_ += kind.underWay;

@@ -25,11 +25,10 @@ Outcome Life::run(uint64_t seed) && {
   if (newAdult_) organism_.rewind(*newAdult_);
   if (options_.errors != nullptr) options_.errors->totals.unwired = organism_.unwiredPeriphery();
   if (TaskPosition* position = options_.position) {
+    position->steps = failed_ ? kMaxSteps : steps_;
+    position->tally = scorer_.tally;
     // Trials leave no trace in the organism, so a life that goes on from here has them all again.
-    position->steps = world_.trials() > 0 ? std::min<uint64_t>(steps_, *world_.tissue.adultAt)
-                      : failed_           ? kMaxSteps
-                                          : steps_;
-    position->tally = world_.trials() > 0 ? Tally() : scorer_.tally;
+    if (world_.trials() > 0) *position = {.steps = std::min<uint64_t>(steps_, *world_.tissue.adultAt)};
   }
   Outcome outcome = scorer_.tally.outcome(organism_.neurons(), organism_.synapses(), steps_);
   if (world_.goal.isEpisodic && world_.trials() > 0)

@@ -1,5 +1,7 @@
 #include "runtime/world/task_reader.hpp"
 
+#include "support/numbers.hpp"
+
 namespace neurula {
 namespace {
 
@@ -25,11 +27,9 @@ Phase::Row readRow(const TomlReader& toml, const toml::node& node) {
   toml.readCount(*node.as_table(), "steps", row.steps, 1, kMaxSteps);
   for (const auto& [key, value] : *node.as_table()) {
     if (key == "steps") continue;
-    const std::optional<float> level = parseNumber<float>(toml.asWritten(value));
-    if (!level || !(*level >= 0) || *level > 1)
-      toml.fail(value, fmt::format("{} must be a number from 0 to 1", quote(key.str())));
-    row.levels.push_back(
-        {std::string(key.str()), *level + 0.0F, toml.originOf(key.source())});  // -0 becomes 0.
+    const std::optional<float> level = parseLevel(toml.asWritten(value));
+    if (!level) toml.fail(value, fmt::format("{} must be a number from 0 to 1", quote(key.str())));
+    row.levels.push_back({std::string(key.str()), *level, toml.originOf(key.source())});
   }
   return row;
 }
