@@ -53,11 +53,12 @@ HWY_INLINE uint32_t launchPacked(const Cones::Kind& kind, const Cells& cells, co
   const CellId* allIds = cells.ids();
   const float* firstChances = rows[kind.occurrences.front()];
   const Ints laneNumbers = hn::Iota(kInts, 0);
+  const bool isWholeChunk = chunk.size() == KernelRows::kChunkLanes;
   size_t packed = 0;
   uint32_t launched = 0;
   for (uint32_t i = 0, lane = chunk.begin; lane < chunk.end; i += kLanes, lane += kLanes) {
     const Ints positions = load(allPositions + lane);
-    __builtin_prefetch(allPositions + lane + KernelRows::kChunkLanes);
+    if (isWholeChunk) __builtin_prefetch(allPositions + lane + KernelRows::kChunkLanes);
     Floats highest = load(firstChances + i);
     Floats secondHighest = hn::Zero(kFloats);
     for (const ir::Row row : kind.occurrences.subspan(1)) {
@@ -138,10 +139,10 @@ void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Sit
     const Ints positions = load(allPositions + lane);
     const Mask growing = greater(positions, idle);
     if (!any(growing)) continue;
-    __builtin_prefetch(uphill + lane + kFetchAhead);
-    __builtin_prefetch(lastMet + lane + kFetchAhead);
-    __builtin_prefetch(homes + lane + kFetchAhead);
-    __builtin_prefetch(allPositions + lane + kFetchAhead);
+    if (lane + kFetchAhead < end) {
+      for (const Site* array : {uphill, lastMet, homes, static_cast<const Site*>(allPositions)})
+        __builtin_prefetch(array + lane + kFetchAhead);
+    }
     const Ints next = hn::GatherIndex(kInts, uphill, positions);
     const Mask ended = hn::And(growing, equal(next, positions));
 

@@ -63,15 +63,14 @@ constexpr size_t kVectorsInBlock = ir::kBlockLanes / kLanes;
 template <size_t count, size_t vectors>
 HWY_INLINE void transmitBlock(const Synapses::Network& network, const Synapses::Channel* channels,
                               const Bundles& bundles, const KernelRows& rows, uint32_t first) {
-  constexpr size_t kBytesFetchedAhead = 64 * sizeof(Synapses::Weights);
+  constexpr size_t kFetchAhead = 64;
   const VectorMachine machine{splat(network.chemistry.threshold)};
   const Synapses::Weights* pool = network.pool.data();
+  const size_t poolSize = network.pool.size();
   std::array<std::array<Floats, vectors>, count> sums;
   for (std::array<Floats, vectors>& each : sums) each.fill(machine.zero());
   for (const Synapses::Bundle& bundle : bundles) {
-    // As a number, since the place may be past the pool's end, where no pointer may point.
-    __builtin_prefetch(reinterpret_cast<const void*>(
-        reinterpret_cast<uintptr_t>(pool) + bundle.weights * sizeof(Synapses::Weights) + kBytesFetchedAhead));
+    if (bundle.weights + kFetchAhead < poolSize) __builtin_prefetch(pool + bundle.weights + kFetchAhead);
     HWY_UNROLL(4)
     for (size_t k = 0; k < count; ++k) {
       const Floats signal = splat(channels[k].signals[bundle.sourceLane]);
