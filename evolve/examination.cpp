@@ -12,10 +12,10 @@ constexpr uint64_t kMostForFigures = 640;
 constexpr uint64_t kMostForVerdict = 1000;
 constexpr int kMostStrippings = 5;
 
-/// How many lives bring the standard error of a fitness down to 0.015, and to a fiftieth of its size.
+/// How many lives bring the standard error of a fitness down to 0.015, and to a tenth of its size.
 uint64_t livesForFigures(double deviation, double fitness) {
   if (deviation == 0) return kFewestForFigures;
-  const double ratio = deviation / std::min(0.015, std::fabs(fitness) / 50);
+  const double ratio = deviation / std::min(0.015, std::fabs(fitness) / 10);
   return static_cast<uint64_t>(std::clamp<double>(ratio * ratio, kFewestForFigures, kMostForFigures));
 }
 
@@ -107,7 +107,7 @@ std::optional<Champion> Examination::confirm(const Contender& nominee) {
   for (int attempt = 1; attempt <= kMostStrippings; ++attempt) {
     Champion champion{.contender = nominee, .solved = true};
     Bytes& genotype = champion.contender.genotype;
-    if (attempt < kMostStrippings) genotype = strip(nominee, forVerdict);
+    if (attempt < kMostStrippings) genotype = strip(nominee, livesForFigures(nominee.noise, nominee.fitness), forVerdict);
 
     Measurement verdict(criteria_);
     const auto isLongEnough = [&] { return verdict.lives() >= std::max(kMostForVerdict, criteria_.seeds()); };
@@ -136,7 +136,7 @@ std::optional<Champion> Examination::confirm(const Contender& nominee) {
 Champion Examination::conclude(const Champion& champion) {
   Champion last = champion;
   const uint64_t forFigures = std::max<uint64_t>(criteria_.seeds(), champion.figures.lives);
-  if (champion.figures.beatsConstant) last.contender.genotype = strip(champion.contender, forFigures);
+  if (champion.figures.lives > 0 && champion.figures.beatsConstant) last.contender.genotype = strip(champion.contender, champion.figures.lives, forFigures);
 
   const Measurement measurement = measure(last.contender, criteria_.seeds());
   if (measurement.lives() < std::min(forFigures, uint64_t{champion.figures.lives})) return champion;
@@ -145,27 +145,26 @@ Champion Examination::conclude(const Champion& champion) {
   return last;
 }
 
-// Stripping is judged on a few witness seeds, and its result on others.
-Bytes Examination::strip(const Contender& contender, uint64_t spared) {
-  const size_t fewestWitnesses =
-      livesForFigures(contender.noise, contender.fitness) > criteria_.seeds() ? 16 : 4;
+// Stripping is judged on a few witness seeds, and its result on others. Where lives differ much, a loss may show in
+// only one of many, so there are more of both.
+Bytes Examination::strip(const Contender& contender, uint64_t livesForItsFigures, uint64_t spared) {
+  const bool isNoisy = livesForItsFigures > criteria_.seeds();
+  const size_t fewestWitnesses = isNoisy ? 16 : 4;
+  const uint64_t comparisons = isNoisy ? livesForItsFigures : kFewestForFigures;
   const uint64_t whole = std::exchange(budget_, std::max(spent_, budget_ - std::min(budget_, spared)));
-  while (witnesses_.size() < fewestWitnesses && addWitness(contender.genotype, random_.freshSeed())) continue;
+  const auto canCompare = [&] { return spent_ + 2 * comparisons < budget_; };
+  while (canCompare() && witnesses_.size() < fewestWitnesses && addWitness(contender.genotype, random_.freshSeed())) continue;
 
   Bytes result = contender.genotype;
-  const uint64_t forComparing = std::min(4 * fewestWitnesses, budget_ - spent_);
-  for (int attempt = 0;
-       attempt < kMostStrippings && witnesses_.size() >= fewestWitnesses && spent_ + forComparing < budget_;
-       ++attempt) {
-    budget_ -= forComparing;
-    const Bytes stripped =
-        worker_.strip(contender.genotype, std::bind_front(&Examination::matchesWitnesses, this));
-    budget_ += forComparing;
-    if (stripped != contender.genotype && !isAsGood(contender, stripped)) continue;
+  for (int attempt = 0; attempt < kMostStrippings && canCompare() && !stop_; ++attempt) {
+    budget_ -= 2 * comparisons;
+    const Bytes stripped = worker_.strip(contender.genotype, std::bind_front(&Examination::matchesWitnesses, this));
+    budget_ += 2 * comparisons;
+    if (stripped != contender.genotype && !isAsGood(contender, stripped, comparisons)) continue;
     result = stripped;
     break;
   }
-  wasCutShort_ |= spent_ + forComparing >= budget_;
+  wasCutShort_ |= !canCompare();
   budget_ = whole;
   return result;
 }
@@ -187,11 +186,11 @@ bool Examination::matchesWitnesses(const Bytes& genotype) {
   });
 }
 
-bool Examination::isAsGood(const Contender& original, const Bytes& stripped) {
-  Measurement before(criteria_), after(criteria_);
+bool Examination::isAsGood(const Contender& original, const Bytes& stripped, uint64_t fewest) {
+ Measurement before(criteria_), after(criteria_);
   Sample gains;
   std::optional<std::pair<double, LifeScore>> worst;
-  const uint64_t fewest = 2 * std::min<uint64_t>(witnesses_.size(), 16);
+  
   // While some life has been worse, it takes more to be sure that the others make up for it.
   while (gains.count() <
          (worst ? std::max(fewest, livesForFigures(gains.deviation(), original.fitness)) : fewest)) {
@@ -201,7 +200,7 @@ bool Examination::isAsGood(const Contender& original, const Bytes& stripped) {
     const double gain = after.scores().back().merit - life.merit + slackOf(life);
     gains.add(gain);
     if (gain < 0 && (!worst || gain < worst->first)) worst = {gain, life};
-    if (gains.count() >= fewest && gains.mean() < 0) break;
+    if (gains.mean() < (gains.count() >= fewest ? 0 : -gains.standardError())) break;
   }
   if (!worst || gains.mean() > gains.standardError()) return true;
   witnesses_.insert(witnesses_.begin(), worst->second);

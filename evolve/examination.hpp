@@ -47,11 +47,11 @@ class Examination {
 
   /// The stripped genotype if it is as good on fresh seeds, and otherwise the contender's own. It leaves
   /// `spared` lives of the budget.
-  Bytes strip(const Contender& contender, uint64_t spared);
+  Bytes strip(const Contender& contender, uint64_t livesForItsFigures, uint64_t spared);
   bool addWitness(const Bytes& genotype, uint64_t seed);
   bool matchesWitnesses(const Bytes& genotype);
-  /// Compares the two on the same fresh seeds. Where `stripped` is worse, its worst seed joins the witnesses.
-  bool isAsGood(const Contender& original, const Bytes& stripped);
+  /// Compares the two on at least `fewest` fresh seeds. Where `stripped` is worse, its worst seed joins the witnesses.
+  bool isAsGood(const Contender& original, const Bytes& stripped, uint64_t fewest);
 
   const Criteria& criteria_;
   Worker& worker_;

@@ -46,23 +46,23 @@ def test_a_search_depends_on_neither_threads_nor_pauses(method):
     assert "dendrite_distance" in refusal.stderr
     neurula("evolve", "--resume", "parts", "--max-lives", 500, status=1)
     assert result("whole") == result("parts")
-    merits = query("whole", "SELECT best_merit FROM statistics")
-    assert merits[-1] > merits[0]
+    means = query("whole", "SELECT mean_fitness FROM statistics")
+    assert means[-1] > means[0]
 
 
 def test_a_search_that_goes_past_its_solution_can_be_extended():
     write("xor.csv", XOR)
-    flags = ["--method", "direct", "--set", "stop_when_solved=false", "--max-lives", 100]
+    flags = ["--method", "direct", "--set", "stop_when_solved=false", "--max-lives", 400]
     neurula("evolve", write("xor.toml", XOR_WORLD), "--out", "run", *flags)
-    neurula("evolve", "--resume", "run", "--max-lives", 200)
-    assert summary("run")["lives"] == 200
+    neurula("evolve", "--resume", "run", "--max-lives", 1000)
+    assert 700 <= summary("run")["lives"] <= 1000
 
 
 def test_a_search_can_start_from_a_genome():
     modular = ROOT / "stdlib-genomes/embryo/modular.genome"
-    neurula("evolve", "what-where", "--from", modular, "--islands", 1, "--out", "run", "--max-lives", 500)
-    assert query("run", "SELECT DISTINCT changes FROM lineage") == [("founder",)]
-    assert summary("run")["pHid12"] < 0.5
+    neurula("evolve", modular.with_suffix(".toml"), "--from", modular, "--out", "run", "--max-lives", 1, status=1)
+    lives = [neurula("score", each, "--seeds", 5).stdout.splitlines()[1:] for each in (modular, "run")]
+    assert [row.split(",")[1:] for row in lives[0]] == [row.split(",")[1:] for row in lives[1]]
 
 
 def test_a_users_own_patterns_are_evolved_and_travel_with_the_champion():

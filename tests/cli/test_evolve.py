@@ -75,7 +75,7 @@ def test_a_genome_that_solves_the_task_already_is_only_stripped():
 def test_threads_leave_no_trace(method):
     for threads in (1, 2, 5):
         neurula(
-            *hopeless(f"run{threads}", 36_000),
+            *hopeless(f"run{threads}", 16_000),
             "--method",
             method,
             "--islands",

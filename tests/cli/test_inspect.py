@@ -111,7 +111,7 @@ def test_an_organism_of_format_version_1_opens():
         (lambda life: life["organism"]["fields"]["cpt"].pop(), (), "a list has the wrong length"),
         (lambda life: None, ("--set", "emission=0.2"), "grew with `emission` = `0.1`"),
         (lambda life: None, ("--seed", 1), "has the seed 0"),
-        (lambda life: None, ("--trace", "life.json"), "would destroy the saved organism"),
+        (lambda life: None, ("--trace", "life.json"), "would destroy an input"),
         (lambda life: None, ("--steps", 50), "has taken 50 steps of this task already"),
     ],
 )

@@ -19,7 +19,7 @@ bool isLevel(float value) { return value >= 0 && value <= 1; }
 SteppedLife::SteppedLife(ir::Genome genome, const World& world, uint64_t seed, EngineKind engine,
                          std::optional<std::string_view> saved)
     : genome_(std::move(genome)),
-      world_(asLattice(world, "stepping a life")->withoutTask(1)),
+      world_(asLattice(world, "this organism cannot be stepped, since that")->withoutTask(1)),
       seed_(seed),
       program_(lowerWithFields(genome_, world_.tissue)),
       kernel_(makeEngine(engine)->kernelFor(program_.kernel)),
