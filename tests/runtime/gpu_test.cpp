@@ -58,11 +58,11 @@ class Gpu : public ::testing::TestWithParam<std::string> {
     }
   }
 
-  /// Returns how many of the genome's lives were on the device.
+  /// Returns how many of four lives, the fewest that a device is asked for, were on it.
   uint64_t agreedLivesOnDevice(const std::string& genome, const std::string& world) const {
     const uint64_t before = livesOnDevice();
     const std::vector<Candidate> candidates{{genomeOf(genome), worldOf(world)}};
-    EXPECT_EQ(scoresOf(candidates, {7, 3}, gpu(), 2), scoresOf(candidates, {7, 3}, cpu(), 1)) << world;
+    EXPECT_EQ(scoresOf(candidates, {7, 4}, gpu(), 2), scoresOf(candidates, {7, 4}, cpu(), 1)) << world;
     return livesOnDevice() - before;
   }
 
@@ -101,19 +101,19 @@ TEST_P(Gpu, LivesEveryTaskThatIgnoresTheOutputs) {
   for (const char* world : {"task.name = 'xor'", "task.name = 'latch'", "task.name = 'conditioning'",
                             "task = {name = 'xor', steps = 90}", "task = {name = 'latch', steps = 400}",
                             "tissue = {sensors = 2, actuators = 1}", phases})
-    EXPECT_EQ(agreedLivesOnDevice(kWire, world), 3) << world;
+    EXPECT_EQ(agreedLivesOnDevice(kWire, world), 4) << world;
 }
 
 TEST_P(Gpu, HoldsAFullTissueOf32By32) {
   const std::string learner = std::string(kWire) + kTumour + "ADD[eNT] -> MOD-[eNT] GDR[cpt]";
-  EXPECT_EQ(agreedLivesOnDevice(learner, "tissue.size = '32x32'\ntask.name = 'xor'"), 3);
+  EXPECT_EQ(agreedLivesOnDevice(learner, "tissue.size = '32x32'\ntask.name = 'xor'"), 4);
 }
 
 TEST_P(Gpu, FollowsFieldsThatOutlastTheirRecord) {
   EXPECT_EQ(
       agreedLivesOnDevice(std::string(kWire) + "ADD[spt0] OR[cpt] -> EXT",
                           "tissue.size = '40x40'\ntask.schedule = \"steps,spt0,spt1,apt0\\n400,0,0.1,1\""),
-      3);
+      4);
 }
 
 TEST_P(Gpu, LeavesWhatItCannotHoldToTheCpu) {
