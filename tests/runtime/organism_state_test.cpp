@@ -58,6 +58,32 @@ TEST(OrganismState, CarriesAnAdultToItsTrials) {
   for (const uint64_t pause : {30, 60, 100, 4000}) expectSeamless(genome, world, 1, pause);
 }
 
+TEST(OrganismState, IsTheSameInACircuitAsInTheTissue) {
+  const auto world = worldOf("tissue = {sensors = 1, actuators = 1, adult_at = 30}");
+  const LatticeExecutable executable(genomeOf("NOC -> GDR[spt0] GRA[apt0]\nADD[eNT] -> PRD[ep0] PRD[ip0] "
+                                              "MOD-[eNT]\nADD[ep0] MUL[ip0] MUL[cpt] -> EXT"),
+                                     *makeEngine(EngineKind::Interpreter), *world, 1);
+  const auto stateAfterLife = [&](bool compiles) {
+    Organism organism(sharedContext(world->tissue, 60));
+    organism.startLife(executable.program(), executable.kernel(), 0);
+    while (organism.age() < 60) {
+      if (compiles && organism.age() == 40) organism.compile();
+      organism.step(std::array{0.01F * static_cast<float>(organism.age() % 7)}, 0);
+    }
+    EXPECT_EQ(organism.isCompiled(), compiles);
+    return organism.state();
+  };
+  const OrganismState actual = stateAfterLife(true);
+  const OrganismState expected = stateAfterLife(false);
+  EXPECT_TRUE(isSameState(actual.snapshot, expected.snapshot));
+  for (const auto list : {&OrganismState::proteins, &OrganismState::weights, &OrganismState::fields}) {
+    ASSERT_FALSE((expected.*list).empty());
+    for (size_t index = 0; index < (expected.*list).size(); ++index)
+      EXPECT_EQ((actual.*list).at(index).values, (expected.*list)[index].values)
+          << spell((expected.*list)[index].substrate);
+  }
+}
+
 TEST(GeneActivity, KnowsWhichGeneGaveBirthToACell) {
   const ir::Genome genome = genomeOf(R"(
     NOC -> PRD[ip0]
