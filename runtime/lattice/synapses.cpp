@@ -95,9 +95,10 @@ HWY_INLINE void transmitBlock(const Synapses::Network& network, const Synapses::
 template <size_t count>
 HWY_INLINE void transmitChannels(const Synapses::Network& network, const Synapses::Channel* first,
                                  const KernelRows& rows, Interval chunk) {
+  const Bundles* block = &network.blocks[chunk.begin / ir::kBlockLanes];
+  if (chunk.size() <= kLanes) return transmitBlock<count, 1>(network, first, *block, rows, 0);
   std::array<Synapses::Channel, count> channels;  // A copy can stay in registers.
   std::copy_n(first, count, channels.begin());
-  const Bundles* block = &network.blocks[chunk.begin / ir::kBlockLanes];
   uint32_t lane = 0;
   for (; lane + kLanes < chunk.size(); lane += ir::kBlockLanes)
     transmitBlock<count, kVectorsInBlock>(network, channels.data(), *block++, rows, lane);
