@@ -51,5 +51,5 @@ function(neurula_forbid_cycles)
     DEPENDS ${files} cmake/CheckCycles.cmake
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMENT "Looking for cycles of includes and imports")
-  add_custom_target(no_cycles DEPENDS ${stamp})
+  add_custom_target(no_cycles ALL DEPENDS ${stamp})
 endfunction()

@@ -16,6 +16,19 @@ endif()
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(neurula_tests ${test_sources})
 target_link_libraries(neurula_tests PRIVATE test_support GTest::gtest_main)
+
+# A release build has no assertions. These tests get their own copy of the simulators with them on, which the linker
+# takes in place of the libraries' own.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+  file(GLOB_RECURSE checked_sources CONFIGURE_DEPENDS
+       ../compiler/ir/*.cpp ../runtime/adult/*.cpp ../runtime/lattice/*.cpp ../runtime/lattice_life/life.cpp)
+  add_library(checked_simulators OBJECT ${checked_sources})
+  target_link_libraries(checked_simulators PRIVATE neurula_runtime external::highway external::xxhash)
+  target_compile_definitions(checked_simulators PUBLIC NEURULA_ASSERTIONS)
+  set_target_properties(checked_simulators PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # The linters have them already.
+  target_link_libraries(neurula_tests PRIVATE checked_simulators)
+  target_compile_definitions(test_support PRIVATE NEURULA_ASSERTIONS)
+endif()
 include(GoogleTest)
 gtest_discover_tests(neurula_tests DISCOVERY_MODE PRE_TEST)
 
