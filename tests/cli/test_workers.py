@@ -125,12 +125,13 @@ def test_a_search_waits_for_a_worker_and_says_so(server, worker, search, ends_as
     ends_as_a_local_run(coordinator)
 
 
-def test_ctrl_c_with_no_worker_leaves_a_summary_and_no_keys(server, search):
+def test_ctrl_c_with_no_worker_leaves_a_genome_and_no_keys(server, search):
     coordinator = search()
     coordinator.await_saying("Waiting for a worker")
     coordinator.popen.send_signal(signal.SIGINT)
     coordinator.ends_with(1)
     assert summary("run")["interrupted"]
+    neurula("check", "run/best.genome")
     assert server.client.keys() == []
 
 
