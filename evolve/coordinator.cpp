@@ -1,38 +1,31 @@
 #include "evolve/coordinator.hpp"
 
-#include <xxhash.h>
 #include <algorithm>
 #include <array>
-#include <chrono>
-#include <future>
 #include <utility>
 
-#include "evolve/examination.hpp"
+#include "evolve/champion_selector.hpp"
 
 namespace neurula::evolve {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 /// From this length on, an island may start its next epoch while others finish theirs.
 constexpr uint64_t kShortestOverlappingEpoch = 256;
 /// An island hears from this many of those before it in a ring.
 constexpr uint32_t kNeighbours = 3;
 
-uint64_t hashOf(const Contender& contender) {
-  return XXH3_64bits(contender.genotype.data(), contender.genotype.size());
-}
-
+/// Hands out the islands' epochs round by round, within the budget, and passes each finished round to a
+/// `ChampionSelector`.
 class Coordinator {
  public:
   Coordinator(const Search& search, Executor& executor, Checkpoint start, const CoordinatorOptions& options)
       : search_(search),
-        criteria_(search.problem().criteria),
-        worker_(search.makeWorker()),
+
         executor_(executor),
         pace_(search.pace()),
         options_(options),
         islands_(options.islands),
+        selector_(search, options.maxLives, options.stop, std::bind_front(&Coordinator::corrects, this)),
         state_(std::move(start)) {
     for (std::vector<Bytes>* byIsland : {&state_.islands, &state_.emigrantsDue, &state_.emigrantsNext})
       byIsland->resize(islands_);
@@ -60,20 +53,9 @@ class Coordinator {
     bool nominates = false;
   };
 
-  /// What the examinations of a finished round came to.
-  struct Findings {
-    std::optional<Champion> champion;
-    const FinishedEpoch* challenger = nullptr;
-    uint64_t lives = 0, livesOfChallenge = 0;
-    bool wasCutShort = false;
-  };
-
-  /// Tells apart the streams of fresh seeds that one round uses.
-  enum Occasion : uint8_t { kNomination, kEndOfRun, kChallenge, kLastChallenge };
-
   bool goesOn() const {
     return !options_.stop && !(state_.isSolved() && search_.stopsWhenSolved()) &&
-           !hasStalled(state_, criteria_);
+           !hasStalled(state_, search_.problem().criteria);
   }
 
   uint64_t quotaOf(uint32_t epoch) const {
@@ -87,8 +69,8 @@ class Coordinator {
   /// Whether so many rounds fit in the budget, however they turn out, with lives to spare for the end.
   bool fitsWholeRounds(uint32_t count) const {
     const uint64_t round =
-        islands_ * (quotaOf(state_.rounds + count - 1) + pace_.longestTrial) + longestExamination_;
-    return count * round + longestExamination_ <= livesLeft();
+        islands_ * (quotaOf(state_.rounds + count - 1) + pace_.longestTrial) + selector_.mostLives();
+    return count * round + selector_.mostLives() <= livesLeft();
   }
 
   EpochJob jobFor(uint32_t island, uint32_t ahead) const {
@@ -135,63 +117,7 @@ class Coordinator {
     closeRound();
   }
 
-  /// The epoch of the finished round with the best contender, among those that pass the test.
-  FinishedEpoch* leader(const auto& test) {
-    const auto rank = [](const FinishedEpoch& epoch) {
-      return std::pair(epoch.result.best.fitness, epoch.result.best.merit);
-    };
-    FinishedEpoch* best = nullptr;
-    for (std::optional<FinishedEpoch>& epoch : rounds_[0].epochs)
-      if (!epoch->result.best.genotype.empty() && test(*epoch) &&
-          (best == nullptr || rank(*epoch) > rank(*best)))
-        best = &*epoch;
-    return best;
-  }
-
-  /// Whether a contender claims to be better than the champion. At a fitness of 1, only its merit can be.
-  bool mayBeBetter(const Contender& contender) const {
-    return !state_.champion || contender.fitness > state_.champion->figures.fitness ||
-           (contender.fitness >= 1 && contender.merit > state_.champion->contender.merit);
-  }
-
-  bool isNewChallenger(const FinishedEpoch& epoch) const {
-    return mayBeBetter(epoch.result.best) &&
-           hashOf(epoch.result.best) != state_.lastChallengers[epoch.job.island];
-  }
-
-  uint64_t livesInRound() const {
-    uint64_t lives = 0;
-    for (const std::optional<FinishedEpoch>& epoch : rounds_[0].epochs) lives += epoch->result.lives;
-    return lives;
-  }
-
-  double meanOfRound(double EpochResult::* figure) const {
-    double mean = 0;
-    for (const std::optional<FinishedEpoch>& epoch : rounds_[0].epochs)
-      mean += epoch->result.*figure / islands_;
-    return mean;
-  }
-
-  /// A challenge waits for its allowance, unless the champion has fallen behind the populations themselves.
-  bool mayChallenge() const {
-    constexpr int64_t kLargestDebt = 1000;
-    const bool isBehind =
-        !state_.champion || meanOfRound(&EpochResult::meanFitness) > state_.champion->figures.fitness;
-    return state_.challengeAllowance >= (isBehind ? -kLargestDebt : 0);
-  }
-
-  /// The lives that are kept from the rounds, for the end of the run.
-  uint64_t reserve() const {
-    return std::min({Examination::livesToConclude(criteria_, state_.champion), longestExamination_,
-                     options_.maxLives / 4});
-  }
-
-  Examination examination(Occasion occasion, uint64_t budget) {
-    const Random random(search_.problem().seed, Random::Purpose::Examination, occasion, state_.rounds);
-    return {criteria_, *worker_, random, std::min(budget, longestExamination_), options_.stop};
-  }
-
-  /// Lives again here an epoch that a remote worker gave, and returns whether its result had been false.
+  /// As `ChampionSelector::Corrector`.
   bool corrects(FinishedEpoch& epoch) {
     if (epoch.author.empty() || !executor_.corrects(epoch, options_.stop)) return false;
     executor_.abandon();  // The next round may have started from the false result.
@@ -199,75 +125,26 @@ class Coordinator {
     return true;
   }
 
-  /// A challenger that fails has usually just been lucky, so looking for a lie takes only a share of the
-  /// time.
-  bool exposesLie(FinishedEpoch& epoch) {
-    constexpr int kWorkForEachCheck = 50;
-    const Clock::time_point began = Clock::now();
-    if (began < nextCheck_) return false;
-    const bool wasFalse = corrects(epoch);
-    if (!wasFalse) nextCheck_ = Clock::now() + kWorkForEachCheck * (Clock::now() - began);
-    return wasFalse;
-  }
-
-  /// Examines the finished round's nominee, and then its best new challenger. It changes nothing in `state_`,
-  /// and gives nothing where a result was corrected, so that the round has to be examined again.
-  std::optional<Findings> examineRound() {
-    const uint64_t left = livesLeft() - livesInRound();
-    const uint64_t budget = std::min(left, longestExamination_);
-    Findings findings;
-    if (FinishedEpoch* nominee = leader([](const FinishedEpoch& epoch) { return epoch.result.nominates; })) {
-      if (corrects(*nominee)) return std::nullopt;
-      Examination check = examination(kNomination, budget);
-      findings = {.champion = check.confirm(nominee->result.best),
-                  .lives = check.livesSpent(),
-                  .wasCutShort = check.wasCutShort() && left < longestExamination_};
-    }
-
-    FinishedEpoch* challenger = leader(std::bind_front(&Coordinator::isNewChallenger, this));
-    if (findings.champion || challenger == nullptr || !mayChallenge()) return findings;
-    const uint64_t spare = left - std::min(left, reserve());
-    Examination contest =
-        examination(kChallenge, std::min(budget, spare) - std::min({budget, spare, findings.lives}));
-    findings.champion = contest.challenge(challenger->result.best, state_.champion);
-    findings.challenger = challenger;
-    findings.livesOfChallenge = contest.livesSpent();
-    findings.lives += contest.livesSpent();
-    findings.wasCutShort |= contest.wasCutShort() && spare < longestExamination_;
-    if (!findings.champion && !options_.stop && exposesLie(*challenger)) return std::nullopt;
-    return findings;
-  }
-
   /// Takes the finished round into the state, unless the run is stopped first.
   void closeRound() {
-    std::optional<Findings> findings;
-    while (!findings && !options_.stop) findings = examineRound();
-    if (options_.stop) return;
+    FinishedRound round;
+    for (std::optional<FinishedEpoch>& epoch : rounds_[0].epochs) round.epochs.push_back(std::move(*epoch));
+    std::optional<Champion> successor;
+    if (!selector_.examine(round, state_, successor)) return;
 
-    // Challenges run on this thread alone, so they get about what one island does.
-    constexpr uint64_t kLivesForEachOfChallenge = 8;
-    const auto earned =
-        static_cast<int64_t>(std::min(livesInRound() / kLivesForEachOfChallenge, quotaOf(state_.rounds)));
-    state_.challengeAllowance = std::min<int64_t>(0, state_.challengeAllowance) + earned -
-                                static_cast<int64_t>(findings->livesOfChallenge);
-    state_.lives += livesInRound() + findings->lives;
-    isCutShort_ |= findings->wasCutShort;
-    if (const FinishedEpoch* challenger = findings->challenger)
-      state_.lastChallengers[challenger->job.island] = hashOf(challenger->result.best);
-    if (const FinishedEpoch* best = leader([](const FinishedEpoch& /*epoch*/) { return true; }))
-      state_.leader = best->result.best;
-
+    state_.lives += round.lives();
+    isCutShort_ |= selector_.wasCutShort();
     latest_ = {.round = state_.rounds++,
-               .meanFitness = meanOfRound(&EpochResult::meanFitness),
-               .diversity = meanOfRound(&EpochResult::diversity)};
+               .meanFitness = round.mean(&EpochResult::meanFitness),
+               .diversity = round.mean(&EpochResult::diversity)};
     std::swap(state_.emigrantsDue, state_.emigrantsNext);
     for (uint32_t island = 0; island < islands_; ++island) {
-      EpochResult& result = rounds_[0].epochs[island]->result;
+      EpochResult& result = round.epochs[island].result;
       state_.islands[island] = std::move(result.state);
       state_.emigrantsNext[island] = std::move(result.emigrant);
     }
     rounds_[0] = std::exchange(rounds_[1], Round(islands_));
-    report(std::move(findings->champion));
+    report(std::move(successor));
   }
 
   /// Takes the new champion, if there is one, and tells of the state.
@@ -293,8 +170,8 @@ class Coordinator {
   /// Spends the last of the budget. From the first round that has to be cut to fit, a longer run would have
   /// gone otherwise, so `checkpoint` follows only up to there.
   void spendRemainder(Checkpoint& checkpoint) {
-    while (goesOn() && livesLeft() > reserve()) {
-      const uint64_t spare = livesLeft() - reserve();
+    while (goesOn() && livesLeft() > selector_.reserve(state_)) {
+      const uint64_t spare = livesLeft() - selector_.reserve(state_);
       for (uint32_t island = 0; island < islands_; ++island) {
         EpochJob job = jobFor(island, 0);
         const uint64_t share = spare / islands_ + (island < spare % islands_ ? 1 : 0);
@@ -309,50 +186,27 @@ class Coordinator {
     }
   }
 
-  /// For a run that is stopped in its first round: the best of one island's first epoch, if that takes only a
-  /// moment here. It leaves no trace in the state.
-  std::optional<Champion> standIn() {
-    constexpr std::chrono::milliseconds kMoment(300);
-    std::atomic<bool> isLate = false;
-    std::future<EpochResult> epoch =
-        std::async(std::launch::async, [&] { return worker_->runEpoch(jobFor(0, 0), isLate); });
-    isLate = epoch.wait_for(kMoment) != std::future_status::ready;
-    const Contender best = epoch.get().best;
-    return isLate || best.genotype.empty() ? std::nullopt : std::optional(Champion{best});
-  }
-
-  /// Gives the leader its last chance, and then strips and measures whichever is champion.
   std::optional<Champion> finalChampion() {
     if (state_.isSolved()) return state_.champion;
-    if (!state_.leader) return options_.stop ? standIn() : std::nullopt;
+    if (!state_.leader) return options_.stop ? selector_.standIn(jobFor(0, 0)) : std::nullopt;
     isCutShort_ = true;
     latest_.round = state_.rounds;
-    const bool isUntried = std::ranges::count(state_.lastChallengers, hashOf(*state_.leader)) == 0;
-    if (state_.champion && isUntried && mayBeBetter(*state_.leader)) {
-      Examination contest = examination(kLastChallenge, livesLeft() / 2);
-      std::optional<Champion> successor = contest.challenge(*state_.leader, state_.champion);
-      state_.lives += contest.livesSpent();
-      if (successor) report(std::move(successor));
-    }
-
-    Examination last = examination(kEndOfRun, livesLeft());
-    const Champion champion = last.conclude(state_.champion.value_or(Champion{*state_.leader}));
-    state_.lives += last.livesSpent();
+    if (std::optional<Champion> successor = selector_.lastChallenge(state_)) report(std::move(successor));
+    const Champion champion = selector_.conclude(state_);
     if (!state_.champion && champion.figures.lives > 0) report(champion);
     return champion;
   }
 
   const Search& search_;
-  const Criteria& criteria_;
-  const std::unique_ptr<Worker> worker_;
+
   Executor& executor_;
   const Pace pace_;
   const CoordinatorOptions& options_;
   const uint32_t islands_;
-  const uint64_t longestExamination_ = Examination::mostLives(criteria_);
+  ChampionSelector selector_;
   Checkpoint state_;
   RoundStatistics latest_;  ///< Its round, mean and diversity are those of the latest round.
-  Clock::time_point nextCheck_;
+
   bool isCutShort_ = false;      ///< Whether the budget has made a round go otherwise than in a longer run.
   std::array<Round, 2> rounds_;  ///< The round after `state_`, and the one after that.
 };

@@ -3,85 +3,10 @@
 #include "compiler/ir/optimise.hpp"
 #include "evolve/lattice/archive.hpp"
 #include "evolve/lattice/breeder.hpp"
-#include "evolve/lattice/island.hpp"
+#include "evolve/lattice/lexicase_state.hpp"
 
 namespace neurula::evolve {
 namespace {
-
-constexpr size_t kSeenSlots = 8192;
-constexpr double kNoRecord = std::numeric_limits<double>::lowest();
-
-/// A genome from a store of version 1. Its errors there followed other rules, so it has to live again.
-struct Heir {
-  ir::Genome genome;
-  Lineage lineage;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(genome, lineage);
-  }
-};
-
-/// All that an island keeps from one epoch to the next.
-struct State {
-  std::vector<Individual> population;
-  std::vector<Heir> heirs;
-  /// Part of the hashes of genomes that have lived. A new one takes the slot of an old one.
-  std::vector<uint32_t> seen = std::vector<uint32_t>(kSeenSlots);
-  NominationBar bar;
-  Noise noise;
-  uint32_t restarts = 0;
-  uint32_t founders = 0;
-  uint32_t ancestorsNeurons = 0;
-  uint64_t livesWithoutGain = 0;
-  double record = kNoRecord;  ///< The highest merit since the last restart.
-
-  bool isValid(const LatticeSettings& settings, const Evaluator& evaluator) const {
-    return heirs.size() <= settings.population && population.size() <= settings.population &&
-           seen.size() == kSeenSlots && bar.isValid() && noise.isValid() &&
-           std::ranges::all_of(population, [&](const Individual& each) { return each.isValid(evaluator); }) &&
-           std::ranges::all_of(heirs, [&](const Heir& each) {
-             return evaluator.criteria().admits(each.genome) && each.lineage.isValid();
-           });
-  }
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(population, heirs, seen, bar, noise, restarts, founders, ancestorsNeurons, livesWithoutGain,
-            record);
-  }
-};
-
-/// An island's state as a store of version 1 has it.
-struct StateOfVersion1 {
-  struct Member {
-    Heir heir;
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-      std::vector<float> errors;
-      double fitness = 0;
-      uint32_t passes = 0, neurons = 0;
-      archive(heir.genome, errors, fitness, passes, neurons, heir.lineage);
-    }
-  };
-
-  std::vector<Member> population;
-  State rest;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    double record = 0;
-    archive(population, rest.seen, rest.bar, rest.restarts, rest.founders, rest.ancestorsNeurons,
-            rest.livesWithoutGain, record);
-  }
-};
-
-Bytes upgradeIsland(const Bytes& bytes) {
-  auto [population, state] = unpack<StateOfVersion1>(bytes);
-  for (StateOfVersion1::Member& member : population) state.heirs.push_back(std::move(member.heir));
-  return pack(state);
-}
 
 /// A genome that is waiting for its next life: a child that has yet to be judged, or a member that is tried
 /// again.
@@ -101,8 +26,8 @@ class LexicaseIsland {
         criteria_(epoch.problem.criteria),
         ancestor_(epoch.problem.ancestor),
         state_(epoch.job.state.empty()
-                   ? State()
-                   : unpackValid<State>(epoch.job.state, epoch.settings, epoch.evaluator)),
+                   ? LexicaseState()
+                   : unpackValid<LexicaseState>(epoch.job.state, epoch.settings, epoch.evaluator)),
         breeder_({criteria_.periphery(), geneCap(), settings_.idiomRate,
                   [this] { return archive_->empty() ? nullptr : &archive_->select().genome; }},
                  epoch.random) {
@@ -226,7 +151,7 @@ class LexicaseIsland {
     if (!settings_.skipSeen) return true;
     const uint64_t hash = canonicalHash(optimised);
     const auto mark = static_cast<uint32_t>(hash >> 32);
-    return std::exchange(state_.seen[hash % kSeenSlots], mark) != mark;
+    return std::exchange(state_.seen[hash % LexicaseState::kSeenSlots], mark) != mark;
   }
 
   /// Returns whether the trial stays in the brood for another life. A child that does not is judged.
@@ -308,7 +233,7 @@ class LexicaseIsland {
   const LatticeSettings& settings_;
   const Criteria& criteria_;
   const std::optional<ir::Genome>& ancestor_;
-  State state_;
+  LexicaseState state_;
   std::optional<PopulationArchive> archive_;  ///< A view of the state's population.
   Breeder breeder_;
   EpochResult result_;
@@ -316,7 +241,7 @@ class LexicaseIsland {
 };
 
 void validate(const EpochResult& result, const LatticeSettings& settings, const Evaluator& evaluator) {
-  unpackValid<State>(result.state, settings, evaluator);
+  unpackValid<LexicaseState>(result.state, settings, evaluator);
   if (!result.emigrant.empty()) unpackValid<Individual>(result.emigrant, evaluator);
 }
 
@@ -324,6 +249,6 @@ void validate(const EpochResult& result, const LatticeSettings& settings, const 
 
 const IslandMethod kLexicaseIsland{LatticeSettings::lexicaseTable,
                                    [](Epoch& epoch) { return LexicaseIsland(epoch).run(); }, validate,
-                                   upgradeIsland};
+                                   upgradeLexicaseState};
 
 }  // namespace neurula::evolve

@@ -60,7 +60,9 @@ def test_a_search_that_goes_past_its_solution_can_be_extended():
 
 def test_a_search_can_start_from_a_genome():
     modular = ROOT / "stdlib-genomes/embryo/modular.genome"
-    neurula("evolve", modular.with_suffix(".toml"), "--from", modular, "--out", "run", "--max-lives", 1, status=1)
+    neurula(
+        "evolve", modular.with_suffix(".toml"), "--from", modular, "--out", "run", "--max-lives", 1, status=1
+    )
     lives = [neurula("score", each, "--seeds", 5).stdout.splitlines()[1:] for each in (modular, "run")]
     assert [row.split(",")[1:] for row in lives[0]] == [row.split(",")[1:] for row in lives[1]]
 

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "evolve/lattice/individual.hpp"
+#include "evolve/lattice/island.hpp"
+
+namespace neurula::evolve {
+
+/// A genome from a store of version 1. Its errors there followed other rules, so it has to live again.
+struct Heir {
+  ir::Genome genome;
+  Lineage lineage;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(genome, lineage);
+  }
+};
+
+/// All that an island of the default method keeps from one epoch to the next.
+struct LexicaseState {
+  static constexpr size_t kSeenSlots = 8192;
+
+  std::vector<Individual> population;
+  std::vector<Heir> heirs;
+  /// Part of the hashes of genomes that have lived. A new one takes the slot of an old one.
+  std::vector<uint32_t> seen = std::vector<uint32_t>(kSeenSlots);
+  NominationBar bar;
+  Noise noise;
+  uint32_t restarts = 0;
+  uint32_t founders = 0;
+  uint32_t ancestorsNeurons = 0;
+  uint64_t livesWithoutGain = 0;
+  double record = std::numeric_limits<double>::lowest();  ///< The highest merit since the last restart.
+
+  /// Whether an island with these settings and this evaluator could have left it.
+  bool isValid(const LatticeSettings& settings, const Evaluator& evaluator) const;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(population, heirs, seen, bar, noise, restarts, founders, ancestorsNeurons, livesWithoutGain,
+            record);
+  }
+};
+
+/// `Search::upgradeIsland` for the default method.
+Bytes upgradeLexicaseState(const Bytes& bytes);
+
+}  // namespace neurula::evolve
