@@ -1,5 +1,7 @@
 #include "evolve/coordinator.hpp"
 
+#include <functional>
+
 #include <algorithm>
 #include <array>
 #include <utility>

@@ -1,5 +1,7 @@
 #include "evolve/examination.hpp"
 
+#include <utility>
+
 #include <algorithm>
 #include <numeric>
 
@@ -107,7 +109,8 @@ std::optional<Champion> Examination::confirm(const Contender& nominee) {
   for (int attempt = 1; attempt <= kMostStrippings; ++attempt) {
     Champion champion{.contender = nominee, .solved = true};
     Bytes& genotype = champion.contender.genotype;
-    if (attempt < kMostStrippings) genotype = strip(nominee, livesForFigures(nominee.noise, nominee.fitness), forVerdict);
+    if (attempt < kMostStrippings)
+      genotype = strip(nominee, livesForFigures(nominee.noise, nominee.fitness), forVerdict);
 
     Measurement verdict(criteria_);
     const auto isLongEnough = [&] { return verdict.lives() >= std::max(kMostForVerdict, criteria_.seeds()); };
@@ -136,7 +139,8 @@ std::optional<Champion> Examination::confirm(const Contender& nominee) {
 Champion Examination::conclude(const Champion& champion) {
   Champion last = champion;
   const uint64_t forFigures = std::max<uint64_t>(criteria_.seeds(), champion.figures.lives);
-  if (champion.figures.lives > 0 && champion.figures.beatsConstant) last.contender.genotype = strip(champion.contender, champion.figures.lives, forFigures);
+  if (champion.figures.lives > 0 && champion.figures.beatsConstant)
+    last.contender.genotype = strip(champion.contender, champion.figures.lives, forFigures);
 
   const Measurement measurement = measure(last.contender, criteria_.seeds());
   if (measurement.lives() < std::min(forFigures, uint64_t{champion.figures.lives})) return champion;
@@ -145,20 +149,23 @@ Champion Examination::conclude(const Champion& champion) {
   return last;
 }
 
-// Stripping is judged on a few witness seeds, and its result on others. Where lives differ much, a loss may show in
-// only one of many, so there are more of both.
+// Stripping is judged on a few witness seeds, and its result on others. Where lives differ much, a loss may
+// show in only one of many, so there are more of both.
 Bytes Examination::strip(const Contender& contender, uint64_t livesForItsFigures, uint64_t spared) {
   const bool isNoisy = livesForItsFigures > criteria_.seeds();
   const size_t fewestWitnesses = isNoisy ? 16 : 4;
   const uint64_t comparisons = isNoisy ? livesForItsFigures : kFewestForFigures;
   const uint64_t whole = std::exchange(budget_, std::max(spent_, budget_ - std::min(budget_, spared)));
   const auto canCompare = [&] { return spent_ + 2 * comparisons < budget_; };
-  while (canCompare() && witnesses_.size() < fewestWitnesses && addWitness(contender.genotype, random_.freshSeed())) continue;
+  while (canCompare() && witnesses_.size() < fewestWitnesses &&
+         addWitness(contender.genotype, random_.freshSeed()))
+    continue;
 
   Bytes result = contender.genotype;
   for (int attempt = 0; attempt < kMostStrippings && canCompare() && !stop_; ++attempt) {
     budget_ -= 2 * comparisons;
-    const Bytes stripped = worker_.strip(contender.genotype, std::bind_front(&Examination::matchesWitnesses, this));
+    const Bytes stripped =
+        worker_.strip(contender.genotype, std::bind_front(&Examination::matchesWitnesses, this));
     budget_ += 2 * comparisons;
     if (stripped != contender.genotype && !isAsGood(contender, stripped, comparisons)) continue;
     result = stripped;
@@ -187,10 +194,10 @@ bool Examination::matchesWitnesses(const Bytes& genotype) {
 }
 
 bool Examination::isAsGood(const Contender& original, const Bytes& stripped, uint64_t fewest) {
- Measurement before(criteria_), after(criteria_);
+  Measurement before(criteria_), after(criteria_);
   Sample gains;
   std::optional<std::pair<double, LifeScore>> worst;
-  
+
   // While some life has been worse, it takes more to be sure that the others make up for it.
   while (gains.count() <
          (worst ? std::max(fewest, livesForFigures(gains.deviation(), original.fitness)) : fewest)) {

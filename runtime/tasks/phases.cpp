@@ -1,5 +1,7 @@
 #include "runtime/tasks/phases.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <set>
 

@@ -1,5 +1,7 @@
 #include "runtime/tasks/targets.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <xxhash.h>
 

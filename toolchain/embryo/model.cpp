@@ -1,5 +1,7 @@
 #include "toolchain/embryo/model.hpp"
 
+#include <utility>
+
 #include "evolve/embryo/embryo_search.hpp"
 #include "report/embryo/page.hpp"
 #include "report/embryo/text.hpp"

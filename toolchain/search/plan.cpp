@@ -1,5 +1,7 @@
 #include "toolchain/search/plan.hpp"
 
+#include <utility>
+
 #include <set>
 
 #include "compiler/check/checker.hpp"
