@@ -103,10 +103,12 @@ std::optional<ChampionSelector::Findings> ChampionSelector::tryToExamine(Finishe
   if (FinishedEpoch* nominee =
           round.leader([](const FinishedEpoch& epoch) { return epoch.result.nominates; })) {
     if (corrects_(*nominee)) return std::nullopt;
-    Examination check = examination(kNomination, state, left);
-    findings.champion = check.confirm(nominee->result.best);
+    constexpr uint64_t kForFirstFigures = 8;
+    const uint64_t budget = left - std::min(left, state.champion ? 0 : kForFirstFigures);
+    Examination check = examination(kNomination, state, budget);
+    findings.champion = check.confirm(nominee->result.best, state.lives);
     findings.livesOfNominee = check.livesSpent();
-    findings.wasCutShort = check.wasCutShort() && left < mostLives();
+    findings.wasCutShort = check.wasCutShort() && budget < mostLives();
   }
 
   FinishedEpoch* challenger = round.leader([&](const FinishedEpoch& epoch) {

@@ -24,12 +24,24 @@ uint64_t livesForFigures(double deviation, double fitness) {
 /// What a stripped genome may lose in one life. Only a life that meets the goal has anything to spare.
 double slackOf(const LifeScore& life) { return life.passes ? 0.002 * std::fabs(life.merit) : 0; }
 
+/// How many lives a verdict takes at least. A rare, large loss can undo a mean return, and lives that do not
+/// meet it show no deviation. So that takes more, and more again as a run puts more nominees forward.
+uint64_t livesForVerdict(const Criteria& criteria, uint64_t livesOfRun) {
+  constexpr uint64_t kFewestEpisodes = 300;
+  for (const Criteria::Scenario& scenario : criteria.scenarios())
+    for (const Expectation& expectation : scenario.expectations)
+      if (expectation.meanReturn)
+        return std::max(criteria.seeds(), std::clamp(livesOfRun / 4, kFewestEpisodes, kMostForVerdict));
+  return criteria.seeds();
+}
+
 }  // namespace
 
 uint64_t Examination::livesToConclude(const Criteria& criteria, const std::optional<Champion>& champion) {
   constexpr uint64_t kToStrip = 300;
   const uint64_t forFigures = champion ? champion->figures.lives : 0;
-  return kToStrip + std::max(criteria.seeds(), forFigures > criteria.seeds() ? 3 * forFigures : 0);
+  return kToStrip +
+         std::max(livesForVerdict(criteria, 0), forFigures > criteria.seeds() ? 3 * forFigures : 0);
 }
 
 bool Examination::live(const Bytes& genotype, std::span<const uint64_t> seeds, Measurement& measurement,
@@ -104,8 +116,9 @@ bool Examination::meetsGoalOnUsersSeeds(const Bytes& genotype) {
   return live(genotype, seeds, measurement) && measurement.holds();
 }
 
-std::optional<Champion> Examination::confirm(const Contender& nominee) {
-  const uint64_t forVerdict = criteria_.seeds() * (criteria_.leavesNoRoom() ? 2 : 1);
+std::optional<Champion> Examination::confirm(const Contender& nominee, uint64_t livesOfRun) {
+  const uint64_t fewest = livesForVerdict(criteria_, livesOfRun);
+  const uint64_t forVerdict = fewest + (criteria_.leavesNoRoom() ? criteria_.seeds() : 0);
   for (int attempt = 1; attempt <= kMostStrippings; ++attempt) {
     Champion champion{.contender = nominee, .solved = true};
     Bytes& genotype = champion.contender.genotype;
@@ -114,9 +127,9 @@ std::optional<Champion> Examination::confirm(const Contender& nominee) {
 
     Measurement verdict(criteria_);
     const auto isLongEnough = [&] { return verdict.lives() >= std::max(kMostForVerdict, criteria_.seeds()); };
-    liveUntil(genotype, verdict,
-              [&] { return verdict.holdsClearly() || verdict.cannotHoldClearly() || isLongEnough(); });
-    if (verdict.holdsClearly() || (isLongEnough() && verdict.holds())) {
+    const auto isClear = [&] { return verdict.lives() >= fewest && verdict.holdsClearly(); };
+    liveUntil(genotype, verdict, [&] { return isClear() || verdict.cannotHoldClearly() || isLongEnough(); });
+    if (isClear() || (isLongEnough() && verdict.holds())) {
       if (criteria_.leavesNoRoom() && !meetsGoalOnUsersSeeds(genotype)) return std::nullopt;
       champion.setFigures(verdict.figures());
       // Lives that stopped as soon as they looked good enough flatter a genome whose lives differ much.
@@ -138,14 +151,15 @@ std::optional<Champion> Examination::confirm(const Contender& nominee) {
 
 Champion Examination::conclude(const Champion& champion) {
   Champion last = champion;
-  const uint64_t forFigures = std::max<uint64_t>(criteria_.seeds(), champion.figures.lives);
+  const uint64_t forVerdict = livesForVerdict(criteria_, 0);
+  const uint64_t forFigures = std::max<uint64_t>(forVerdict, champion.figures.lives);
   if (champion.figures.lives > 0 && champion.figures.beatsConstant)
     last.contender.genotype = strip(champion.contender, champion.figures.lives, forFigures);
 
-  const Measurement measurement = measure(last.contender, criteria_.seeds());
+  const Measurement measurement = measure(last.contender, forVerdict);
   if (measurement.lives() < std::min(forFigures, uint64_t{champion.figures.lives})) return champion;
   last.setFigures(measurement.figures());
-  last.solved = measurement.holds();
+  last.solved = measurement.lives() >= forVerdict && measurement.holds();
   return last;
 }
 

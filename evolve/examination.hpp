@@ -22,8 +22,9 @@ class Examination {
 
   /// The contender as champion, if it proves better than the `holder`, and its figures are no lower.
   std::optional<Champion> challenge(const Contender& contender, const std::optional<Champion>& holder);
-  /// The nominee as champion, stripped, if it clearly meets the goal.
-  std::optional<Champion> confirm(const Contender& nominee);
+  /// The nominee as champion, stripped, if it clearly meets the goal. The longer the run, the more that
+  /// takes.
+  std::optional<Champion> confirm(const Contender& nominee, uint64_t livesOfRun);
   /// The last champion of a run that no nominee has solved: stripped if that costs nothing, and measured
   /// again.
   Champion conclude(const Champion& champion);
@@ -50,7 +51,8 @@ class Examination {
   Bytes strip(const Contender& contender, uint64_t livesForItsFigures, uint64_t spared);
   bool addWitness(const Bytes& genotype, uint64_t seed);
   bool matchesWitnesses(const Bytes& genotype);
-  /// Compares the two on at least `fewest` fresh seeds. Where `stripped` is worse, its worst seed joins the witnesses.
+  /// Compares the two on at least `fewest` fresh seeds. Where `stripped` is worse, its worst seed joins the
+  /// witnesses.
   bool isAsGood(const Contender& original, const Bytes& stripped, uint64_t fewest);
 
   const Criteria& criteria_;

@@ -1,5 +1,6 @@
 #include "evolve/lattice/settings.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "compiler/ir/genome.hpp"
@@ -37,17 +38,22 @@ constexpr auto kSettings = std::to_array<Setting<S>>({
     {"doubling_rate", &S::doublingRate},
     {"random_genes", &S::randomGenes, {1, 1000}},
 });
-constexpr size_t kLexicaseOnly = 7;
-constexpr size_t kShared = 4;
+
+constexpr size_t rowOf(std::string_view name) {
+  return static_cast<size_t>(std::ranges::find(kSettings, name, &Setting<S>::name) - kSettings.begin());
+}
+
+constexpr size_t kFirstShared = rowOf("population");
+constexpr size_t kFirstOfPaper = rowOf("elite");
 
 }  // namespace
 
 SettingsTable<S> LatticeSettings::lexicaseTable() {
-  return SettingsTable<S>(std::span(kSettings).first(kLexicaseOnly + kShared));
+  return SettingsTable<S>(std::span(kSettings).first(kFirstOfPaper));
 }
 
 SettingsTable<S> LatticeSettings::paperTable() {
-  return SettingsTable<S>(std::span(kSettings).subspan(kLexicaseOnly));
+  return SettingsTable<S>(std::span(kSettings).subspan(kFirstShared));
 }
 
 }  // namespace neurula::evolve

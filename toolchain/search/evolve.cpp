@@ -37,7 +37,8 @@ class Run {
   EvolveResult perform() {
     const uint64_t budget = request_.maxLives.value_or(progress_.maxLives);
     folder_.writeWorld(plan_.championsWorld());
-    if (std::exchange(progress_.isOfVersion1, false)) upgrade();
+    const bool wasOfVersion1 = std::exchange(progress_.isOfVersion1, false);
+    if (wasOfVersion1) upgrade();
     if (const auto& last = progress_.result;
         last && ((last->champion.solved && search_->stopsWhenSolved()) || budget == progress_.maxLives))
       return recall(*last);
@@ -46,13 +47,21 @@ class Run {
                               withCommas(spent), withCommas(budget)),
                   "`--max-lives` counts from the start of the run");
     }
+    if (wasOfVersion1 && !hadTodaysRule()) folder_.replaceWorld(plan_.championsWorld());
     progress_.maxLives = budget;
+
     progress_.result.reset();
     return finish(coordinate());
   }
 
  private:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+  /// Whether a world that was written with a store of version 1 asks for what solves the task today.
+  bool hadTodaysRule() const {
+    return std::ranges::all_of(plan_.criteria().firstWorld().goal.tolerances,
+                               [](float each) { return each == kBinaryTolerance; });
+  }
 
   /// Brings the progress from a store of version 1 up to date. Its champion stays solved only if it meets
   /// today's rule.

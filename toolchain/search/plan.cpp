@@ -171,9 +171,12 @@ SearchPlan SearchPlan::forStoredRun(const Stored& stored, const EvolveRequest& r
 
   // A store of version 1 has only the first scenario, and no expectations.
   const bool hasWholeWorld = stored.contains("scenarios");
-  std::vector<NamedSetup> changed = changedSetups(setups, request);
-  if (!hasWholeWorld) changed.resize(1);
-  const Stored after = SearchPlan(changed, wanted).toStore();
+  const SearchPlan asked(changedSetups(setups, request), wanted);
+  if (!hasWholeWorld && (asked.worlds_.size() > 1 || asked.criteria().firstWorld().goal.expectations))
+    throw Error(
+        "this run is from 0.1.0, so it knows nothing of this world's expectations or further scenarios",
+        "resume it without the world, or start a new run with its champion as `--from`");
+  const Stored after = asked.toStore();
   for (const auto& [name, value] : after)
     if (name != "world") refuseChange(name, before, after);
   if (hasWholeWorld) refuseChange("world", before, after);  // It holds the others again, so it comes last.

@@ -56,7 +56,7 @@ void writeSummary(const Path& path, const EvolveResult& result, const World& wor
                {"fresh_seeds", figures.lives},
                {"fresh_seeds_passed", figures.passed},
                {"interrupted", result.ending == Ending::Interrupted},
-               {"beats_constant", measured(figures.beatsConstant)}};
+               {"beats_constant", result.isEpisodic ? Json() : measured(figures.beatsConstant)}};
   if (result.isEpisodic) summary["mean_return"] = measured(figures.totalReward);
   summary["neurons"] = measured(figures.neurons);
   for (size_t index = 0; const std::string_view name : world.measureNames())

@@ -60,6 +60,13 @@ void RunFolder::writeChampion(const std::string& genome, const std::string& worl
   writeWorld(world);
 }
 
+void RunFolder::replaceWorld(const std::string& world) const {
+  const Path file = worldBeside(champion_);
+  const Path kept = Path(file).concat(".old");
+  if (fs::exists(file) && !fs::exists(kept)) fs::rename(file, kept);
+  writeWorld(world);
+}
+
 void RunFolder::writeWorld(const std::string& world) const {
   if (!fs::exists(worldBeside(champion_))) writeFile(worldBeside(champion_), world);
 }

@@ -28,6 +28,8 @@ class RunFolder {
   void writeChampion(const std::string& genome, const std::string& world, const evolve::Store& store);
   /// Writes the champion's world file, unless it is there.
   void writeWorld(const std::string& world) const;
+  /// Keeps the world that is there as `best.toml.old`, and writes this one.
+  void replaceWorld(const std::string& world) const;
 
  private:
   Path path_;
