@@ -51,6 +51,19 @@ def test_a_threshold_is_a_mean_over_episodes():
     assert neurula.score(run.genome, seeds=1000).returns.mean() > 0.45
 
 
+class Trap(Coin):
+    """Pays 1 whatever the output, but for 3 pulls in 100, which cost 100."""
+
+    def step(self, action):
+        return [1.0], -100.0 if self.draw < 0.03 else 1.0, True, False, {}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_lucky_stretch_without_a_rare_loss_solves_nothing(seed):
+    run = neurula.evolve(neurula.Environment(Trap(threshold=0.9), actuators=1), max_lives=3000, seed=seed)
+    assert not run.solved
+
+
 @pytest.mark.parametrize(("stake", "base", "threshold"), [(1e-6, 0, None), (100, -500, 8), (100, -500, -100)])
 def test_a_higher_return_is_better_whatever_its_size_or_sign(stake, base, threshold):
     coin = task(stake, base, threshold)

@@ -42,3 +42,20 @@ def test_a_run_that_a_constant_output_had_solved_goes_on():
     resumed = neurula("evolve", "--resume", "run", "--max-lives", 1000, status=1)
     assert "does not meet the task's goal" in resumed.stderr
     assert "Not solved" in resumed.stdout
+
+
+def test_a_run_that_goes_on_by_a_new_rule_gets_a_world_with_that_rule():
+    unpack_store("constant", "run")
+    Path("run/best.toml").write_text("# as 0.1.0 left it\n")
+    neurula("evolve", "--resume", "run", "--max-lives", 1000, status=1)
+    assert Path("run/best.toml.old").read_text() == "# as 0.1.0 left it\n"
+    neurula("test", "run/best.genome", status=1)
+
+
+def test_a_run_cannot_go_on_as_if_it_had_searched_for_a_worlds_expectations():
+    unpack_store("solved", "run")
+    ((world,),) = query("run", "SELECT value FROM settings WHERE name = 'world'")
+    Path("world.toml").write_text(world)
+    neurula("evolve", "world.toml", "--resume", "run")
+    Path("world.toml").write_text(world + '\n[[expect]]\nthat = "neurons >= 30"\n')
+    assert "is from 0.1.0" in neurula("evolve", "world.toml", "--resume", "run", status=2).stderr

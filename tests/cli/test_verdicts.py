@@ -223,3 +223,9 @@ def test_an_embryo_has_learned_in_the_first_epoch_with_no_wrong_pattern():
         )
         right = [row["epoch"] for row in trace if row["wrong_patterns0"] == row["wrong_patterns1"] == "0"]
         assert right[0] == life["epochs"]
+
+
+@pytest.mark.parametrize("budget", [50, 100, 130])
+def test_a_nominee_that_the_budget_cannot_confirm_still_gets_figures(budget):
+    neurula("evolve", "xor", "--from", "std/xor.genome", "--out", "run", "--max-lives", budget, status=1)
+    assert summary("run")["fitness"] == 1

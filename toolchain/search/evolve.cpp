@@ -60,7 +60,7 @@ class Run {
   /// Whether a world that was written with a store of version 1 asks for what solves the task today.
   bool hadTodaysRule() const {
     return std::ranges::all_of(plan_.criteria().firstWorld().goal.tolerances,
-                               [](float each) { return each == kBinaryTolerance; });
+                               [](float each) { return each == Goal::kBinaryTolerance; });
   }
 
   /// Brings the progress from a store of version 1 up to date. Its champion stays solved only if it meets
