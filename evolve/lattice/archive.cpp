@@ -22,7 +22,7 @@ ir::Genome withoutDeadCode(const ir::Genome& genome) {
   EditableGenome editable;
   for (uint32_t index = 0; index < genome.size(); ++index) {
     if (facts.expressedIn(index) == 0) continue;
-    // A transmitter that nothing reads yet is what makes a relay worth having.
+    // `DFN` and `EXT` stay even where no cell reads them yet, since one later mutation can put them to use.
     std::erase_if(editable.genes.emplace_back(genome[index]).commands, [&](ir::Item command) {
       return command.op != ir::Op::Dfn && command.op != ir::Op::Ext && !usage.matters(command);
     });
@@ -43,12 +43,13 @@ void PopulationArchive::refresh() {
   for (const Individual& member : members_) objectives_.push_back(&member.errors);
   if (!goal_.isOpenEnded() || empty()) return;
 
-  // The median, since a few returns may be far worse than all the others.
-  constexpr float kScaleOverGap = 8;
+  // The scale of returns is a multiple of the gap from the best member to the median one. The median, since
+  // a few returns may be far worse than all the others.
+  constexpr float kGapsInScale = 8;
   std::vector<float> errors;
   for (const Individual& member : members_) errors.push_back(member.errors.overall);
   std::ranges::sort(errors);
-  scale_ = kScaleOverGap *
+  scale_ = kGapsInScale *
            std::max(errors[errors.size() / 2] - errors.front(), static_cast<float>(noise_.ofError() / 4));
 }
 

@@ -31,6 +31,7 @@ class Latch final : public OpenLoopTask {
  public:
   uint32_t sensors() const override { return 2; }
   uint32_t actuators() const override { return 1; }
+  /// During a pulse that sets, early after it and late after it; then the same for one that resets.
   uint32_t situations() const override { return 6; }
   std::string toToml() const override { return "name = \"latch\"\n"; }
   uint64_t length() const override {
@@ -58,6 +59,7 @@ class Latch final : public OpenLoopTask {
  private:
   /// The longest is twice as long as an internal protein lasts by itself.
   static constexpr std::array<uint32_t, 4> kGaps{4, 10, 20, 40};
+  /// So many steps after a pulse count as early.
   static constexpr uint32_t kEarly = 8;
 };
 
@@ -65,6 +67,7 @@ class Conditioning final : public OpenLoopTask {
  public:
   uint32_t sensors() const override { return 2; }
   uint32_t actuators() const override { return 1; }
+  /// Neither input, before the pairing and after it; each input before it; the pairing; each input after it.
   uint32_t situations() const override { return 7; }
   std::string toToml() const override { return "name = \"conditioning\"\n"; }
   uint64_t length() const override {
