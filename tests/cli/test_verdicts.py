@@ -227,5 +227,15 @@ def test_an_embryo_has_learned_in_the_first_epoch_with_no_wrong_pattern():
 
 @pytest.mark.parametrize("budget", [50, 100, 130])
 def test_a_nominee_that_the_budget_cannot_confirm_still_gets_figures(budget):
-    neurula("evolve", "xor", "--from", "std/xor.genome", "--out", "run", "--max-lives", budget, status=1)
+    neurula(
+        "evolve",
+        "xor",
+        "--from",
+        ROOT / "stdlib-genomes/xor.genome",
+        "--out",
+        "run",
+        "--max-lives",
+        budget,
+        status=1,
+    )
     assert summary("run")["fitness"] == 1
