@@ -8,7 +8,7 @@ export default typescript.config(
   { languageOptions: { globals: globals.node } },
   {
     // The report's scripts are joined into one, so tsc checks the names that they share.
-    files: ["report/page/web/*.js"],
+    files: ["report/page/web/**/*.js"],
     languageOptions: { sourceType: "script" },
     rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
   },
