@@ -44,7 +44,7 @@ static void {name}_diffuse(float field[{rows}][{columns}], float old[{rows}][{co
 )";
 
 std::string nameOf(const Variable& variable) {
-  const std::string neuron = fmt::format("{}_{}", spell(variable.type), variable.neuron);
+  std::string neuron = fmt::format("{}_{}", spell(variable.type), variable.neuron);
   switch (variable.kind) {
     case Variable::Kind::Activation: return neuron;
     case Variable::Kind::Transmitter: return neuron + "_transmitter";
