@@ -1,9 +1,8 @@
 #include "evolve/coordinator.hpp"
 
-#include <functional>
-
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <utility>
 
 #include "evolve/champion_selector.hpp"
@@ -22,7 +21,6 @@ class Coordinator {
  public:
   Coordinator(const Search& search, Executor& executor, Checkpoint start, const CoordinatorOptions& options)
       : search_(search),
-
         executor_(executor),
         pace_(search.pace()),
         options_(options),
@@ -194,13 +192,12 @@ class Coordinator {
     isCutShort_ = true;
     latest_.round = state_.rounds;
     if (std::optional<Champion> successor = selector_.lastChallenge(state_)) report(std::move(successor));
-    const Champion champion = selector_.conclude(state_);
+    Champion champion = selector_.conclude(state_);
     if (!state_.champion && champion.figures.lives > 0) report(champion);
     return champion;
   }
 
   const Search& search_;
-
   Executor& executor_;
   const Pace pace_;
   const CoordinatorOptions& options_;

@@ -1,9 +1,8 @@
 #include "evolve/examination.hpp"
 
-#include <utility>
-
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace neurula::evolve {
 namespace {

@@ -1,10 +1,9 @@
 #include "runtime/tasks/targets.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <map>
 
 #include "support/text.hpp"
@@ -94,7 +93,7 @@ std::vector<float> tolerancesFor(const Rows* rows, uint32_t actuators, std::opti
   for (size_t row = 0; row < rows->size(); ++row) {
     for (uint32_t actuator = 0; const float target : rows->expected(row)) {
       ranges[actuator++].include(target);
-      isBinary &= !(target > 0 && target < 1);
+      if (target > 0 && target < 1) isBinary = false;
     }
   }
   for (uint32_t actuator = 0; !isBinary && actuator < actuators; ++actuator)

@@ -1,8 +1,7 @@
 #include "toolchain/search/plan.hpp"
 
-#include <utility>
-
 #include <set>
+#include <utility>
 
 #include "compiler/check/checker.hpp"
 #include "toolchain/models/models.hpp"

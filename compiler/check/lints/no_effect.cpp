@@ -30,8 +30,8 @@ std::string reasonFor(const Context& context, const ir::Item& command) {
     case Effect::GrowDendrite:
     case Effect::GrowAxon:
     case Effect::SteerAxon:
-    case Effect::Move: break;
-    // These are never reported.
+    case Effect::Move:
+    // The rest are never reported.
     case Effect::None:
     case Effect::TuneLearning:
     case Effect::Divide:
