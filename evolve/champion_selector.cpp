@@ -103,8 +103,7 @@ std::optional<ChampionSelector::Findings> ChampionSelector::tryToExamine(Finishe
   if (FinishedEpoch* nominee =
           round.leader([](const FinishedEpoch& epoch) { return epoch.result.nominates; })) {
     if (corrects_(*nominee)) return std::nullopt;
-    constexpr uint64_t kForFirstFigures = 8;
-    const uint64_t budget = left - std::min(left, state.champion ? 0 : kForFirstFigures);
+    const uint64_t budget = left - std::min(left, state.champion ? 0 : kFewestForFigures);
     Examination check = examination(kNomination, state, budget);
     findings.champion = check.confirm(nominee->result.best, state.lives);
     findings.livesOfNominee = check.livesSpent();

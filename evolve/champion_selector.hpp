@@ -31,6 +31,8 @@ class ChampionSelector {
 
   /// No round's examinations take more lives than this, and neither does the end of a run.
   uint64_t mostLives() const { return Examination::mostLives(criteria_); }
+  /// What is left of the run's budget.
+  uint64_t livesLeft(const Checkpoint& state) const { return maxLives_ - std::min(maxLives_, state.lives); }
   /// The lives to keep from the rounds, for the end of the run.
   uint64_t reserve(const Checkpoint& state) const;
   /// Whether the budget has made an examination go otherwise than it would in a longer run.
@@ -58,7 +60,6 @@ class ChampionSelector {
   /// Tells apart the streams of fresh seeds that one round uses.
   enum Occasion : uint8_t { kNomination, kEndOfRun, kChallenge, kLastChallenge };
 
-  uint64_t livesLeft(const Checkpoint& state) const { return maxLives_ - std::min(maxLives_, state.lives); }
   Examination examination(Occasion occasion, const Checkpoint& state, uint64_t budget);
   /// Nothing where a result was corrected, so that the round has to be examined again.
   std::optional<Findings> tryToExamine(FinishedRound& round, const Checkpoint& state);

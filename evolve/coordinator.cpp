@@ -64,7 +64,7 @@ class Coordinator {
     return std::min(quota, pace_.longestEpoch);
   }
 
-  uint64_t livesLeft() const { return options_.maxLives - std::min(options_.maxLives, state_.lives); }
+  uint64_t livesLeft() const { return selector_.livesLeft(state_); }
 
   /// Whether so many rounds fit in the budget, however they turn out, with lives to spare for the end.
   bool fitsWholeRounds(uint32_t count) const {

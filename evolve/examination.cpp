@@ -7,7 +7,6 @@
 namespace neurula::evolve {
 namespace {
 
-constexpr uint64_t kFewestForFigures = 8;
 constexpr uint64_t kMostForFigures = 640;
 /// A mean return that is still in doubt after so many episodes is taken as it stands.
 constexpr uint64_t kMostForVerdict = 1000;

@@ -5,6 +5,9 @@
 
 namespace neurula::evolve {
 
+/// A champion's figures come from at least this many lives, where the budget allows.
+inline constexpr uint64_t kFewestForFigures = 8;
+
 /// Tries what the islands put forward on fresh seeds, within a budget. It is the only source of champions, of
 /// their figures and of the verdict that a task is solved. One seed serves one purpose: those that decide
 /// whether a genome becomes champion, or how it is stripped, are not those that give its figures.

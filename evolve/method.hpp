@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+
 #include "evolve/search.hpp"
 
 namespace neurula::evolve {
@@ -14,6 +17,12 @@ struct Method {
   /// `engine` must outlive the search.
   std::unique_ptr<Search> (*makeSearch)(std::shared_ptr<const Problem> problem, const Engine& engine);
 };
+
+/// The place of the setting with this name among `rows`, which must have it.
+template <class Settings, size_t count>
+constexpr size_t rowOf(const std::array<Setting<Settings>, count>& rows, std::string_view name) {
+  return static_cast<size_t>(std::ranges::find(rows, name, &Setting<Settings>::name) - rows.begin());
+}
 
 /// The defaults, changed by assignments to the settings in `table`.
 template <class Settings>

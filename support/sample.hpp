@@ -21,11 +21,6 @@ class Sample {
   /// The standard deviation of the mean.
   double standardError() const { return count_ == 0 ? 0 : deviation() / std::sqrt(count_); }
 
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(count_, mean_, squares_);
-  }
-
  private:
   uint64_t count_ = 0;
   double mean_ = 0;

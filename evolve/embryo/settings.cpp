@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "evolve/method.hpp"
+
 namespace neurula::evolve {
 
 namespace {
@@ -18,17 +20,18 @@ constexpr auto kSettings = std::to_array<Setting<S>>({
     {"stop_when_solved", &S::stopWhenSolved},
     {"direct_mutation_rate", &S::directMutationRate},
 });
-constexpr size_t kPaperOnly = 2;
-constexpr size_t kShared = 4;
+
+constexpr size_t kFirstShared = rowOf(kSettings, "population");
+constexpr size_t kFirstOfDirect = rowOf(kSettings, "direct_mutation_rate");
 
 }  // namespace
 
 SettingsTable<S> EmbryoSettings::paperTable() {
-  return SettingsTable<S>(std::span(kSettings).first(kPaperOnly + kShared));
+  return SettingsTable<S>(std::span(kSettings).first(kFirstOfDirect));
 }
 
 SettingsTable<S> EmbryoSettings::directTable() {
-  return SettingsTable<S>(std::span(kSettings).subspan(kPaperOnly));
+  return SettingsTable<S>(std::span(kSettings).subspan(kFirstShared));
 }
 
 }  // namespace neurula::evolve

@@ -29,7 +29,7 @@ float overallError(const Goal& goal, const LifeRequest& life, std::span<const fl
   // would depend on the machine.
   if (goal.isEpisodic) return static_cast<float>(1 - std::sqrt(std::sqrt(outcome.fitness)));
 
-  if (std::ranges::any_of(goal.tolerances, [](float each) { return each != Goal::kBinaryTolerance; }))
+  if (!goal.hasBinaryTolerances())
     return std::accumulate(cases.begin(), cases.end(), 0.0F) / static_cast<float>(cases.size());
   // Outputs that should be high weigh as much as those that should be low, however few they are.
   const auto& [low, high] = life.errors->totals.byExpectation;

@@ -1,9 +1,9 @@
 #include "evolve/lattice/settings.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "compiler/ir/genome.hpp"
+#include "evolve/method.hpp"
 
 namespace neurula::evolve {
 
@@ -39,12 +39,8 @@ constexpr auto kSettings = std::to_array<Setting<S>>({
     {"random_genes", &S::randomGenes, {1, 1000}},
 });
 
-constexpr size_t rowOf(std::string_view name) {
-  return static_cast<size_t>(std::ranges::find(kSettings, name, &Setting<S>::name) - kSettings.begin());
-}
-
-constexpr size_t kFirstShared = rowOf("population");
-constexpr size_t kFirstOfPaper = rowOf("elite");
+constexpr size_t kFirstShared = rowOf(kSettings, "population");
+constexpr size_t kFirstOfPaper = rowOf(kSettings, "elite");
 
 }  // namespace
 

@@ -4,6 +4,10 @@
 
 namespace neurula {
 
+bool Goal::hasBinaryTolerances() const {
+  return std::ranges::all_of(tolerances, [](float each) { return each == kBinaryTolerance; });
+}
+
 bool Goal::passes(const Outcome& outcome) const {
   if (isEpisodic) return meanReturn && outcome.totalReward >= *meanReturn;
   return outcome.scoredSteps > 0 && outcome.misses == 0;
@@ -20,8 +24,7 @@ std::optional<Expectation> Goal::rule() const {
     rule.meanReturn = meanReturn;
     return meanReturn ? std::optional(rule) : std::nullopt;
   }
-  const bool isBinary = std::ranges::all_of(tolerances, [](float each) { return each == kBinaryTolerance; });
-  rule.claims = {Claim::parse(isBinary ? "worst_error < 0.5" : "misses == 0", {})};
+  rule.claims = {Claim::parse(hasBinaryTolerances() ? "worst_error < 0.5" : "misses == 0", {})};
   rule.share = kShareOfLives;
   return rule;
 }

@@ -26,6 +26,8 @@ struct Goal {
 
   /// Whether returns have no known scale, so that only comparing them says how good one is.
   bool isOpenEnded() const { return isEpisodic && !highestReturn; }
+  /// Whether every actuator has `kBinaryTolerance`.
+  bool hasBinaryTolerances() const;
   /// Whether one life meets the task's own rule.
   bool passes(const Outcome& outcome) const;
   /// The task's own rule over many lives. Nothing for episodes that have no goal.

@@ -36,7 +36,7 @@ class Run {
 
   EvolveResult perform() {
     const uint64_t budget = request_.maxLives.value_or(progress_.maxLives);
-    folder_.writeWorld(plan_.championsWorld());
+    folder_.writeWorld(championsWorld_);
     const bool wasOfVersion1 = std::exchange(progress_.isOfVersion1, false);
     if (wasOfVersion1) upgrade();
     if (const auto& last = progress_.result;
@@ -47,7 +47,9 @@ class Run {
                               withCommas(spent), withCommas(budget)),
                   "`--max-lives` counts from the start of the run");
     }
-    if (wasOfVersion1 && !hadTodaysRule()) folder_.replaceWorld(plan_.championsWorld());
+    // The world beside a store of version 1 asks for the binary tolerance, whatever the targets.
+    if (wasOfVersion1 && !plan_.criteria().firstWorld().goal.hasBinaryTolerances())
+      folder_.replaceWorld(championsWorld_);
     progress_.maxLives = budget;
 
     progress_.result.reset();
@@ -56,12 +58,6 @@ class Run {
 
  private:
   double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-
-  /// Whether a world that was written with a store of version 1 asks for what solves the task today.
-  bool hadTodaysRule() const {
-    return std::ranges::all_of(plan_.criteria().firstWorld().goal.tolerances,
-                               [](float each) { return each == Goal::kBinaryTolerance; });
-  }
 
   /// Brings the progress from a store of version 1 up to date. Its champion stays solved only if it meets
   /// today's rule.
@@ -132,7 +128,7 @@ class Run {
   }
 
   void writeChampion(const evolve::Champion& champion) {
-    folder_.writeChampion(search_->print(champion.contender.genotype), plan_.championsWorld(), store_);
+    folder_.writeChampion(search_->print(champion.contender.genotype), championsWorld_, store_);
   }
 
   void noteCheckpoint(const evolve::Checkpoint& checkpoint) {
@@ -207,6 +203,7 @@ class Run {
   evolve::Store::Progress progress_;
   const std::atomic<bool>& stop_;
   const EvolveObserver& observer_;
+  const std::string championsWorld_ = plan_.championsWorld();
   const double secondsBefore_ = progress_.seconds;
   const uint64_t livesBefore_ = progress_.checkpoint.lives;
   const Clock::time_point start_ = Clock::now();

@@ -81,6 +81,7 @@ SearchPlan::SearchPlan(const std::vector<NamedSetup>& setups, const EvolveReques
   });
 
   std::set<std::string> seen;
+  bool anyIsScored = false;
   for (const auto& [scenario, given] : setups) {
     Setup setup = given.overriddenBy(changes);
     ir::Periphery named = request.ancestor ? namedPeriphery(*request.ancestor) : ir::Periphery();
@@ -92,11 +93,13 @@ SearchPlan::SearchPlan(const std::vector<NamedSetup>& setups, const EvolveReques
     if (hasExpectations && !addsExpectations)
       setup.expectations = std::make_shared<std::vector<Expectation>>();
     std::shared_ptr<const World> world = resolveWorld(setup, model_->id(), named);
-    if (addsExpectations || (world->isScored() && seen.insert(world->toToml("")).second))
+    const bool isScored = world->isScored();
+    anyIsScored |= isScored;
+    if (addsExpectations || (isScored && seen.insert(world->toToml("")).second))
       worlds_.push_back({scenario, std::move(world)});
   }
 
-  if (std::ranges::none_of(worlds_, [](const NamedWorld& each) { return each.world->isScored(); })) {
+  if (!anyIsScored) {
     if (changes.task ||
         std::ranges::any_of(setups, [](const NamedSetup& each) { return each.setup.task.has_value(); }))
       throw Error("no step of this task is scored, so there is nothing to select for",
