@@ -24,6 +24,7 @@ uint32_t adultAtFor(const Setup& setup, const Size& size) {
 
 /// The usual size, or as much taller as it takes for each sensor and each actuator to have a site.
 Size sizeFor(const Setup& setup, uint32_t sensors, uint32_t actuators) {
+  if (setup.layout == Layout::Grid) return setup.size.value_or(sizeOfGrid(sensors, actuators));
   return setup.size.value_or(Size{Size().width, std::max({Size().height, sensors, actuators})});
 }
 
@@ -50,13 +51,24 @@ std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setu
   return task;
 }
 
+/// Whether nothing in the setup counts on the steps of one unbroken life.
+bool isLeftToTask(const Setup& setup) { return !setup.steps && !setup.injuries && !setup.expectations; }
+
+/// The task's own names, or else `spt0`, `spt1` and so on.
+std::vector<std::string> portNames(const Task* task, ir::Kind kind, uint32_t count) {
+  std::vector<std::string> names;
+  if (task != nullptr) names = kind == ir::Kind::SensorType ? task->sensorNames() : task->actuatorNames();
+  return names.empty() ? defaultNames(kind, count) : names;
+}
+
 /// Turns an episode into `task.episodes` trials, and makes the organism of any task with trials an adult.
 void setTrials(const Setup& setup, LatticeWorld& world) {
   const uint32_t adultAt = adultAtFor(setup, world.tissue.size);
   if (setup.episodes) {
     world.task = world.task ? world.task->withEpisodes(*setup.episodes, adultAt) : nullptr;
-    if (!world.task)
-      throw setup.episodesOrigin.error("`task.episodes` is for the tasks `cart-pole` and `double-pole`");
+    if (!world.task) throw setup.episodesOrigin.error("`task.episodes` is only for a task that has episodes");
+  } else if (setup.searchSeed && isLeftToTask(setup) && world.task && world.task->episodesInSearch() > 0) {
+    world.task = world.task->withEpisodes(world.task->episodesInSearch(), adultAt);
   }
   world.tissue.adultAt = world.trials() > 0 ? adultAt : setup.adultAt;
   if (world.trials() == 0) return;
@@ -103,8 +115,7 @@ bool LatticeWorld::hasOwnLength() const { return steps == (task ? task->length()
 LatticeWorld resolveLattice(const Setup& setup, ir::Periphery named) {
   LatticeWorld world;
 
-  world.tissue.chemistry.rewardSensor = named.rewardSensor;
-  for (const Assignment& setting : setup.settings) Chemistry::table().assign(world.tissue.chemistry, setting);
+  const bool namesReward = named.rewardSensor;
 
   if (setup.task && !setup.task->hasOwnPorts()) {
     includePorts(setup.task->phases, named);
@@ -113,8 +124,14 @@ LatticeWorld resolveLattice(const Setup& setup, ir::Periphery named) {
     world.taskName = setup.task->csv ? setup.task->csv->name() : "the table";
     named = {world.task->sensors(), world.task->actuators()};
   }
-  world.sensorNames = setup.sensors.value_or(defaultNames(ir::Kind::SensorType, named.sensors));
-  world.actuatorNames = setup.actuators.value_or(defaultNames(ir::Kind::ActuatorType, named.actuators));
+  world.tissue.chemistry.rewardSensor = namesReward || (world.task && world.task->needsRewardSensor());
+  for (const Assignment& setting : setup.settings) Chemistry::table().assign(world.tissue.chemistry, setting);
+  world.noise = setup.noise.value_or(0);
+  world.tissue.layout = setup.layout.value_or(Layout::Edge);
+
+  const Task* task = world.task.get();
+  world.sensorNames = setup.sensors.value_or(portNames(task, ir::Kind::SensorType, named.sensors));
+  world.actuatorNames = setup.actuators.value_or(portNames(task, ir::Kind::ActuatorType, named.actuators));
   world.tissue.sensors = world.sensorNames.size();
   world.tissue.actuators = world.actuatorNames.size();
   if (world.task &&

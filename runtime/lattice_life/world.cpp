@@ -58,11 +58,14 @@ std::string LatticeWorld::toToml(std::string_view parent) const {
                   tissue.size.height, portsToToml(sensorNames, ir::Kind::SensorType),
                   portsToToml(actuatorNames, ir::Kind::ActuatorType));
   if (tissue.adultAt) toml += fmt::format("adult_at = {}\n", *tissue.adultAt);
+  if (tissue.layout != Layout::Edge)
+    toml += fmt::format("layout = \"{}\"\n", kLayoutNames[static_cast<size_t>(tissue.layout)]);
   toml += fmt::format("\n[{}chemistry]\n", parent);
   for (const Assignment& setting : Chemistry::table().valuesOf(tissue.chemistry))
     toml += fmt::format("{} = {}\n", setting.name, setting.value);
   toml += fmt::format("{}\n[{}task]\n", neurula::toToml(tissue.injuries, parent), parent);
   if (!task || steps != task->length()) toml += fmt::format("steps = {}\n", steps);
+  if (noise > 0) toml += fmt::format("noise = {}\n", noise);
   if (givenTolerance) toml += fmt::format("tolerance = {}\n", *givenTolerance);
   if (givenGoal) toml += fmt::format("goal = {:#}\n", *givenGoal);
   if (!task) return toml;

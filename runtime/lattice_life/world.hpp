@@ -11,6 +11,7 @@ struct LatticeWorld final : World, Ports {
   std::shared_ptr<const Task> task;  ///< With none, all inputs are 0.
   std::string taskName;              ///< What messages call the task.
   uint64_t steps = 0;
+  float noise = 0;  ///< The standard deviation of what is added to each sensor's input.
   /// What `task.tolerance` and `task.goal` gave, from which `goal` follows.
   std::optional<float> givenTolerance;
   std::optional<double> givenGoal;
@@ -37,6 +38,7 @@ struct LatticeWorld final : World, Ports {
   std::string toToml(std::string_view parent) const override;
   double merit(const Outcome& outcome) const override;
   bool isScored() const override;
+  uint64_t episodesInLife() const override { return std::max<uint64_t>(trials(), 1); }
   std::optional<ConstantBaseline> constantBaseline() const override;
   void requireSolvable() const override;
 };

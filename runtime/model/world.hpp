@@ -60,6 +60,12 @@ class World : public std::enable_shared_from_this<World> {
   virtual double merit(const Outcome& outcome) const { return outcome.fitness; }
   /// Whether any step of a life is scored, so that a search has something to go by.
   virtual bool isScored() const { return true; }
+  /// The world in which a search's islands live. For a data set it has only the rows that are fitted.
+  virtual std::shared_ptr<const World> forSelection() const { return shared_from_this(); }
+  /// False where a genome has the same life with every seed.
+  virtual bool dependsOnSeed() const { return true; }
+  /// How many episodes a life has, where the goal `isEpisodic`.
+  virtual uint64_t episodesInLife() const { return 1; }
   /// Nothing where the task has no targets, or they never vary.
   virtual std::optional<ConstantBaseline> constantBaseline() const = 0;
   /// Throws `Error`, with the cause, where a search could not solve the task.

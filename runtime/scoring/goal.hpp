@@ -17,6 +17,8 @@ struct Goal {
   std::vector<float> tolerances;
   /// Whether a life is an episode, which is judged by its return and has no targets.
   bool isEpisodic = false;
+  /// Whether the targets are a sample of data, which a genome is to predict and need not match in every row.
+  bool isDataSet = false;
   /// What the returns of episodes must reach on average. Without it, nothing solves such a task.
   std::optional<double> meanReturn;
   /// The most that one episode can return, where that is known.

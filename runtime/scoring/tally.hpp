@@ -67,10 +67,12 @@ struct Tally {
 
 struct MeanError {
   float sum = 0;
+  float sumOfSquares = 0;
   uint32_t count = 0;
 
   NEURULA_PORTABLE void add(float error) {
     sum += error;
+    sumOfSquares += error * error;
     ++count;
   }
   float value() const { return count == 0 ? 0 : sum / static_cast<float>(count); }

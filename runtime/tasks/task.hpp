@@ -13,7 +13,8 @@ class Task;
 struct LaneTrials;
 struct Rows;
 
-/// A step's number keys its draws as a 32-bit word.
+/// The most steps in a life. A step's number is part of the counter of its random draws, and must fit 32
+/// bits.
 inline constexpr uint64_t kMaxSteps = 4'000'000'000;
 
 /// What a task shows its stimuli to: an organism, or something that only writes them down. It keeps a task
@@ -24,8 +25,9 @@ class Agent {
 
   /// Takes `steps` steps, or as many as the life has left. Returns whether it goes on.
   bool hold(const Stimulus& stimulus, uint64_t steps);
-  /// A task with trials calls it before each. The organism is then as it was at the first call. Returns false
-  /// where the task should stop: the life is over, or the agent has had all the trials `runInLanes`.
+  /// A task with trials calls this before each trial, which puts the organism back as it was before the
+  /// first. Returns false where the task should stop. Either the life is over, or the agent has lived all the
+  /// trials at once through `Task::runInLanes`.
   virtual bool startTrial() { return goesOn(); }
 
  protected:
@@ -81,6 +83,14 @@ class Task {
   /// For episodes: whether fitness is the share of the task's length that a life lasted.
   virtual bool scoresSurvival() const { return false; }
 
+  /// Whether it can be solved only by learning from the reward, so that its worlds have a reward sensor.
+  virtual bool needsRewardSensor() const { return false; }
+  /// Names for the sensors and the actuators, where the world gives none. Empty for `spt0`, `apt0` and so on.
+  virtual std::vector<std::string> sensorNames() const { return {}; }
+  virtual std::vector<std::string> actuatorNames() const { return {}; }
+
+  /// How many episodes a search gives each life as trials, unless the world says. 0 leaves the task as it is.
+  virtual uint64_t episodesInSearch() const { return 0; }
   /// How many trials of the adult it has, or 0 where it is one unbroken life.
   virtual uint64_t trials() const { return 0; }
   /// For a task with trials: scores them all as `run` would, and returns how many steps they took.
@@ -104,6 +114,7 @@ class OpenLoopTask : public Task {
   void run(Actor& actor, uint64_t seed) const final { present(actor, seed); }
   /// As `run`.
   virtual void present(Agent& agent, uint64_t seed) const = 0;
+  /// False where it presents the same stimuli with every seed.
   virtual bool dependsOnSeed() const { return true; }
 };
 

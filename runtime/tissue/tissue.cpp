@@ -2,11 +2,64 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "support/text.hpp"
 
 namespace neurula {
+
+namespace {
+
+/// How many sites lie within so many moves of one.
+uint32_t sitesWithin(uint32_t radius) { return 1 + 3 * radius * (radius + 1); }
+
+uint32_t radiusHolding(uint32_t sites) {
+  uint32_t radius = 0;
+  while (sitesWithin(radius) < sites) ++radius;
+  return radius;
+}
+
+/// The grid layout leaves these sites to the neurons: three for each actuator's, and some for others.
+uint32_t sitesInClearing(uint32_t actuators) {
+  constexpr uint32_t kSpareSites = 30;
+  return sitesWithin(radiusHolding(3 * actuators + kSpareSites));
+}
+
+/// The fewest moves from one site to another.
+int64_t distance(Position a, Position b) {
+  const auto slanted = [](Position site) { return int64_t{site.x} - site.y / 2; };
+  const int64_t across = slanted(a) - slanted(b);
+  const int64_t down = int64_t{a.y} - b.y;
+  return std::max({std::abs(across), std::abs(down), std::abs(across + down)});
+}
+
+/// The sites nearest to the centre that lie outside the clearing, nearest first. Where the tissue has too
+/// few, the rest are the centre itself, which `Tissue::validate` refuses.
+std::vector<Position> gridSites(Size size, uint32_t sensors, uint32_t actuators) {
+  const Position centre{size.width / 2, size.height / 2};
+  const uint32_t clearing = radiusHolding(sitesInClearing(actuators));
+  const uint32_t reach = clearing + sensors + actuators;
+  std::vector<Position> sites;
+  for (uint32_t y = centre.y - std::min(centre.y, reach); y < std::min(size.height, centre.y + reach + 1);
+       ++y)
+    for (uint32_t x = centre.x - std::min(centre.x, reach); x < std::min(size.width, centre.x + reach + 1);
+         ++x)
+      if (distance({x, y}, centre) > clearing && Position{x, y} != Position{centre.x, 0})
+        sites.push_back({x, y});
+  std::ranges::stable_sort(sites, {}, [&](Position site) { return distance(site, centre); });
+  sites.resize(sensors + actuators, centre);
+  return sites;
+}
+
+}  // namespace
+
+Size sizeOfGrid(uint32_t sensors, uint32_t actuators) {
+  // A free ring at the rim keeps the sensors from the walls, which swallow their proteins.
+  const uint32_t radius = radiusHolding(sitesInClearing(actuators) + sensors + actuators) + 1;
+  const uint32_t side = std::max(Size().width, 2 * radius + 1);
+  return {side, side};
+}
 
 Size Size::parse(std::string_view text, const Origin& origin) {
   const size_t cross = std::min(text.find_first_of("xX"), text.size());
@@ -29,6 +82,9 @@ std::vector<Founder> Tissue::founders() const {
   };
   addColumn(ir::Kind::SensorType, sensors, 0);
   addColumn(ir::Kind::ActuatorType, actuators, size.width - 1);
+  if (layout == Layout::Grid)
+    for (size_t index = 0; const Position site : gridSites(size, sensors, actuators))
+      cells[index++].position = site;
   if (chemistry.rewardSensor) cells.push_back({ir::Operand(ir::Kind::RewardType), {size.width / 2, 0}});
   cells.push_back({ir::kStem, {size.width / 2, size.height / 2}});
   return cells;

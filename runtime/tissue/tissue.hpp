@@ -27,6 +27,16 @@ struct Size {
   friend auto operator<=>(const Size&, const Size&) = default;
 };
 
+/// Where the sensors and the actuators stand.
+enum class Layout : uint8_t {
+  Edge,  ///< The sensors along the left edge, and the actuators along the right.
+  Grid,  ///< Both packed around a clearing in which the stem cell stands, so that no cone has far to go.
+};
+inline constexpr std::array<std::string_view, 2> kLayoutNames{"edge", "grid"};
+
+/// The smallest square that holds the grid layout, and at least the usual size.
+Size sizeOfGrid(uint32_t sensors, uint32_t actuators);
+
 /// A cell that is there when a life begins.
 struct Founder {
   ir::Operand type;
@@ -57,6 +67,7 @@ struct Tissue {
   std::vector<Injury> injuries;  ///< In order of step.
   /// The step from which the organism is an adult, which no longer grows. Without one it never is.
   std::optional<uint32_t> adultAt;
+  Layout layout = Layout::Edge;
 
   ir::Periphery periphery() const { return {sensors, actuators, chemistry.rewardSensor}; }
   /// In order of id: sensors, actuators, the reward sensor and the stem cell.

@@ -15,6 +15,10 @@ Setup Setup::overriddenBy(const Setup& changes) const {
   if (changes.actuators) result.actuators = changes.actuators;
   result.settings.insert(result.settings.end(), changes.settings.begin(), changes.settings.end());
   if (changes.adultAt) result.adultAt = changes.adultAt;
+  if (changes.layout) result.layout = changes.layout;
+  if (changes.segments) result.segments = changes.segments;
+  if (changes.noise) result.noise = changes.noise;
+  if (changes.searchSeed) result.searchSeed = changes.searchSeed;
   if ((changes.task && task) || changes.episodes)
     std::tie(result.episodes, result.episodesOrigin) = std::tie(changes.episodes, changes.episodesOrigin);
   if (changes.task) result.task = changes.task;

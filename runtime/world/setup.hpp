@@ -39,6 +39,8 @@ struct Setup {
   PortNames sensors;
   PortNames actuators;
   std::optional<uint32_t> adultAt;
+  std::optional<Layout> layout;
+  std::optional<uint32_t> segments;
   std::vector<Assignment> settings;  ///< A later one overrides an earlier one of the same name.
   std::optional<TaskSource> task;
   std::optional<TableTiming> timing;
@@ -47,6 +49,9 @@ struct Setup {
   Origin episodesOrigin;
   std::optional<float> tolerance;
   std::optional<double> goal;
+  std::optional<float> noise;
+  /// The seed of the search that this world is for. With it, a task takes the form that suits a search.
+  std::optional<uint64_t> searchSeed;
   std::optional<std::vector<Injury>> injuries;
   /// The name of the model's own table that it has, if any, and where that stands.
   std::string modelTable;

@@ -107,7 +107,7 @@ void readTrials(const TomlReader& toml, const toml::table& task, Setup& setup) {
 void readTask(const TomlReader& toml, const toml::table& task, const std::optional<Path>& folder,
               TableTiming inherited, Setup& setup) {
   toml.allowOnly(task, {"name", "schedule", "table", "phase", "steps", "warmup", "hold", "scored", "min_rows",
-                        "tolerance", "goal", "data", "target", "holdout", "episodes"});
+                        "tolerance", "goal", "data", "target", "holdout", "episodes", "noise"});
   for (const std::string_view key : {"name", "schedule", "table", "phase", "data"}) {
     if (!task.contains(key)) continue;
     if (setup.task)
@@ -118,6 +118,10 @@ void readTask(const TomlReader& toml, const toml::table& task, const std::option
   readTrials(toml, task, setup);
 
   setup.goal = toml.number(task, "goal");
+  if (const toml::node* node = task.get("noise")) {
+    setup.noise = parseLevel(toml.asWritten(*node));
+    if (!setup.noise) toml.fail(*node, "`noise` must be a number from 0 to 1");
+  }
   if (const toml::node* node = task.get("tolerance")) {
     setup.tolerance = parseNumber<float>(toml.asWritten(*node));
     if (!(setup.tolerance > 0) || setup.tolerance > 1)

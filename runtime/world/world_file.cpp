@@ -78,10 +78,8 @@ class WorldReader : TomlReader {
   void readTissue(const toml::table& tissue, Setup& setup, std::set<std::string>& taken) const {
     allowOnly(tissue, {"size", "sensors", "actuators", "adult_at", "layout"});
     if (uint32_t step = 0; readCount(tissue, "adult_at", step, 0, kMaxSteps)) setup.adultAt = step;
-    if (const toml::node* layout = tissue.get("layout");
-        layout != nullptr && !equalsIgnoringCase(text(*layout), "edge"))
-      fail(*layout, "the only `layout` is \"edge\"",
-           "it has the sensors on the left edge, and the actuators on the right");
+    if (const toml::node* layout = tissue.get("layout"))
+      setup.layout = Layout(parseChoice({"layout", text(*layout), originOf(layout->source())}, kLayoutNames));
     setup.sizeOrigin = originOf(tissue.source());
     if (const toml::node* size = tissue.get("size")) {
       setup.sizeOrigin = originOf(size->source());

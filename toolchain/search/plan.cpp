@@ -140,7 +140,10 @@ std::vector<Assignment> SearchPlan::takeSettings(Setup& changes) const {
 }
 
 SearchPlan SearchPlan::forNewRun(const EvolveRequest& request) {
-  SearchPlan plan(setupsOf(request.worldFile ? *request.worldFile : WorldFile(), request.scenario), request);
+  std::vector<NamedSetup> setups =
+      setupsOf(request.worldFile ? *request.worldFile : WorldFile(), request.scenario);
+  for (NamedSetup& each : setups) each.setup.searchSeed = request.seed.value_or(0);
+  SearchPlan plan(setups, request);
   for (const NamedWorld& each : plan.worlds_) each.world->requireSolvable();
   return plan;
 }
