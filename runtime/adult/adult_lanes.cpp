@@ -71,10 +71,10 @@ bool AdultLanes::fits(const Circuit& circuit) {
          circuit.fields.size() * circuit.fields.front().initial.size() <= kMostLevels;
 }
 
-AdultLanes::AdultLanes(const CircuitKernel& kernel)
+AdultLanes::AdultLanes(const CircuitKernel& kernel, uint64_t needed)
     : kernel_(kernel),
       medium_(kernel.backend.medium),
-      lanes_(lanesFor(kernel)),
+      lanes_(roundUpToBlock(std::clamp<uint64_t>(needed, 1, lanesFor(kernel)))),
       diffuse_(NEURULA_SIMD_SELECT(kernel.backend.level, diffuseLanes)) {
   rows_.reset(kernel.code, lanes_);
   levels_.reshape(2 * kernel.fields.size(), medium_.grid().extent() * ir::kBlockLanes);

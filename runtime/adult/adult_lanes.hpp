@@ -11,8 +11,9 @@ class AdultLanes {
   /// Whether the fields of a block of copies take little enough memory.
   static bool fits(const Circuit& circuit);
 
-  /// Set its memory before the first step. `kernel` must outlive it.
-  explicit AdultLanes(const CircuitKernel& kernel);
+  /// Set its memory before the first step. `kernel` must outlive it. It is quicker to make where it is
+  /// told that few copies are `needed`.
+  explicit AdultLanes(const CircuitKernel& kernel, uint64_t needed = ~uint64_t{0});
 
   /// How many copies there are: a whole number of blocks.
   uint32_t lanes() const { return lanes_; }

@@ -19,6 +19,7 @@ Life::Life(Organism& organism, const LatticeWorld& world, const LifeOptions& opt
 
 Outcome Life::run(uint64_t seed) && {
   seed_ = seed;
+  stimuli_ = NoisyStimuli({world_.noise, seed});
   if (world_.task) world_.task->run(*this, seed);
   outlastTask();
   if (deferred_) deferred_->live(organism_, scorer_);
@@ -31,7 +32,7 @@ Outcome Life::run(uint64_t seed) && {
     if (world_.trials() > 0) *position = {.steps = std::min<uint64_t>(steps_, *world_.tissue.adultAt)};
   }
   Outcome outcome = scorer_.tally.outcome(organism_.neurons(), organism_.synapses(), steps_);
-  if (world_.goal.isEpisodic && world_.trials() > 0)
+  if (world_.goal.isEpisodic && world_.trials() > 0 && !concludedFitness_)
     outcome.totalReward /= static_cast<double>(world_.trials());
   outcome.fitness = concludedFitness_.value_or(outcome.fitness);
   return outcome;
@@ -42,6 +43,8 @@ uint64_t Life::recall(const Stimulus& stimulus, uint64_t steps) {
   const uint64_t lived = std::min(steps, position.steps - std::min(position.steps, steps_));
   steps_ += lived;
   recalled_ = {};
+  // A reward that the task has just given again was felt in the first of these steps.
+  if (lived > 0) scorer_.tally.lastReward = position.tally.lastReward;
   if (!stimulus.rewardsSurvival || lived == 0) return lived;
   const size_t actuators = world_.tissue.actuators;
   outputsRecalled_ += lived * actuators;
@@ -51,7 +54,8 @@ uint64_t Life::recall(const Stimulus& stimulus, uint64_t steps) {
   return lived;
 }
 
-void Life::advance(const Stimulus& stimulus, uint64_t steps) {
+void Life::advance(const Stimulus& clean, uint64_t steps) {
+  const Stimulus& stimulus = stimuli_.apply(clean);
   if (options_.position != nullptr) steps -= recall(stimulus, steps);
   for (; steps > 0; --steps) {
     if (deferred_ && organism_.canFollowScript()) return defer(stimulus, steps);
@@ -88,6 +92,7 @@ void Life::defer(const Stimulus& stimulus, uint64_t steps) {
 bool Life::startTrial() {
   if (!goesOn()) return false;
   scorer_.tally.lastReward = 0;
+  stimuli_.startTrial();
   if (newAdult_) {
     organism_.rewind(*newAdult_);
   } else if (options_.observers.empty() && runTrialsInLanes()) {
@@ -98,10 +103,30 @@ bool Life::startTrial() {
   return goesOn();
 }
 
-bool Life::runTrialsInLanes() {
+template <class Function>
+bool Life::runOnCircuit(Function run) {
   const std::optional<adult::Circuit> circuit = organism_.circuit(ir::Observed::Behaviour);
   if (!circuit || !adult::AdultLanes::fits(*circuit)) return false;
-  steps_ += world_.task->runInLanes({*circuit, organism_.backend(), scorer_, seed_, options_.stop});
+  const uint64_t steps =
+      run(LaneTrials{*circuit, organism_.backend(), scorer_, seed_, options_.stop, stimuli_.noise(), this});
+  steps_ += steps;
+  return steps > 0;
+}
+
+bool Life::runTrialsInLanes() {
+  if (stimuli_.noise().isOn() && !world_.goal.isEpisodic) return false;  // Only episodes' lanes add noise.
+  return runOnCircuit([&](const LaneTrials& trials) { return world_.task->runInLanes(trials); });
+}
+
+bool Life::finishOnCircuit(const Finisher& finish) {
+  // Beyond this many neurons, the tissue's vectors can be faster than one copy of a circuit.
+  constexpr uint32_t kMostNeurons = 16;
+  const bool isAllowed = options_.episodes != nullptr && options_.observers.empty() &&
+                         options_.position == nullptr && !stimuli_.noise().isOn() && world_.hasOwnLength();
+  if (!isAllowed || organism_.neurons() > kMostNeurons) return false;
+  if (!runOnCircuit([&](const LaneTrials& circuit) { return finish(circuit, *options_.episodes); }))
+    return false;
+  end();
   return true;
 }
 

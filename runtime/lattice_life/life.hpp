@@ -4,6 +4,7 @@
 
 #include "runtime/lattice_life/deferred_steps.hpp"
 #include "runtime/lattice_life/world.hpp"
+#include "runtime/tasks/sensor_noise.hpp"
 
 namespace neurula {
 
@@ -40,6 +41,9 @@ struct LifeOptions {
   const std::atomic<bool>* stop = nullptr;  ///< Setting it ends the life with the step under way.
   /// What will be read of the organism, during the life and after it.
   ir::Observed observed = ir::Observed::State;
+  /// With it, an episode may be finished on a circuit or recalled, which leaves the organism behind. Give it
+  /// only where nothing but the outcome and the errors will be read.
+  control::EpisodeCache* episodes = nullptr;
 };
 
 /// An organism's life in a world, as its task sees it.
@@ -60,14 +64,18 @@ class Life final : public Actor {
   void reward(float level) override { scorer_.tally.lastReward = level; }
   void fail(uint64_t scoredStepsLeft) override;
   void conclude(double fitness, double totalReward) override;
+  bool finishOnCircuit(const Finisher& finish) override;
 
  private:
-  void advance(const Stimulus& stimulus, uint64_t steps) override;
+  void advance(const Stimulus& clean, uint64_t steps) override;
   /// Returns whether the life goes on.
   bool step(const Stimulus& stimulus);
   void defer(const Stimulus& stimulus, uint64_t steps);
   /// Returns false where the trials have to be lived one by one.
   bool runTrialsInLanes();
+  /// Calls `run(LaneTrials)`, which returns its steps, unless the organism has no circuit that fits lanes.
+  template <class Function>
+  bool runOnCircuit(Function run);
   bool mustStop() const { return options_.stop != nullptr && options_.stop->load(std::memory_order_relaxed); }
   /// Passes over the steps that the position says have been lived, and returns how many those were.
   uint64_t recall(const Stimulus& stimulus, uint64_t steps);
@@ -76,6 +84,7 @@ class Life final : public Actor {
   const LatticeWorld& world_;
   LifeOptions options_;
   Scorer scorer_;
+  NoisyStimuli stimuli_;
   /// Only where nothing needs a step's outputs before the life is over.
   std::optional<DeferredSteps> deferred_;
   /// Only once the trials are being lived one by one.

@@ -76,7 +76,8 @@ void LatticeSimulator::live(std::span<LifeRequest> batch, const std::atomic<bool
     const LifeOptions options{.errors = request.errors,
                               .neuronCap = request.neuronCap,
                               .stop = stop,
-                              .observed = ir::Observed::Behaviour};
+                              .observed = ir::Observed::Behaviour,
+                              .episodes = &episodes_};
     if (needsOrganism(request)) {
       liveObserved(request, options);
       continue;

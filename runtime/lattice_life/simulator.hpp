@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/lattice_life/life.hpp"
+#include "runtime/tasks/episode_cache.hpp"
 
 namespace neurula {
 
@@ -45,8 +46,10 @@ class LatticeSimulator final : public Simulator {
   void setTeam(const Team* team) { organism_.setTeam(team); }
 
   const LatticeWorld& world() const { return *world_; }
-  /// As the last life left it. It may be looked at for as long as that life's executable exists.
+  /// As the last life left it. It may be looked at for as long as that life's executable exists. A life
+  /// of a batch may leave it as it was at the end of its growth.
   const Organism& organism() const { return organism_; }
+  const control::EpisodeCache& episodeCache() const { return episodes_; }
 
  private:
   /// Lives a request whose query needs the organism, with the observers that answer it.
@@ -57,6 +60,7 @@ class LatticeSimulator final : public Simulator {
   Team team_;
   Organism organism_;
   std::unique_ptr<Accelerator> accelerator_;
+  control::EpisodeCache episodes_;
 };
 
 }  // namespace neurula

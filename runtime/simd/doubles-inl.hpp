@@ -60,6 +60,11 @@ inline Doubles ifGreater(const Doubles& a, const Doubles& b, const Doubles& then
           hn::IfThenElse(hn::Gt(a.high, b.high), then.high, otherwise.high)};
 }
 
+inline Doubles roundedToFloat(const Doubles& value) {
+  return {hn::PromoteTo(Doubles::Tag(), hn::DemoteTo(Doubles::FloatsTag(), value.low)),
+          hn::PromoteTo(Doubles::Tag(), hn::DemoteTo(Doubles::FloatsTag(), value.high))};
+}
+
 inline Doubles clamp(const Doubles& value, const Doubles& least, const Doubles& most) {
   return {hn::Min(hn::Max(value.low, least.low), most.low),
           hn::Min(hn::Max(value.high, least.high), most.high)};

@@ -2,8 +2,9 @@
 
 #include <array>
 
+#include "runtime/tasks/control_tasks.hpp"
+#include "runtime/tasks/episodic_task.hpp"
 #include "runtime/tasks/memory_tasks.hpp"
-#include "runtime/tasks/pole_tasks.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -36,8 +37,6 @@ struct Other {
 constexpr auto kOthers = std::to_array<Other>({
     {"latch", makeLatchTask},
     {"conditioning", makeConditioningTask},
-    {"cart-pole", makeCartPoleTask},
-    {"double-pole", makeDoublePoleTask},
 });
 
 Rows rowsOf(const Gate& gate) {
@@ -58,6 +57,7 @@ std::vector<std::string> builtInTaskNames() {
   std::vector<std::string> names;
   for (const Gate& gate : kGates) names.emplace_back(gate.name);
   for (const Other& task : kOthers) names.emplace_back(task.name);
+  for (const control::Dynamics& task : control::builtInDynamics()) names.emplace_back(task.rules.name);
   return names;
 }
 
@@ -66,6 +66,8 @@ std::shared_ptr<const Task> makeBuiltInTask(std::string_view name, TableTiming t
     if (equalsIgnoringCase(gate.name, name)) return std::make_shared<TruthTable>(rowsOf(gate), timing);
   for (const Other& task : kOthers)
     if (equalsIgnoringCase(task.name, name)) return task.make();
+  for (const control::Dynamics& task : control::builtInDynamics())
+    if (equalsIgnoringCase(task.rules.name, name)) return control::makeEpisodicTask(task);
   return nullptr;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,6 +13,9 @@ namespace neurula {
 class Task;
 struct LaneTrials;
 struct Rows;
+namespace control {
+class EpisodeCache;
+}
 
 /// The most steps in a life. A step's number is part of the counter of its random draws, and must fit 32
 /// bits.
@@ -55,8 +59,15 @@ class Actor : public Agent {
   virtual void reward(float level) = 0;
   /// Ends an episode that has failed. The steps that it would still have scored count, with no reward.
   virtual void fail(uint64_t scoredStepsLeft) = 0;
-  /// Ends an episode whose task works out the fitness and the return by itself.
+  /// Ends a life whose task works out the fitness and the return by itself. With trials, call it once, with
+  /// their mean return.
   virtual void conclude(double fitness, double totalReward) = 0;
+
+  /// Lives and scores the rest of an episode on the organism's circuit, and returns how many steps that took.
+  using Finisher = std::function<uint64_t(const LaneTrials&, control::EpisodeCache&)>;
+  /// Calls `finish` and ends the life, where the organism's wiring is final and only the outcome is wanted.
+  /// Returns whether it did.
+  virtual bool finishOnCircuit(const Finisher& /*finish*/) { return false; }
 
  protected:
   using Agent::Agent;
@@ -93,7 +104,8 @@ class Task {
   virtual uint64_t episodesInSearch() const { return 0; }
   /// How many trials of the adult it has, or 0 where it is one unbroken life.
   virtual uint64_t trials() const { return 0; }
-  /// For a task with trials: scores them all as `run` would, and returns how many steps they took.
+  /// For a task with trials: scores them all as `run` would, and returns how many steps they took. With 0
+  /// it declines, and they are lived one by one.
   virtual uint64_t runInLanes(const LaneTrials& /*trials*/) const { return 0; }
   /// The same task as so many trials of an organism that is an adult from that step. Null where it has no
   /// such form.
