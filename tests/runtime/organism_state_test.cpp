@@ -51,6 +51,20 @@ TEST(OrganismState, CarriesAClosedLoopOn) {
   for (const uint64_t pause : {30, 61, 62, 63, 100}) expectSeamless(genome, world, 1, pause);
 }
 
+TEST(OrganismState, CarriesRewardsAndNoiseOn) {
+  const ir::Genome genome = genomeOf(R"(
+    NOC -> GDR[spt0] GDR[rpt] GRA[apt0]
+    ADD[@spt0] -> EXT[0.5]
+    ADD[@rpt] MUL[0.1] -> PRD[ep0]
+    ADD[ep0] -> EXT
+  )");
+  for (const char* task : {"name = 'bandit'", "name = 'bandit', episodes = 2", "name = 'latch'"}) {
+    const auto world =
+        worldOf(fmt::format("chemistry.reward_sensor = true\ntask = {{noise = 0.2, {}}}", task));
+    for (const uint64_t pause : {30, 90, 91, 92, 150, 151, 152}) expectSeamless(genome, world, 1, pause);
+  }
+}
+
 TEST(OrganismState, CarriesAnAdultToItsTrials) {
   const ir::Genome genome =
       genomeOf("NOC -> GDR[spt3] GRA[apt0]\nADD[eNT] -> EXT PRD[ep0]\nADD[ep0] -> INH[0.01]");
