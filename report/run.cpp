@@ -4,6 +4,17 @@
 #include "support/text.hpp"
 
 namespace neurula {
+namespace {
+
+std::string describeReturn(const Outcome& outcome, const LatticeWorld& world) {
+  const std::string subject =
+      world.trials() > 1 ? fmt::format("mean return of {}", counted(world.trials(), "episode")) : "return";
+  const std::string goal =
+      world.goal.meanReturn ? fmt::format(", and the goal is {:g}", *world.goal.meanReturn) : "";
+  return fmt::format("The {} was {:g}{}.", subject, outcome.totalReward, goal);
+}
+
+}  // namespace
 
 std::string summarise(const Outcome& outcome, const Organism& organism) {
   const std::string score = outcome.scoredSteps == 0
@@ -20,7 +31,8 @@ std::string describe(const WiringTimes& overlap) {
 }
 
 RunReport::RunReport(const LatticeWorld& world, const RunOptions& options, bool isSilent,
-                     std::vector<TraceWriter::Column> watched) {
+                     std::vector<TraceWriter::Column> watched)
+    : world_(world) {
   if (options.trace) traceFile_.emplace(*options.trace);
   if (options.state) stateFile_.emplace(*options.state);
   if (traceFile_) trace_.emplace(*traceFile_, world, std::move(watched));
@@ -51,6 +63,7 @@ void RunReport::finish(std::string_view title, uint64_t seed, const Outcome& out
                   size.width, size.height, seed);
   if (!remark.empty()) text += fmt::format("{}\n", remark);
   text += summarise(outcome, organism) + '\n';
+  if (world_.goal.isEpisodic) text += describeReturn(outcome, world_) + '\n';
   if (!organism.context().tissue().injuries.empty())
     text += fmt::format("Injuries removed {}.\n", counted(organism.neuronsInjured(), "neuron"));
   if (const auto overlap = wiring_.lateWiring())

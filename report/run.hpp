@@ -16,7 +16,7 @@ std::string describe(const WiringTimes& overlap);
 /// prints a summary there, with the tissue and the outputs over time.
 class RunReport {
  public:
-  /// The files are opened here, so that a bad path costs no long life.
+  /// The files are opened here, so that a bad path costs no long life. `world` must outlive it.
   RunReport(const LatticeWorld& world, const RunOptions& options, bool isSilent = false,
             std::vector<TraceWriter::Column> watched = {});
   RunReport(const RunReport&) = delete;
@@ -28,6 +28,7 @@ class RunReport {
               std::string_view remark = {});
 
  private:
+  const LatticeWorld& world_;
   Terminal terminal_ = Terminal::of(stdout);
   std::optional<OutputFile> traceFile_, stateFile_;
   std::optional<TraceWriter> trace_;
