@@ -3,8 +3,9 @@
 int main(int argc, char** argv) {
   using namespace neurula::cli;
   return runProgram("Neurula: genomes that grow neural networks.", argc, argv, [](Flags program) {
-    for (const auto declare : {declareCheck, declareFmt, declareRun, declareScore, declareBuild, declareTest,
-                               declareExplain, declareEvolve, declareWorker, declareLsp, declareCompletions})
+    for (const auto declare :
+         {declareCheck, declareFmt, declareRun, declareScore, declareBuild, declareTest, declareExplain,
+          declareEvolve, declarePredict, declareWorker, declareLsp, declareCompletions})
       declare(program);
   });
 }

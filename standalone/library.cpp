@@ -10,7 +10,8 @@ struct NeurulaOrganism {
 
   void reset(uint64_t seed) {
     organism.setCompilation({.observed = neurula::ir::Observed::Behaviour});
-    organism.startLife(simulator.executable().program(), simulator.executable().kernel(), seed);
+    organism.startLife(simulator.executable().program(), simulator.executable().kernel(),
+                       simulator.world()->growthSeed(seed));
     stepsLeft = neurula::kMaxSteps;
   }
 

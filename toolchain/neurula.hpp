@@ -9,6 +9,7 @@
 #include "toolchain/codegen/build.hpp"
 #include "toolchain/lattice/stepped_life.hpp"
 #include "toolchain/measure/explain.hpp"
+#include "toolchain/measure/predict.hpp"
 #include "toolchain/measure/test.hpp"
 #include "toolchain/models/models.hpp"
 #include "toolchain/search/evolve.hpp"

@@ -1,6 +1,7 @@
 #include "cli/commands/common.hpp"
 
 #include <chrono>
+#include <cmath>
 #include <csignal>
 
 namespace neurula::cli {
@@ -24,14 +25,52 @@ void onInterruption(int signal) {
   }
 }
 
+double parseReal(std::string_view flag, const std::string& word) {
+  const std::optional<double> value = parseNumber<double>(word);
+  if (!value || !std::isfinite(*value))
+    throw Error(fmt::format("`{}` cannot be {}", flag, quote(word)), "give a number, such as 0.25");
+  return *value;
+}
+
+void declareData(Flags flags, Setup& changes) {
+  DataOptions& data = changes.data;
+  flags.option("--data", "FILE.csv", "A data set, with a row for each example",
+               [&changes](const std::string& path) {
+                 if (changes.task)
+                   throw Error("give only one of `--schedule`, `--table`, `--task` and `--data`");
+                 changes.task = TaskSource::ofData(readSource(path, kScheduleLimitInMiB));
+               });
+  flags.option("--target", "COLUMN", "The column of the data to predict",
+               [&data](const std::string& name) { data.target = name; });
+  flags.option("--holdout", "SHARE", "The share of the rows that a search never sees (default 0.25)",
+               [&data](const std::string& word) { data.holdout = parseReal("--holdout", word); });
+  flags.repeated("--ignore", "COLUMN", "Leave a column out",
+                 [&data](const std::string& name) { data.ignored.push_back(name); });
+  flags.repeated("--categories", "COLUMN", "Take a column as categories or classes",
+                 [&data](const std::string& name) { data.categories.push_back(name); });
+  flags.repeated("--numbers", "COLUMN", "Take a column as numbers",
+                 [&data](const std::string& name) { data.numbers.push_back(name); });
+  flags.choice("--missing-target",
+               {DataOptions::kMissingTargetChoices.begin(), DataOptions::kMissingTargetChoices.end()},
+               "What to do with a row that has no target (default skip)",
+               [&data](size_t choice) { data.requiresTarget = choice == 1; });
+}
+
 }  // namespace
 
-void declareWorld(Flags flags, WorldChoice& choice) {
+void declareWorldFile(Flags flags, WorldChoice& choice) {
   flags.option("--world", "FILE.toml", "In place of the .toml file beside the genome",
                [&choice](const std::string& path) { choice.file = path; });
   flags.option("--scenario", "NAME", "One of the world's scenarios",
                [&choice](const std::string& name) { choice.scenario = name; });
+}
+
+void declareWorld(Flags flags, WorldChoice& choice) {
+  declareWorldFile(flags, choice);
   flags.setup(choice.changes);
+  declareData(flags, choice.changes);
+  flags.option("--goal", "NUMBER", "The mean return, or a data set's accuracy or R², that solves the task",
+               [&choice](const std::string& word) { choice.changes.goal = parseReal("--goal", word); });
 }
 
 void declareEngine(Flags flags, EngineKind& engine) {

@@ -17,7 +17,9 @@ void addCommand(Flags program, const std::string& name, const std::string& help)
   flags.action([command] { return command->perform(); });
 }
 
-/// `--world` and `--scenario`, and the flags that override them.
+/// `--world` and `--scenario`.
+void declareWorldFile(Flags flags, WorldChoice& choice);
+/// Those, and the flags that override what they say.
 void declareWorld(Flags flags, WorldChoice& choice);
 void declareEngine(Flags flags, EngineKind& engine);
 /// For a command that asks for lives in batches, and so can use a GPU.

@@ -144,8 +144,8 @@ class Evolve {
   void takeTask(const std::string& task) {
     const std::string extension = Path(task).extension();
     if (equalsIgnoringCase(extension, ".csv"))
-      throw Error(fmt::format("{} could be a truth table or a schedule", quote(task)),
-                  "give it as `--table` or as `--schedule`");
+      throw Error(fmt::format("{} could be a data set, a truth table or a schedule", quote(task)),
+                  "give it as `--data`, as `--table` or as `--schedule`");
     const bool isBuiltIn = makeBuiltInTask(task) != nullptr;
     if (!isBuiltIn && (!extension.empty() || std::filesystem::is_regular_file(task))) {
       if (world_.file) throw Error("give only one world");

@@ -111,7 +111,8 @@ Gauge::Reading Gauge::readNetwork(const Snapshot& snapshot, const Tissue& tissue
   return {delaysFrom(snapshot, static_cast<CellId>(cells_[0].index()))[actuator], "no path joins them"};
 }
 
-ClaimJudge::ClaimJudge(std::span<const Claim* const> claims, const LatticeWorld& world) : claims_(claims) {
+ClaimJudge::ClaimJudge(std::span<const Claim* const> claims, const LatticeWorld& world)
+    : claims_(claims), measureNames_(world.measureNames()) {
   for (const Claim* claim : claims) {
     uint64_t& firstStep = firstSteps_.emplace_back(kMaxSteps);
     for (const Claim::Side& side : claim->sides) {
@@ -141,7 +142,8 @@ std::vector<std::optional<std::string>> ClaimJudge::failures(const Outcome& outc
   std::vector<std::optional<std::string>> failures;
   for (const Claim* claim : claims_) {
     const auto read = [&](const Claim::Side& side) {
-      return side.needsOrganism() ? gauge++->read(organism, snapshot) : claim->read(side, outcome, {});
+      return side.needsOrganism() ? gauge++->read(organism, snapshot)
+                                  : claim->read(side, outcome, measureNames_);
     };
     failures.push_back(claim->failure({read(claim->sides[0]), read(claim->sides[1])}));
   }

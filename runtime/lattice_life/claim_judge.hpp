@@ -56,6 +56,7 @@ class ClaimJudge final : public Observer {
 
  private:
   std::span<const Claim* const> claims_;
+  std::span<const std::string_view> measureNames_;
   std::vector<Gauge> gauges_;    ///< For each side that needs the organism, in order.
   std::vector<Gauge*> waiting_;  ///< Those whose windows have yet to open, the soonest last.
   std::vector<Gauge*> open_;

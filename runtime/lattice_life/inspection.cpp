@@ -29,9 +29,9 @@ Inspection::Inspection(const ir::Genome& genome, std::shared_ptr<const LatticeWo
 
 Outcome Inspection::live(uint64_t seed, const LifeOptions& options, const OrganismState* from) {
   if (from == nullptr) {
-    organism_.startLife(program_, *kernel_, seed, &activity_);
+    organism_.startLife(program_, *kernel_, world_->growthSeed(seed), &activity_);
   } else {
-    organism_.restore(program_, *kernel_, seed, *from, &activity_);
+    organism_.restore(program_, *kernel_, world_->growthSeed(seed), *from, &activity_);
   }
   return Life(organism_, *world_, options).run(seed);
 }

@@ -1,5 +1,6 @@
 #include "runtime/lattice_life/life.hpp"
 
+#include "runtime/data/data_task.hpp"
 #include "runtime/tasks/lane_trials.hpp"
 
 namespace neurula {
@@ -11,7 +12,9 @@ Life::Life(Organism& organism, const LatticeWorld& world, const LifeOptions& opt
       world_(world),
       options_(options),
       scorer_{options.position == nullptr ? Tally() : options.position->tally, world.goal.tolerances.data(),
-              options.errors} {
+              options.errors, options.record} {
+  if (world.data && options.record == nullptr)
+    scorer_.record = &ownRecord_.emplace(world.tissue.actuators, world.data->situations());
   const bool isOpenLoop = !world.task || dynamic_cast<const OpenLoopTask*>(world.task.get()) != nullptr;
   if (isOpenLoop && world.trials() == 0 && options.observers.empty()) deferred_.emplace(world.tissue);
   organism.setCompilation({circuits, options.observed, deferred_.has_value()});
@@ -35,6 +38,7 @@ Outcome Life::run(uint64_t seed) && {
   if (world_.goal.isEpisodic && world_.trials() > 0 && !concludedFitness_)
     outcome.totalReward /= static_cast<double>(world_.trials());
   outcome.fitness = concludedFitness_.value_or(outcome.fitness);
+  if (world_.data) world_.data->measure(scorer_.record->all(), outcome);
   return outcome;
 }
 

@@ -44,6 +44,7 @@ struct LifeOptions {
   /// With it, an episode may be finished on a circuit or recalled, which leaves the organism behind. Give it
   /// only where nothing but the outcome and the errors will be read.
   control::EpisodeCache* episodes = nullptr;
+  OutputRecord* record = nullptr;  ///< Optional. It must have room for all of the task's situations.
 };
 
 /// An organism's life in a world, as its task sees it.
@@ -84,6 +85,7 @@ class Life final : public Actor {
   const LatticeWorld& world_;
   LifeOptions options_;
   Scorer scorer_;
+  std::optional<OutputRecord> ownRecord_;  ///< For the measures of a data set, where the options have none.
   NoisyStimuli stimuli_;
   /// Only where nothing needs a step's outputs before the life is over.
   std::optional<DeferredSteps> deferred_;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/data/data_task.hpp"
 #include "runtime/lattice_life/world.hpp"
 #include "runtime/tasks/built_in_tasks.hpp"
 #include "runtime/tasks/data_rows.hpp"
@@ -22,10 +23,51 @@ uint32_t adultAtFor(const Setup& setup, const Size& size) {
   return setup.adultAt.value_or(kStepsForSite * std::max({usual.width, size.width, size.height}));
 }
 
+/// Along an edge that is longer than the usual one, cones are too slow to wire an organism before its trials.
+Layout layoutFor(const Setup& setup, uint32_t sensors, uint32_t actuators) {
+  const bool hasRows = setup.task && setup.task->isData;
+  const bool outgrowsEdge = !setup.size && std::max(sensors, actuators) > Size().height;
+  const bool needsGrid = (hasRows && setup.data.target) || ((hasRows || setup.episodes) && outgrowsEdge);
+  return setup.layout.value_or(needsGrid ? Layout::Grid : Layout::Edge);
+}
+
 /// The usual size, or as much taller as it takes for each sensor and each actuator to have a site.
 Size sizeFor(const Setup& setup, uint32_t sensors, uint32_t actuators) {
-  if (setup.layout == Layout::Grid) return setup.size.value_or(sizeOfGrid(sensors, actuators));
+  if (layoutFor(setup, sensors, actuators) == Layout::Grid)
+    return setup.size.value_or(sizeOfGrid(sensors, actuators));
   return setup.size.value_or(Size{Size().width, std::max({Size().height, sensors, actuators})});
+}
+
+/// Whether the task is a user's table, and not rows of levels for ports that the world names. Throws `Error`
+/// for options that only such a table has, in a setup without one.
+bool hasDataSet(const Setup& setup) {
+  const bool hasData = setup.task && setup.task->isData;
+  if (hasData && (setup.data.target || setup.task->table)) return true;
+  DataOptions others = setup.data;
+  if (hasData && others.holdout == 0) others.holdout.reset();
+  if (others.isEmpty()) return false;
+  if (hasData) throw Error("`holdout` and the other options of a data set need one `target`");
+  throw Error("`--target` and the other options of a data set need `--data`");
+}
+
+std::shared_ptr<const DataTask> makeDataTask(const Setup& setup) {
+  DataOptions options = setup.data;
+  if (setup.searchSeed && !options.seed) options.seed = *setup.searchSeed & DataOptions::kLargestSeed;
+  const TaskSource& source = *setup.task;
+  auto data =
+      std::make_shared<DataSet>(source.table ? source.table : DataSet::read(source.csv, options), options);
+  const Size size = sizeFor(setup, data->encoding().sensors(), data->encoding().actuators());
+  return std::make_shared<DataTask>(std::move(data), DataTask::Part::Training, adultAtFor(setup, size),
+                                    setup.timing.value_or(TableTiming{}).hold);
+}
+
+/// Moves the periphery to the grid where a setup names no layout, and its size has too little edge.
+void fitLayout(const Setup& setup, Tissue& tissue) {
+  if (!setup.layout && std::max(tissue.sensors, tissue.actuators) > tissue.size.height) {
+    const Size needed = sizeOfGrid(tissue.sensors, tissue.actuators);
+    if (tissue.size.width >= needed.width && tissue.size.height >= needed.height)
+      tissue.layout = Layout::Grid;
+  }
 }
 
 std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setup) {
@@ -96,8 +138,11 @@ void setGoal(const Setup& setup, LatticeWorld& world) {
   if (world.goal.isEpisodic && setup.tolerance)
     throw Error("`task.tolerance` is for a task with targets, and this one has episodes",
                 "`task.goal` gives the mean return that solves it");
-  if (!world.goal.isEpisodic && setup.goal)
-    throw Error("`task.goal` is for a task with episodes, and this one has none",
+  if (world.data && setup.tolerance)
+    throw Error("`task.tolerance` does not apply to a data set",
+                "`task.goal` gives the accuracy or R² that solves it");
+  if (!world.goal.isEpisodic && !world.data && setup.goal)
+    throw Error("`task.goal` is for episodes or a data set, and this task is neither",
                 "say what solves it by `task.tolerance` or an `[[expect]]`");
   world.givenTolerance = setup.tolerance;
   world.givenGoal = setup.goal;
@@ -106,6 +151,12 @@ void setGoal(const Setup& setup, LatticeWorld& world) {
   world.goal.tolerances =
       tolerancesFor(task == nullptr ? nullptr : task->rows(), world.tissue.actuators, world.givenTolerance);
   world.goal.expectations = setup.expectations;
+  world.goal.isDataSet = world.data != nullptr;
+  if (!world.data || !setup.goal) return;
+  const DataSet& data = *world.data->data();
+  const double ofConstant = data.scoreOfConstant(data.split().validation);
+  world.goal.validation = {DataTask::kValidationScore, world.measureNames()[DataTask::kValidationScore],
+                           *setup.goal, data.encoding().hasClasses() ? ofConstant : 0};
 }
 
 }  // namespace
@@ -117,17 +168,17 @@ LatticeWorld resolveLattice(const Setup& setup, ir::Periphery named) {
 
   const bool namesReward = named.rewardSensor;
 
+  if (hasDataSet(setup)) world.data = makeDataTask(setup);
   if (setup.task && !setup.task->hasOwnPorts()) {
     includePorts(setup.task->phases, named);
   } else if (setup.task) {
-    world.task = makeTask(*setup.task, setup);
+    world.task = world.data ? world.data : makeTask(*setup.task, setup);
     world.taskName = setup.task->csv ? setup.task->csv->name() : "the table";
     named = {world.task->sensors(), world.task->actuators()};
   }
   world.tissue.chemistry.rewardSensor = namesReward || (world.task && world.task->needsRewardSensor());
   for (const Assignment& setting : setup.settings) Chemistry::table().assign(world.tissue.chemistry, setting);
   world.noise = setup.noise.value_or(0);
-  world.tissue.layout = setup.layout.value_or(Layout::Edge);
 
   const Task* task = world.task.get();
   world.sensorNames = setup.sensors.value_or(portNames(task, ir::Kind::SensorType, named.sensors));
@@ -140,6 +191,8 @@ LatticeWorld resolveLattice(const Setup& setup, ir::Periphery named) {
         "the task needs {} and {}, but the world has {} and {}", counted(world.task->sensors(), "sensor"),
         counted(world.task->actuators(), "actuator"), world.tissue.sensors, world.tissue.actuators));
   world.tissue.size = sizeFor(setup, world.tissue.sensors, world.tissue.actuators);
+  world.tissue.layout = layoutFor(setup, world.tissue.sensors, world.tissue.actuators);
+  fitLayout(setup, world.tissue);
   world.tissue.validate(setup.sizeOrigin);
   if (setup.task && !world.task) world.task = std::make_shared<PhasedTask>(setup.task->phases, world);
   placeInjuries(setup, world.tissue);

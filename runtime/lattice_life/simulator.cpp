@@ -92,9 +92,9 @@ void LatticeSimulator::live(std::span<LifeRequest> batch, const std::atomic<bool
 Outcome LatticeSimulator::live(const LatticeExecutable& executable, uint64_t seed, const LifeOptions& options,
                                const OrganismState* from) {
   if (from == nullptr) {
-    organism_.startLife(executable.program(), executable.kernel(), seed);
+    organism_.startLife(executable.program(), executable.kernel(), world_->growthSeed(seed));
   } else {
-    organism_.restore(executable.program(), executable.kernel(), seed, *from);
+    organism_.restore(executable.program(), executable.kernel(), world_->growthSeed(seed), *from);
   }
   return Life(organism_, *world_, options, executable.circuits()).run(seed);
 }

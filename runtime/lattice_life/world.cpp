@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "compiler/ir/optimise.hpp"
+#include "runtime/data/data_task.hpp"
 #include "runtime/lattice_life/simulator.hpp"
 #include "runtime/tasks/targets.hpp"
 #include "support/text.hpp"
@@ -15,10 +16,10 @@ std::string portsToToml(const std::vector<std::string>& names, ir::Kind kind) {
   return fmt::format("[\"{}\"]", fmt::join(names, "\", \""));
 }
 
-/// Nothing for episodes, or with no task.
+/// Nothing for episodes or a data set, or with no task.
 std::optional<TargetSurvey> surveyOf(const LatticeWorld& world) {
   const auto* task = dynamic_cast<const OpenLoopTask*>(world.task.get());
-  if (task == nullptr) return std::nullopt;
+  if (task == nullptr || world.data) return std::nullopt;
   return surveyTargets(*task, world.steps, world.goal.tolerances);
 }
 
@@ -30,6 +31,24 @@ LatticeWorld LatticeWorld::withoutTask(uint64_t lifetime) const {
   bare.tissue = tissue;
   bare.steps = lifetime;
   return bare;
+}
+
+uint64_t LatticeWorld::growthSeed(uint64_t lifeSeed) const {
+  return data ? data->data()->seed().value_or(lifeSeed) : lifeSeed;
+}
+
+bool LatticeWorld::dependsOnSeed() const { return !data || !data->data()->seed() || noise > 0; }
+
+std::span<const std::string_view> LatticeWorld::measureNames() const {
+  return data ? data->measureNames() : std::span<const std::string_view>();
+}
+
+std::shared_ptr<const World> LatticeWorld::forSelection() const {
+  if (!data) return shared_from_this();
+  const auto world = std::make_shared<LatticeWorld>(*this);
+  world->task = world->data = data->fittedPart();
+  world->steps = world->task->length();
+  return world;
 }
 
 std::span<const PhasedTask::Span> LatticeWorld::phases() const {
@@ -58,7 +77,7 @@ std::string LatticeWorld::toToml(std::string_view parent) const {
                   tissue.size.height, portsToToml(sensorNames, ir::Kind::SensorType),
                   portsToToml(actuatorNames, ir::Kind::ActuatorType));
   if (tissue.adultAt) toml += fmt::format("adult_at = {}\n", *tissue.adultAt);
-  if (tissue.layout != Layout::Edge)
+  if (tissue.layout != Layout::Edge || data)
     toml += fmt::format("layout = \"{}\"\n", kLayoutNames[static_cast<size_t>(tissue.layout)]);
   toml += fmt::format("\n[{}chemistry]\n", parent);
   for (const Assignment& setting : Chemistry::table().valuesOf(tissue.chemistry))
@@ -74,6 +93,8 @@ std::string LatticeWorld::toToml(std::string_view parent) const {
 
 // The fitness of an episode may stop at 1 where its return does not.
 double LatticeWorld::merit(const Outcome& outcome) const {
+  if (data)
+    return -(outcome.measures[DataTask::kFittedError] + outcome.measures[DataTask::kValidationError]) / 2;
   return goal.isOpenEnded() ? outcome.totalReward : outcome.fitness;
 }
 
@@ -83,7 +104,7 @@ std::optional<ConstantBaseline> LatticeWorld::constantBaseline() const {
 
 bool LatticeWorld::isScored() const {
   if (goal.isEpisodic) return goal.highestReturn != 0;
-  return surveyOf(*this).value_or(TargetSurvey()).anyScored;
+  return data || surveyOf(*this).value_or(TargetSurvey()).anyScored;
 }
 
 void LatticeWorld::requireSolvable() const {
@@ -92,6 +113,10 @@ void LatticeWorld::requireSolvable() const {
     throw Error(fmt::format("a life of {} ends before the table does, which takes {}", counted(steps, "step"),
                             withCommas(task->length())),
                 "leave out `steps`, so that every row is scored");
+  if (goal.validation && goal.validation->least > 1)
+    throw Error(fmt::format("no organism can reach the goal of {}: `{}` is at most 1", goal.validation->least,
+                            goal.validation->name),
+                "give it as a share, such as 0.95");
   if (goal.expectations) return;  // They need not ask for every output to be right.
 
   if (isTable) requireConsistent(*task->rows(), goal.tolerances, taskName);

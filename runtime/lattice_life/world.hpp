@@ -5,11 +5,14 @@
 
 namespace neurula {
 
+class DataTask;
+
 /// A world of the lattice model: a tissue, and a task that lasts for some steps.
 struct LatticeWorld final : World, Ports {
   Tissue tissue;
-  std::shared_ptr<const Task> task;  ///< With none, all inputs are 0.
-  std::string taskName;              ///< What messages call the task.
+  std::shared_ptr<const Task> task;      ///< With none, all inputs are 0.
+  std::string taskName;                  ///< What messages call the task.
+  std::shared_ptr<const DataTask> data;  ///< The task again, where it is a data set.
   uint64_t steps = 0;
   float noise = 0;  ///< The standard deviation of what is added to each sensor's input.
   /// What `task.tolerance` and `task.goal` gave, from which `goal` follows.
@@ -21,6 +24,8 @@ struct LatticeWorld final : World, Ports {
   /// Whether nothing cuts the task short or draws it out.
   bool hasOwnLength() const;
   uint64_t trials() const { return task ? task->trials() : 0; }
+  /// The seed that the organism of a life grows from. It is the life's own, unless a data set fixes it.
+  uint64_t growthSeed(uint64_t lifeSeed) const;
   /// Null unless the task is made of phases.
   const PhasedTask* phasedTask() const { return dynamic_cast<const PhasedTask*>(task.get()); }
   /// None unless the task is made of phases.
@@ -30,6 +35,8 @@ struct LatticeWorld final : World, Ports {
   ir::Periphery periphery() const override { return tissue.periphery(); }
   std::string nameOf(ir::Operand substrate) const override;
 
+  std::span<const std::string_view> measureNames() const override;
+
   double workInLife() const override { return static_cast<double>(steps) * tissue.size.sites(); }
   bool sharesLifeAmongThreads() const override;
   std::unique_ptr<const Executable> compile(const ir::Genome& genome, const Engine& engine,
@@ -38,6 +45,8 @@ struct LatticeWorld final : World, Ports {
   std::string toToml(std::string_view parent) const override;
   double merit(const Outcome& outcome) const override;
   bool isScored() const override;
+  std::shared_ptr<const World> forSelection() const override;
+  bool dependsOnSeed() const override;
   uint64_t episodesInLife() const override { return std::max<uint64_t>(trials(), 1); }
   std::optional<ConstantBaseline> constantBaseline() const override;
   void requireSolvable() const override;

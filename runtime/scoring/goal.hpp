@@ -19,6 +19,15 @@ struct Goal {
   bool isEpisodic = false;
   /// Whether the targets are a sample of data, which a genome is to predict and need not match in every row.
   bool isDataSet = false;
+  /// What solves a data set: the accuracy or the R² of the rows that validate.
+  struct Validation {
+    size_t measure;  ///< Its place in `Outcome::measures`.
+    std::string_view name;
+    double least;
+    double ofConstant;  ///< What a constant prediction gets there, which must be beaten too.
+  };
+  /// Without it, nothing solves a data set.
+  std::optional<Validation> validation;
   /// What the returns of episodes must reach on average. Without it, nothing solves such a task.
   std::optional<double> meanReturn;
   /// The most that one episode can return, where that is known.
@@ -32,7 +41,7 @@ struct Goal {
   bool hasBinaryTolerances() const;
   /// Whether one life meets the task's own rule.
   bool passes(const Outcome& outcome) const;
-  /// The task's own rule over many lives. Nothing for episodes that have no goal.
+  /// The task's own rule over many lives. Nothing for episodes or a data set with no goal.
   std::optional<Expectation> rule() const;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -7,6 +8,10 @@
 #include "support/error.hpp"
 
 namespace neurula {
+
+/// The other columns of schedules and traces, whose names no sensor or actuator may have.
+inline constexpr std::array<const char*, 5> kReservedPortNames{"step", "steps", "reward", "neurons",
+                                                               "synapses"};
 
 /// The names of a world's sensors and actuators, one for each.
 struct Ports {

@@ -21,12 +21,14 @@ Setup Setup::overriddenBy(const Setup& changes) const {
   if (changes.searchSeed) result.searchSeed = changes.searchSeed;
   if ((changes.task && task) || changes.episodes)
     std::tie(result.episodes, result.episodesOrigin) = std::tie(changes.episodes, changes.episodesOrigin);
+  const bool keepsData = changes.task && changes.task->isData && task && task->isData;
+  result.data = (changes.task && task && !keepsData ? DataOptions() : data).overriddenBy(changes.data);
   if (changes.task) result.task = changes.task;
   if (changes.timing) result.timing = changes.timing;
   if (changes.task || changes.steps) result.steps = changes.steps;
   if (changes.injuries) result.injuries = changes.injuries;
   if (changes.task || changes.tolerance) result.tolerance = changes.tolerance;
-  if (changes.task || changes.goal) result.goal = changes.goal;
+  if ((changes.task && !keepsData) || changes.goal) result.goal = changes.goal;
   if (!changes.modelTable.empty())
     std::tie(result.modelTable, result.modelTableOrigin) =
         std::tie(changes.modelTable, changes.modelTableOrigin);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/data/data_options.hpp"
 #include "runtime/scoring/expectation.hpp"
 #include "runtime/tables/rows_reader.hpp"
 #include "runtime/tasks/phases.hpp"
@@ -21,6 +22,7 @@ struct TaskSource {
   bool isData = false;  ///< Whether each row of its table is a trial.
   std::string
       customArguments;  ///< What else tells it from others, which a resumed search must be given again.
+  std::shared_ptr<const DataTable> table;  ///< For data, in place of `csv`.
 
   /// For a source that has a `kind`. Throws `Error` for bad CSV.
   Rows readRows(const PortNames& sensors, const PortNames& actuators) const;
@@ -28,6 +30,12 @@ struct TaskSource {
   bool hasOwnPorts() const { return phases.empty(); }
   static TaskSource fromFile(RowsKind kind, const Path& path) {
     return {kind, readSource(path, kScheduleLimitInMiB)};
+  }
+  static TaskSource ofData(SourcePtr csv) {
+    return {.kind = RowsKind::TruthTable, .csv = std::move(csv), .isData = true};
+  }
+  static TaskSource ofData(std::shared_ptr<const DataTable> table) {
+    return {.kind = RowsKind::TruthTable, .isData = true, .table = std::move(table)};
   }
 };
 
@@ -43,6 +51,7 @@ struct Setup {
   std::optional<uint32_t> segments;
   std::vector<Assignment> settings;  ///< A later one overrides an earlier one of the same name.
   std::optional<TaskSource> task;
+  DataOptions data;
   std::optional<TableTiming> timing;
   std::optional<uint64_t> steps;
   std::optional<uint64_t> episodes;
@@ -60,7 +69,8 @@ struct Setup {
   std::shared_ptr<const std::vector<Expectation>> expectations;
 
   /// This setup, but for what `changes` says. New injuries replace the old. A new task brings its own length,
-  /// tolerance and goal, and the expectations of the old task or length no longer apply.
+  /// tolerance and goal, and the expectations of the old task or length no longer apply. New data in place
+  /// of old keep the goal, and the way in which the old were used.
   Setup overriddenBy(const Setup& changes) const;
 };
 

@@ -1,5 +1,6 @@
 #include "runtime/world/task_reader.hpp"
 
+#include "runtime/world/data_reader.hpp"
 #include "support/numbers.hpp"
 
 namespace neurula {
@@ -88,7 +89,7 @@ void readTrials(const TomlReader& toml, const toml::table& task, Setup& setup) {
     setup.episodesOrigin = toml.originOf(task.get("episodes")->source());
   }
   const bool hasData = task.contains("data");
-  for (const std::string_view key : {"target", "holdout"})
+  for (const std::string_view key : kDataKeys)
     if (task.contains(key) && !hasData)
       toml.fail(*task.get(key), fmt::format("`{}` applies only to a task with `data`", key));
   for (const std::string_view key : {"warmup", "scored", "min_rows"}) {
@@ -97,17 +98,17 @@ void readTrials(const TomlReader& toml, const toml::table& task, Setup& setup) {
                 "the organism grows until `tissue.adult_at`, and each row is scored once, on the last step "
                 "of its `hold`");
   }
-  if (toml.number(task, "holdout").value_or(0) != 0)
-    toml.fail(*task.get("holdout"), "`holdout` must be 0, since every row of `data` is scored",
-              "keep the other rows in a file of their own");
+  setup.data = readDataOptions(toml, task);
 }
 
 }  // namespace
 
 void readTask(const TomlReader& toml, const toml::table& task, const std::optional<Path>& folder,
               TableTiming inherited, Setup& setup) {
-  toml.allowOnly(task, {"name", "schedule", "table", "phase", "steps", "warmup", "hold", "scored", "min_rows",
-                        "tolerance", "goal", "data", "target", "holdout", "episodes", "noise"});
+  std::vector<std::string> keys{"name",   "schedule", "table",     "phase", "steps", "warmup",   "hold",
+                                "scored", "min_rows", "tolerance", "goal",  "data",  "episodes", "noise"};
+  keys.insert(keys.end(), kDataKeys.begin(), kDataKeys.end());
+  toml.allowOnly(task, keys);
   for (const std::string_view key : {"name", "schedule", "table", "phase", "data"}) {
     if (!task.contains(key)) continue;
     if (setup.task)

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "runtime/data/data_task.hpp"
 #include "runtime/world/task_reader.hpp"
 
 namespace neurula {
@@ -14,6 +15,9 @@ class WorldReader : TomlReader {
       : TomlReader(std::move(source)), folder_(std::move(folder)), models_(models) {
     for (const ModelSyntax& model : models)
       measures_.insert(measures_.end(), model.measures.begin(), model.measures.end());
+    for (const auto& names : {DataTask::kClassMeasures, DataTask::kNumberMeasures})
+      for (const std::string_view name : names)
+        if (std::ranges::count(measures_, name) == 0) measures_.push_back(name);
   }
 
   WorldFile read() {
@@ -146,8 +150,19 @@ class WorldReader : TomlReader {
     return injury;
   }
 
-  /// The columns of the data that hold targets give the actuators their names.
+  /// Whether a world's `data` are levels for ports that it names itself, and so no data set that needs
+  /// encoding.
+  static bool hasRowsOfLevels(const toml::node& target, const Setup& setup) {
+    if (target.is_array()) return true;
+    const std::optional<ir::SubstrateName> name = ir::parseSubstrate(setup.data.target.value());
+    return !setup.data.encoding && setup.data.holdout == 0 &&
+           (setup.sensors || (name && name->substrate.is(ir::Kind::ActuatorType)));
+  }
+
+  /// In rows of levels, the columns that hold targets give the actuators their names.
   void readTarget(const toml::node& target, Setup& setup, std::set<std::string>& taken) const {
+    if (!hasRowsOfLevels(target, setup)) return;
+    setup.data.target.reset();
     if (setup.actuators) taken.clear();
     const std::vector<std::string> names = readPortNames(target, ir::Kind::ActuatorType, taken);
     if (setup.actuators && !std::ranges::equal(*setup.actuators, names, equalsIgnoringCase))
@@ -157,7 +172,7 @@ class WorldReader : TomlReader {
 
   Setup readSetup(const toml::table& table, TableTiming inherited) const {
     Setup setup;
-    std::set<std::string> taken{"step", "steps", "reward", "neurons", "synapses"};
+    std::set<std::string> taken(kReservedPortNames.begin(), kReservedPortNames.end());
     if (const toml::table* tissue = section(table, "tissue")) readTissue(*tissue, setup, taken);
     if (const toml::table* chemistry = section(table, "chemistry")) readChemistry(*chemistry, setup);
     if (const toml::table* task = section(table, "task")) readTask(*this, *task, folder_, inherited, setup);

@@ -4,20 +4,11 @@
 
 #include <sstream>
 
+#include "runtime/tables/toml_text.hpp"
 #include "runtime/world/world_file.hpp"
 
 namespace neurula {
 namespace {
-
-std::string print(const toml::node& node, toml::format_flags flags) {
-  std::ostringstream text;
-  text << toml::toml_formatter(node, flags);
-  return text.str();
-}
-
-std::string tomlString(const std::string& text) {
-  return print(toml::value(text), toml::format_flags::allow_unicode_strings);
-}
 
 std::string toToml(const Expectation& expectation, const std::string& scenario) {
   std::string toml = "\n[[expect]]\n";
@@ -58,7 +49,9 @@ std::string withoutKeys(std::string_view toml,
   toml::table root = toml::parse(toml);
   for (const auto& [table, key] : keys)
     if (toml::table* section = root.get_as<toml::table>(table)) section->erase(key);
-  return print(root, toml::toml_formatter::default_flags);
+  std::ostringstream text;
+  text << toml::toml_formatter(root);
+  return text.str();
 }
 
 }  // namespace neurula

@@ -138,7 +138,7 @@ void build(const ir::Genome& genome, const LatticeWorld& world, const BuildReque
       break;
     case Artefact::Llvm: output.write(jit::emitLlvm(program.kernel)); break;
     case Artefact::C:
-      output.write(printC(growAdult(genome, world, request.seed), world,
+      output.write(printC(growAdult(genome, world, world.growthSeed(request.seed)), world,
                           request.output == "-" ? "net" : prefixFor(request.output.filename()),
                           request.title));
       break;

@@ -20,7 +20,7 @@ SteppedLife::SteppedLife(ir::Genome genome, const World& world, uint64_t seed, E
                          std::optional<std::string_view> saved)
     : genome_(std::move(genome)),
       world_(asLattice(world, "this organism cannot be stepped, since that")->withoutTask(1)),
-      seed_(seed),
+      seed_(asLattice(world)->growthSeed(seed)),
       program_(lowerWithFields(genome_, world_.tissue)),
       kernel_(makeEngine(engine)->kernelFor(program_.kernel)),
       organism_(sharedContext(world_.tissue, TissueContext::kEndless)) {

@@ -1,5 +1,6 @@
 #include "toolchain/search/evolve.hpp"
 
+#include "compiler/check/checker.hpp"
 #include "evolve/coordinator.hpp"
 #include "evolve/examination.hpp"
 #include "evolve/queue/queue_executor.hpp"
@@ -162,7 +163,11 @@ class Run {
                         .lives = lives,
                         .seconds = progress_.seconds,
                         .livesBefore = livesBefore_,
-                        .acceleratorUse = engine_.acceleratorUse()};
+                        .acceleratorUse = engine_.acceleratorUse(),
+                        .data = dataSetOf(plan_.criteria().firstWorld())};
+    if (result.data && champion)
+      result.holdout = scoreHoldout(check(std::make_shared<Source>("best.genome", result.genome)).genome,
+                                    plan_.criteria().firstWorld(), engine_);
     if (hasStalled(progress_.checkpoint, plan_.criteria())) result.ending = Ending::Stalled;
     if (isInterrupted) result.ending = Ending::Interrupted;
     if (champion && champion->solved) result.ending = Ending::Solved;
@@ -237,6 +242,8 @@ EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>&
   RunFolder folder(request.folder);
   if (plan) {
     folder.requireUnused();
+    if (const std::shared_ptr<const DataSet> data = dataSetOf(plan->criteria().firstWorld()))
+      std::ranges::for_each(data->notes(), observer.onNotice);
     evolve::Store::create(folder.store(), plan->toStore(), request.maxLives.value_or(plan->defaultBudget()));
   }
   evolve::Store store(folder.store());

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/check/checker.hpp"
+#include "runtime/data/data_set.hpp"
 #include "toolchain/models/models.hpp"
 
 namespace neurula {
@@ -105,7 +106,7 @@ SearchPlan::SearchPlan(const std::vector<NamedSetup>& setups, const EvolveReques
       throw Error("no step of this task is scored, so there is nothing to select for",
                   "give it expected outputs, within its `steps`");
     throw Error("there is no task to evolve for",
-                "name a built-in task or a world that has one, or give `--table` or `--schedule`");
+                "name a built-in task or a world that has one, or give `--data`, `--table` or `--schedule`");
   }
   problem_ = std::make_shared<evolve::Problem>(evolve::Problem{evolve::Criteria(worlds_), std::move(settings),
                                                                request.seed.value_or(0), request.ancestor});
@@ -143,6 +144,9 @@ SearchPlan SearchPlan::forNewRun(const EvolveRequest& request) {
   std::vector<NamedSetup> setups =
       setupsOf(request.worldFile ? *request.worldFile : WorldFile(), request.scenario);
   for (NamedSetup& each : setups) each.setup.searchSeed = request.seed.value_or(0);
+  if (const Setup first = setups.front().setup.overriddenBy(request.world);
+      request.world.task && request.world.task->isData && request.world.task->csv && !first.data.target)
+    throw DataSet::errorForNoTarget(*DataSet::read(first.task->csv, {}));
   SearchPlan plan(setups, request);
   for (const NamedWorld& each : plan.worlds_) each.world->requireSolvable();
   return plan;
@@ -199,6 +203,8 @@ std::vector<SearchPlan::NamedSetup> SearchPlan::changedSetups(const std::vector<
     Setup base = (same == stored.end() ? stored.front() : *same).setup;
     if (request.world.task || each.setup.task)
       base.sensors = base.actuators = std::nullopt;  // The task decides them.
+    // A task that is named again takes the form that it took for the new run. One of 0.1.0 has no episodes.
+    if (base.episodes || base.data.seed) base.searchSeed = base.data.seed.value_or(0);
     each.setup = base.overriddenBy(each.setup);
   }
   return changed;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compiler/check/checker.hpp"
+#include "runtime/data/data_task.hpp"
 #include "support/text.hpp"
 #include "toolchain/model/genome_text.hpp"
 #include "toolchain/search/plan.hpp"
@@ -23,7 +24,34 @@ std::string_view wordFor(const EvolveResult& result) {
   return "Stopped";
 }
 
+/// A data set is judged on the rows that are held out, or with none on those that validate.
+bool beatsConstant(const evolve::Figures& figures, const EvolveResult& result) {
+  if (!result.data) return figures.beatsConstant;
+  const DataSet& data = *result.data;
+  const double score = result.holdout ? result.holdout->score : figures.measures[DataTask::kValidationScore];
+  const double ofConstant =
+      result.holdout ? result.holdout->ofConstant : data.scoreOfConstant(data.split().validation);
+  return score > std::max(ofConstant, 0.0);  // Some constant has an R² of 0.
+}
+
+std::string describePredictions(const evolve::Figures& figures, const EvolveResult& result) {
+  const bool hasClasses = result.data->encoding().hasClasses();
+  const auto spell = [&](double score) {
+    return hasClasses ? fmt::format("{:.1f}%", 100 * score) : fmt::format("{:.4f}", score);
+  };
+  const std::string has = hasClasses ? "has an accuracy of" : "has an R² of";
+  const std::string_view verdict =
+      beatsConstant(figures, result) ? "" : " It is no better than a constant output.";
+  if (const std::optional<HoldoutScore>& holdout = result.holdout)
+    return fmt::format("{} {} on {}, where a constant prediction has {}.{}", has, spell(holdout->score),
+                       counted(holdout->rows, "held-out row"), spell(holdout->ofConstant), verdict);
+  return fmt::format("{} {} on the {} that helped to choose it. No rows were held out.{}", has,
+                     spell(figures.measures[DataTask::kValidationScore]),
+                     counted(result.data->split().validation.size(), "row"), verdict);
+}
+
 std::string describeFigures(const evolve::Figures& figures, const EvolveResult& result) {
+  if (result.data && (result.holdout || figures.lives > 0)) return describePredictions(figures, result);
   if (figures.lives == 0) return "has not been tried on fresh seeds.";
   const std::string seeds = counted(figures.lives, "fresh seed");
   if (!result.hasGoal) return fmt::format("has a mean return of {:.6g} on {}.", figures.totalReward, seeds);
@@ -56,11 +84,21 @@ void writeSummary(const Path& path, const EvolveResult& result, const World& wor
                {"fresh_seeds", figures.lives},
                {"fresh_seeds_passed", figures.passed},
                {"interrupted", result.ending == Ending::Interrupted},
-               {"beats_constant", result.isEpisodic ? Json() : measured(figures.beatsConstant)}};
-  if (result.isEpisodic) summary["mean_return"] = measured(figures.totalReward);
+               {"beats_constant", result.isEpisodic ? Json() : measured(beatsConstant(figures, result))}};
+  if (result.isEpisodic) {
+    summary["mean_return"] = measured(figures.totalReward);
+    summary["episodes"] = result.lives * world.episodesInLife();
+  }
   summary["neurons"] = measured(figures.neurons);
   for (size_t index = 0; const std::string_view name : world.measureNames())
     summary[std::string(name)] = measured(figures.measures[index++]);
+  if (result.data) {
+    const HoldoutScore holdout = result.holdout.value_or(HoldoutScore());
+    const auto scored = [&](double value) { return result.holdout ? Json(value) : Json(); };
+    summary["holdout_rows"] = result.data->split().holdout.size();
+    summary[fmt::format("holdout_{}", result.data->scoreName())] = scored(holdout.score);
+    summary[fmt::format("constant_{}", result.data->scoreName())] = scored(holdout.ofConstant);
+  }
   writeFile(path, summary.dump() + '\n');
 }
 
@@ -78,8 +116,10 @@ void writeSearchPage(const Path& path, const EvolveResult& result, const evolve:
   const std::string folder = std::filesystem::weakly_canonical(path).parent_path().filename();
   const page::Contents contents{fmt::format("The search in {}", folder), 0, textOf(module), std::move(story)};
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
-  const auto goesOn = [&](uint64_t /*steps*/) {
-    return !stop || std::chrono::steady_clock::now() < deadline;
+  constexpr uint64_t kMostStepsOfData = 2000;  // Further rows would only make the page slow to write.
+  const auto goesOn = [&](uint64_t steps) {
+    return (!result.data || steps < kMostStepsOfData) &&
+           (!stop || std::chrono::steady_clock::now() < deadline);
   };
   OutputFile file(path);
   if (result.champion) {

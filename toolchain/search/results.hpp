@@ -3,6 +3,7 @@
 
 #include "evolve/champion.hpp"
 #include "support/files.hpp"
+#include "toolchain/measure/predict.hpp"
 
 namespace neurula {
 
@@ -26,6 +27,8 @@ struct EvolveResult {
   double seconds = 0;
   uint64_t livesBefore = 0;  ///< Those that a resumed run had lived already.
   std::optional<AcceleratorUse> acceleratorUse;
+  std::shared_ptr<const DataSet> data;  ///< Null unless the task is a data set.
+  std::optional<HoldoutScore> holdout;  ///< The champion's, where rows are held out.
 
   bool isSuccess() const { return ending == Ending::Solved || (!hasGoal && ending != Ending::Interrupted); }
 };

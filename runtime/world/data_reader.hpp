@@ -1,0 +1,17 @@
+#pragma once
+
+#include <array>
+
+#include "runtime/data/data_options.hpp"
+#include "runtime/world/toml_reader.hpp"
+
+namespace neurula {
+
+/// The keys of `[task]` that say how a data set is used.
+inline constexpr std::array<std::string_view, 8> kDataKeys{
+    "target", "holdout", "seed", "ignore", "categories", "numbers", "missing_target", "columns"};
+
+/// Reads those keys. A `target` that is a list names actuators, and is not read here.
+DataOptions readDataOptions(const TomlReader& toml, const toml::table& task);
+
+}  // namespace neurula
