@@ -2,6 +2,7 @@ find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
 find_program(ANTLR_TOOL antlr4 REQUIRED)
 
 # Makes the target external::NAME from a header and, unless it is used from headers alone, a library.

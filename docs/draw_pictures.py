@@ -9,18 +9,20 @@ from pathlib import Path
 DOCS = Path(__file__).resolve().parent
 sys.path.append(str(DOCS.parent / "tests/cli"))
 
-from browser import start_chromium  # noqa: E402
+from browser import open_page, resize, start_chromium  # noqa: E402
 
 # Leaves the tissue and the signals, side by side.
 CROP = """
-const strip = document.createElement("div");
-strip.id = "strip";
-strip.style = "display:grid;grid-template-columns:300px 700px;gap:8px;width:fit-content";
-Object.assign(strip.style, {alignItems: "center", background: "white"});
-strip.append(document.querySelector("#tissue svg"), document.querySelector("#signals .tracks"));
-strip.querySelector(".cursor").remove();
-strip.querySelector(".ring")?.remove();
-document.body.prepend(strip);
+const [tissue, signals] = ["tissue", "signals"].map((id) => document.getElementById(id));
+const strip = Object.assign(document.createElement("div"), {id: "strip"});
+strip.append(tissue, signals);
+document.querySelector("main").replaceChildren(strip);
+document.head.appendChild(document.createElement("style")).textContent = `
+  main { width: 1040px }
+  #strip { display: grid; grid-template-columns: 330px 710px; align-items: center; background: white }
+  .card { margin: 0; padding: 6px; border: none }
+  .bar, .readout, .ring, .track:not(.axis) .small, .plot::after { display: none }`;
+dispatchEvent(new Event("resize"));
 """
 
 
@@ -29,10 +31,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, start_chromium(Path(folder)) as chromium:
         page = Path(folder, "page.html")
 
+        resize(chromium, 1280, 1320)
+
         def open_report(genome: str) -> None:
             command = ["build/bin/neurula", "run", f"stdlib-genomes/{genome}.genome", "--report", str(page)]
             subprocess.run(command, cwd=DOCS.parent, check=True, stdout=subprocess.DEVNULL)
-            chromium.get(page.as_uri())
+            open_page(chromium, page)
 
         for genome in genomes:
             open_report(genome)
@@ -45,6 +49,8 @@ def main() -> None:
             for (const [id, value, event] of [["heat", 0, "change"], ["slider", 118, "input"]])
               Object.assign(document.getElementById(id), {value}).dispatchEvent(new Event(event));""")
         chromium.save_screenshot(str(DOCS / "pictures/report.png"))
+        open_report("evolved/cart-pole")
+        chromium.find_element("class name", "cards").screenshot(str(DOCS / "pictures/cart-pole.png"))
         open_report("embryo/layered")
         chromium.find_element("tag name", "body").screenshot(str(DOCS / "pictures/embryo.png"))
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "report/page/raster.hpp"
 #include "runtime/lattice/wiring.hpp"
 
 namespace neurula::page {
@@ -14,14 +15,11 @@ constexpr size_t kMostValues = 20'000;
 constexpr size_t kMostSynapses = 2500;
 constexpr size_t kMostCones = 1000;
 constexpr size_t kMostProjections = 2000;
+constexpr size_t kMostCellBlocks = size_t{256} * 256;
+constexpr size_t kMostHeatBlocks = 90'000;  ///< In all the heat maps together.
 
 constexpr size_t strideFor(size_t count, size_t most) {
   return std::max<size_t>(1, (count + most - 1) / most);
-}
-
-/// 0 for none, and 1 to 99 over the four decades below 1.
-long shadeOf(float level) {
-  return level == 0 ? 0 : std::max(1L, std::lround(99 + 24.5F * std::log10(level)));
 }
 
 class FrameWriter {
@@ -32,18 +30,20 @@ class FrameWriter {
         size_(inspection.world().tissue.size),
         state_(inspection.organism().state()),
         cells_(state_.snapshot.cells),
-        occupants_(size_.sites(), nullptr) {
-    for (const Snapshot::Cell& cell : cells_)
-      occupants_[cell.position.y * size_.width + cell.position.x] = &cell;
+        periphery_(cells_.size() - inspection.organism().neurons()) {
     const size_t values = sampling.genes + sampling.heatMaps;
-    idStride_ = std::bit_ceil(strideFor(cells_.size(), std::min(kMostNeurons, kMostValues / values)));
+    idStride_ =
+        std::bit_ceil(strideFor(periphery_ <= kMostNeurons ? cells_.size() - periphery_ : cells_.size(),
+                                std::min(kMostNeurons, kMostValues / values)));
   }
 
   std::string write() && {
     const Organism& organism = inspection_.organism();
-    print(R"({{"step":{},"neurons":{},"synapses":{})", int64_t{organism.age()} - 1, organism.neurons(),
-          organism.synapses());
-    writeRasters();
+    print(R"("step":{},"neurons":{},"synapses":{},"isSample":{})", int64_t{organism.age()} - 1,
+          organism.neurons(), organism.synapses(), idStride_ > 1);
+    writeOccupants();
+    list(R"(,"heat":)", std::views::iota(0U, sampling_.heatMaps), 1,
+         [&](uint32_t index) { heatOf(index).appendTo(json_); });
     writeCells();
     writeSynapses();
     list(R"(,"cones":)", state_.cones, strideFor(state_.cones.size(), kMostCones),
@@ -52,7 +52,6 @@ class FrameWriter {
            print("[{},{},{},{},{}]", cone.command.op == ir::Op::Gra ? 1 : 0, home.x, home.y, cone.position.x,
                  cone.position.y);
          });
-    json_ += '}';
     return std::move(json_);
   }
 
@@ -74,45 +73,39 @@ class FrameWriter {
     json_ += ']';
   }
 
-  template <class Value>
-  void raster(std::string_view before, uint32_t stride, Value valueAt) {
-    json_.append(before) += '[';
-    for (uint32_t y = 0; y < size_.height; y += stride)
-      for (uint32_t x = 0; x < size_.width; x += stride)
-        json_.append(fmt::format_int(valueAt(y * size_.width + x)).c_str()) += ',';
-    json_.back() = ']';
-  }
-
   void number(std::optional<float> value) {
     if (!value || *value == 0) return void(json_ += value ? "0" : "null");
     fmt::format_to(std::back_inserter(json_), FMT_COMPILE("{:.4g}"), *value);
   }
 
   const Snapshot::Cell& cell(CellId id) const { return cells_[state_.snapshot.indexOf(id)]; }
-  ptrdiff_t indexOf(ir::Operand substrate) const {
-    return std::ranges::lower_bound(inspection_.substrates(), substrate) - inspection_.substrates().begin();
-  }
+  ptrdiff_t indexOf(ir::Operand substrate) const { return indexOfSubstrate(inspection_, substrate); }
   bool isDetailed(const Snapshot::Cell& each) const {
-    return each.id % idStride_ == 0 ||
-           (!each.type.is(ir::kNeuronTypes) && each.type.index() < Sampling::kMostPorts);
+    return each.id % idStride_ == 0 || (!each.type.is(ir::kNeuronTypes) && periphery_ <= kMostNeurons);
   }
 
-  void writeRasters() {
-    raster(R"(,"types":)", sampling_.cellStride,
-           [&](size_t site) { return occupants_[site] == nullptr ? -1 : indexOf(occupants_[site]->type); });
-    raster(R"(,"activations":)", sampling_.cellStride, [&](size_t site) {
-      return occupants_[site] == nullptr ? 0 : std::lround(9 * occupants_[site]->activation);
-    });
-    list(R"(,"heat":)", std::views::iota(0U, sampling_.heatMaps), 1, [&](uint32_t index) {
-      const auto field = std::ranges::find(state_.fields, inspection_.substrates()[index],
-                                           &OrganismState::Levels::substrate);
-      raster("", sampling_.heatStride, [&](size_t site) {
-        if (field != state_.fields.end()) return shadeOf(field->values[site]);
-        return occupants_[site] == nullptr
-                   ? 0
-                   : shadeOf(inspection_.level(index, occupants_[site]->id).value_or(0));
-      });
-    });
+  void writeOccupants() {
+    Raster occupants(size_, sampling_.cellStride);
+    for (const Snapshot::Cell& each : cells_)
+      occupants.raise(each.position, 10 * (indexOf(each.type) + 1) + std::lround(9 * each.activation));
+    json_ += R"(,"occupants":)";
+    occupants.appendTo(json_);
+  }
+
+  /// A substrate's field, or else its level in each neuron.
+  Raster heatOf(uint32_t substrate) const {
+    Raster heat(size_, sampling_.heatStride);
+    const auto field = std::ranges::find(state_.fields, inspection_.substrates()[substrate],
+                                         &OrganismState::Levels::substrate);
+    if (field == state_.fields.end()) {
+      for (const Snapshot::Cell& each : cells_)
+        heat.raise(each.position, encodeLevel(inspection_.level(substrate, each.id).value_or(0)));
+      return heat;
+    }
+    for (uint32_t site = 0; site < size_.sites(); ++site)
+      if (const float level = field->values[site]; level > 0)
+        heat.raise({site % size_.width, site / size_.width}, encodeLevel(level));
+    return heat;
   }
 
   void writeCells() {
@@ -154,7 +147,7 @@ class FrameWriter {
   Size size_;
   OrganismState state_;
   const std::vector<Snapshot::Cell>& cells_;
-  std::vector<const Snapshot::Cell*> occupants_;  ///< By site, row after row.
+  size_t periphery_;  ///< How many of the cells are not neurons.
   size_t idStride_;
   std::string json_;
 };
@@ -165,8 +158,12 @@ Sampling::Sampling(const Inspection& inspection)
     : genes(std::min<size_t>(GenomeText::kMostGenes, inspection.activity().records().size())),
       heatMaps(std::min<size_t>(kMostHeatMaps, inspection.substrates().size())) {
   const Size size = inspection.world().tissue.size;
-  cellStride = strideFor(std::max(size.width, size.height), 128);
-  heatStride = strideFor(std::max(size.width, size.height), 64);
+  cellStride = Raster::strideFor(size, kMostCellBlocks);
+  heatStride = Raster::strideFor(size, kMostHeatBlocks / heatMaps);
+}
+
+ptrdiff_t indexOfSubstrate(const Inspection& inspection, ir::Operand substrate) {
+  return std::ranges::lower_bound(inspection.substrates(), substrate) - inspection.substrates().begin();
 }
 
 std::string drawFrame(Inspection& inspection, const Sampling& sampling) {

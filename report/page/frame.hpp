@@ -13,11 +13,14 @@ struct Sampling {
   explicit Sampling(const Inspection& inspection);
 
   uint32_t genes, heatMaps;
-  /// Every nth row and column of the tissue is drawn.
+  /// The sides of the blocks of sites in which cells and heat maps are drawn.
   uint32_t cellStride, heatStride;
 };
 
-/// The organism as it is now, in JSON. `web/types.js` describes it.
+/// Its place among the inspection's substrates, by which a page's data names it.
+ptrdiff_t indexOfSubstrate(const Inspection& inspection, ir::Operand substrate);
+
+/// The organism as it is now, as the members of a JSON object. `web/lattice/life_types.js` describes them.
 std::string drawFrame(Inspection& inspection, const Sampling& sampling);
 
 }  // namespace neurula::page

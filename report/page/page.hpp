@@ -44,6 +44,7 @@ struct Contents {
   uint64_t seed;
   GenomeText genome;
   std::optional<SearchStory> search;
+  std::string scenario;  ///< Empty for none.
 };
 
 /// A page with no life on it. It and each model's page stay under 20 MB, and never take any text in

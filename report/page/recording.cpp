@@ -4,17 +4,22 @@ namespace neurula::page {
 namespace {
 
 constexpr size_t kMostFrames = 1500;
-constexpr size_t kBytesForFrames = size_t{11} << 20;
+constexpr size_t kBytesForFrames = size_t{16} << 20;
 constexpr size_t kCounts = 3;
 
 }  // namespace
 
-Recording::Recording(Inspection& inspection)
+Recording::Recording(Inspection& inspection, uint64_t seed)
     : inspection_(inspection),
       sampling_(inspection),
       sensors_(std::min(inspection.world().tissue.sensors, Sampling::kMostPorts)),
       actuators_(std::min(inspection.world().tissue.actuators, Sampling::kMostPorts)),
+      episodes_(inspection.world(), seed),
       series_(sensors_ + 2 * actuators_ + kCounts + sampling_.genes) {}
+
+std::string Recording::drawFrameNow() {
+  return fmt::format(R"({{{},"episode":{}}})", drawFrame(inspection_, sampling_), episodes_.toJson());
+}
 
 /// Growth is quick and comes first, so the gaps between frames widen over the first eighth of a life. They
 /// are powers of two, so doubling the widest only takes frames away.
@@ -35,10 +40,12 @@ bool Recording::hasTooManyFrames() const {
 
 void Recording::observe(const Step& step) {
   wiring_.observe(step);
+  injuries_.observe(step);
+  episodes_.observe(step);
   addValues(step);
   taskStart_ = step.organism.age() - 1 - step.number;
   if (const uint64_t number = steps_++; keeps(number))
-    bytes_ += frames_.emplace_back(Frame{number, drawFrame(inspection_, sampling_)}).json.size();
+    bytes_ += frames_.emplace_back(Frame{number, drawFrameNow()}).json.size();
   while (frames_.size() > 1 && hasTooManyFrames()) {
     widestGap_ *= 2;
     std::erase_if(frames_, [&](const Frame& frame) { return !keeps(frame.number); });
@@ -60,20 +67,21 @@ void Recording::addValues(const Step& step) {
   series_.add(values_);
 }
 
-void Recording::write(OutputFile& file) {
-  file.print(R"("series":{{"firstStep":{},"steps":{},"stepsInBin":{})", inspection_.organism().age() - steps_,
-             steps_, series_.stepsInBin());
+std::string Recording::toJson() {
+  std::string json = fmt::format(R"("series":{{"firstStep":{},"steps":{},"stepsInBin":{})",
+                                 inspection_.organism().age() - steps_, steps_, series_.stepsInBin());
   size_t track = 0;
   for (const auto& [name, count] :
        {std::pair("inputs", sensors_), std::pair("outputs", actuators_), std::pair("expected", actuators_),
         std::pair("counts", kCounts), std::pair("genes", size_t{sampling_.genes})}) {
-    file.print(R"(,"{}":{})", name, series_.toJson(track, count));
+    json += fmt::format(R"(,"{}":{})", name, series_.toJson(track, count));
     track += count;
   }
-  file.write(R"(},"frames":[)");
+  json += fmt::format(R"(}},"endings":{},"frames":[)", episodes_.endingsToJson());
   for (const Frame& frame : frames_)
-    if (frame.number + 1 < steps_) file.print("{},\n", frame.json);
-  file.print("{}]", drawFrame(inspection_, sampling_));
+    if (frame.number + 1 < steps_) json.append(frame.json) += ',';
+  json.append(drawFrameNow()) += ']';
+  return json;
 }
 
 }  // namespace neurula::page

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace neurula::page {
 
-/// Several values for each step, as means over bins that widen so that there are never too many.
+/// Several values for each step, as their lowest and highest in bins that widen so that there are never too
+/// many. A pulse of one step therefore shows in a life of any length.
 class Series {
  public:
   explicit Series(size_t tracks) : tracks_(tracks) {}
@@ -17,19 +18,21 @@ class Series {
   void add(std::span<const float> values);
 
   uint64_t stepsInBin() const { return stepsInBin_; }
-  /// A JSON array of some tracks, each an array in which a bin with no value is null.
+  /// A JSON array of some tracks. Each has the arrays `low` and `high`, in which a bin with no value is null.
   std::string toJson(size_t firstTrack, size_t count) const;
 
  private:
-  struct Mean {
-    double sum = 0;
-    uint64_t count = 0;
+  struct Range {
+    float low = std::numeric_limits<float>::infinity();
+    float high = -std::numeric_limits<float>::infinity();
   };
+
+  std::string toJson(size_t track, float Range::* end) const;
 
   size_t tracks_;
   uint64_t steps_ = 0;
   uint64_t stepsInBin_ = 1;
-  std::vector<Mean> means_;  ///< By bin and then by track.
+  std::vector<Range> ranges_;  ///< By bin and then by track.
 };
 
 }  // namespace neurula::page

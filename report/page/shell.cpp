@@ -1,5 +1,10 @@
 #include "report/page/shell.hpp"
 
+#include <zlib.h>
+
+#include <cereal/external/base64.hpp>
+#include <new>
+
 namespace neurula::page {
 namespace {
 
@@ -11,9 +16,16 @@ constexpr std::string_view kStyle =
     ;
 constexpr std::string_view kSharedScript =
 // clang-format off
-#include <embedded/common.js.inc>
-#include <embedded/widgets.js.inc>
+#include <embedded/data.js.inc>
+#include <embedded/elements.js.inc>
+#include <embedded/scales.js.inc>
+#include <embedded/figure.js.inc>
+#include <embedded/line_chart.js.inc>
+#include <embedded/tracks.js.inc>
+#include <embedded/gestures.js.inc>
+#include <embedded/player.js.inc>
 #include <embedded/search.js.inc>
+#include <embedded/heading.js.inc>
     // clang-format on
     ;
 
@@ -37,10 +49,16 @@ Json describeSearch(const SearchStory& story) {
   return search;
 }
 
-/// With no `<` in it, no text can end the element that it stands in.
-void writeInert(OutputFile& file, const Json& json) {
-  for (const char c : json.dump(-1, ' ', false, Json::error_handler_t::replace))
-    file.write(c == '<' ? "\\u003c" : std::string_view(&c, 1));
+/// Deflated, and then in Base64. Frames repeat each other, so that makes a page about ten times smaller. No
+/// text in it can end the element that it stands in.
+std::string pack(std::string_view json) {
+  constexpr int kEffort = 5;
+  uLongf size = compressBound(json.size());
+  std::vector<Bytef> deflated(size);
+  if (compress2(deflated.data(), &size, reinterpret_cast<const Bytef*>(json.data()), json.size(), kEffort) !=
+      Z_OK)
+    throw std::bad_alloc();
+  return cereal::base64::encode(deflated.data(), size);
 }
 
 }  // namespace
@@ -57,21 +75,20 @@ Json describeGene(const GenomeText::Gene& gene, uint32_t cells, uint32_t firstSt
           {"firstStep", firstStep},           {"lastStep", lastStep}};
 }
 
-void openPage(OutputFile& file, const Contents& contents, Json about) {
+void writeShell(OutputFile& file, const Contents& contents, Json about, std::string_view members,
+                std::string_view script) {
   about["title"] = contents.title;
   if (contents.search) about["search"] = describeSearch(*contents.search);
+  const std::string data =
+      fmt::format(R"({{"about":{}{}}})", about.dump(-1, ' ', false, Json::error_handler_t::replace), members);
   file.print("{}<style>\n{}</style>\n", kHead, kStyle);
-  file.write(R"(<script type="application/json" id="data">{"about":)");
-  writeInert(file, about);
-}
-
-void closePage(OutputFile& file, std::string_view script) {
-  file.print("}}</script>\n<script>\n{}{}</script>\n", kSharedScript, script);
+  file.print("<script type=\"text/plain\" id=\"data\">{}</script>\n", pack(data));
+  file.print("<script type=\"module\">\n{}const DATA = await readData();\n{}</script>\n", kSharedScript,
+             script);
 }
 
 void writeSearchAlone(OutputFile& file, const Contents& contents) {
-  openPage(file, contents, Json::object());
-  closePage(file, "document.body.append(...heading(readData().about));\n");
+  writeShell(file, contents, Json::object(), "", "showPage(DATA.about);\n");
 }
 
 }  // namespace neurula::page

@@ -14,9 +14,9 @@ std::string shortened(std::string_view text);
 
 Json describeGene(const GenomeText::Gene& gene, uint32_t cells, uint32_t firstStep, uint32_t lastStep);
 
-/// Writes a page up to the member `about` of its data, to which it adds the title and the search.
-void openPage(OutputFile& file, const Contents& contents, Json about);
-/// Ends the data, after any further members, and adds a model's own script to the shared one.
-void closePage(OutputFile& file, std::string_view script);
+/// Writes a page, whose data is a JSON object. Its member `about` gets the title and the search. `members`
+/// are its others, each after a comma. `script` is a model's own, which follows the shared one.
+void writeShell(OutputFile& file, const Contents& contents, Json about, std::string_view members,
+                std::string_view script);
 
 }  // namespace neurula::page

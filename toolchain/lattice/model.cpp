@@ -103,10 +103,10 @@ class LatticeModel final : public Model {
   void writePage(OutputFile& file, const page::Contents& contents, const ir::Genome& genome,
                  const World& world, const StepLimit& goesOn) const override {
     Inspection inspection(genome, asLattice(world), *makeEngine(EngineKind::Interpreter));
-    page::Recording recording(inspection);
+    page::Recording recording(inspection, contents.seed);
     StepLimiter limiter(goesOn);
     const Outcome outcome = inspection.live(contents.seed, {std::array<Observer*, 2>{&recording, &limiter}});
-    page::writePage(file, contents, outcome, recording);
+    page::writePage(file, contents, genome, outcome, recording);
   }
 
   std::span<const evolve::Method> methods() const override { return evolve::latticeMethods(); }

@@ -16,6 +16,7 @@ class Run {
  public:
   Run(const Specimen& specimen, const RunRequest& request)
       : module_(specimen.module),
+        scenario_(specimen.scenario),
         world_(asLattice(*specimen.world)),
         request_(request),
         engine_(makeEngine(request.engine)) {
@@ -57,7 +58,7 @@ class Run {
 
     std::vector<Observer*> observers = report.observers();
     std::optional<page::Recording> recording;
-    if (pageFile) observers.push_back(&recording.emplace(inspection));
+    if (pageFile) observers.push_back(&recording.emplace(inspection, life_.seed));
     const Outcome outcome =
         inspection.live(life_.seed, {.observers = observers, .position = &life_.position}, start());
 
@@ -67,7 +68,8 @@ class Run {
       saveFile->commit();
     }
     if (pageFile) {
-      writePage(*pageFile, {Path(title()).filename(), life_.seed, textOf(module_)}, outcome, *recording);
+      writePage(*pageFile, {Path(title()).filename(), life_.seed, textOf(module_), {}, scenario_},
+                module_.genome, outcome, *recording);
       pageFile->commit();
     }
     report.finish(title(), life_.seed, outcome, inspection.organism(), remark_);
@@ -79,6 +81,7 @@ class Run {
   const OrganismState* start() const { return request_.load ? &life_.state : nullptr; }
 
   const Module& module_;
+  std::string scenario_;
   std::shared_ptr<const LatticeWorld> world_;
   const RunRequest& request_;
   std::unique_ptr<Engine> engine_;

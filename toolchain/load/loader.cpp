@@ -30,7 +30,8 @@ Specimen Loader::load(SourcePtr source, const FileProvider& files) {
   Module module = check(std::move(source), &files);
   std::shared_ptr<const World> world = worldFor(file, choice_.scenario, module.genome);
   checkAgainstWorld(module, world->periphery());
-  return {std::move(module), std::move(world), file};
+  return {std::move(module), std::move(world), file,
+          choice_.scenario.empty() ? std::string(file->defaultScenario()) : choice_.scenario};
 }
 
 std::shared_ptr<const WorldFile> Loader::worldFileFor(const Path& genome) {

@@ -11,6 +11,7 @@ struct Specimen {
   Module module;
   std::shared_ptr<const World> world;
   std::shared_ptr<const WorldFile> worldFile;
+  std::string scenario;  ///< Which of the file's the world is. Empty for none.
 };
 
 }  // namespace neurula

@@ -7,20 +7,23 @@ function lineageTable(lineage) {
     html("tr", {}, ...[epoch, island, genes, fitness.toFixed(4), changes].map((value) => html("td", {}, String(value)))),
   ]);
   const heading = html("tr", {}, ...["Epoch", "Island", "Genes", "Fitness when bred", "Mutation"].map((name) => html("th", {}, name)));
-  return html("div", { class: "scrolls" }, html("table", {}, heading, ...rows));
+  return html("div", { class: "scrolls" }, html("table", {}, heading, ...rows.reverse()));
 }
 
 /** @param {Search} search */
-function searchSection({ rounds, lineage }) {
+function searchSection({ ending, rounds, lineage }) {
   /** @param {keyof Round} key @param {string} label @param {string} colour */
   const line = (key, label, colour) => ({ label, colour, points: rounds.map((round) => [round.lives, round[key]]) });
-  const fitness = lineChart([line("best", "the best so far, on fresh seeds", BLUE), line("mean", "the populations' mean, as they were selected", ORANGE)], "lives", 440);
-  const diversity = lineChart([line("diversity", "the share that behave differently", GREEN)], "lives", 330);
-  return html(
-    "div",
-    { class: "columns search" },
-    card("fitness", "Fitness", [], ...fitness),
-    card("diversity", "Diversity", [], ...diversity),
-    card("lineage", "The champion's lineage", [], lineageTable(lineage)),
-  );
+  const lines = [line("best", "the best so far, on fresh seeds", BLUE), line("mean", "the populations' mean", ORANGE)];
+  const fitness = lineChart(() => "fitness", () => ({ x: "lives", y: "fitness", lines }));
+  const diversity = lineChart(() => "diversity", () => ({ x: "lives", y: "share", lines: [line("diversity", "those that behave differently", GREEN)] }));
+  return [
+    html("p", { class: "faint" }, ending),
+    cardRow(
+      card("fitness", "Fitness", [fitness.buttons], ...fitness.content),
+      card("diversity", "Diversity", [diversity.buttons], ...diversity.content),
+      card("lineage", "The champion's lineage", [], lineageTable(lineage)),
+    ),
+  ];
 }
+
