@@ -120,6 +120,7 @@ class Narrator {
 };
 
 uint64_t affordableSeeds(const Specimen& specimen) {
+  if (!specimen.world->dependsOnSeed()) return 1;
   constexpr uint64_t kWorkForGene = 5'000'000;
   const auto work = static_cast<uint64_t>(specimen.world->workInLife());
   // More genes make for both more lives and slower ones.

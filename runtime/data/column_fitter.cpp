@@ -53,6 +53,20 @@ bool looksLikeId(const std::string& name, const std::vector<double>& numbers) {
          sorted.back() - sorted.front() == static_cast<double>(different - 1);
 }
 
+/// A sentence about a class that has too few rows to be learned and checked, and so may be a slip.
+std::optional<std::string> describeRarestClass(const ColumnEncoding& target, const DataColumn& column) {
+  constexpr size_t kFewestRows = 3;
+  const std::vector<uint32_t> classes = target.categoriesOf(column.asTexts());
+  std::vector<size_t> counts(target.categories.size());
+  for (const uint32_t each : classes)
+    if (each != ColumnEncoding::kNoCategory) ++counts[each];
+  const auto rarest = static_cast<uint32_t>(std::ranges::min_element(counts) - counts.begin());
+  if (counts[rarest] >= kFewestRows) return std::nullopt;
+  return fmt::format("The class {} has only {}. Check its spelling in row {}.",
+                     quote(target.categories[rarest]), counted(counts[rarest], "row"),
+                     withCommas(std::ranges::find(classes, rarest) - classes.begin() + 1));
+}
+
 /// A flag with a column's name, as a message shows it.
 std::string flagFor(std::string_view flag, const DataColumn& column) {
   return fmt::format(fmt::runtime(isName(column.name) ? "`{} {}`" : "`{} '{}'`"), flag,
@@ -157,6 +171,8 @@ ColumnEncoding ColumnFitter::fitTarget() {
   if (target.categories.size() > Encoding::kMostClasses)
     throw Error(fmt::format("the target {} has {} classes, and the limit is {}", quote(target.name),
                             withCommas(target.categories.size()), Encoding::kMostClasses));
+  if (std::optional<std::string> note = describeRarestClass(target, target_))
+    notes_.push_back(std::move(*note));
   return target;
 }
 
@@ -188,10 +204,14 @@ std::optional<ColumnEncoding> ColumnFitter::fitCategories(const DataColumn& colu
                                                           std::span<const uint32_t> training) {
   ColumnEncoding input{.name = column.name, .categories = categoriesIn(column, training)};
   const size_t count = input.categories.size();
-  if (count < 2) return leaveOut(column, "it is the same in every training row");
+  if (count < 2) return leaveOut(column, "no two training rows have different values in it");
+  const std::string example = quote(input.categories.front());
   if (useOf(column) == Use::Unsaid && count > std::clamp<size_t>(training.size() / 2, 4, kMostCategories))
-    return leaveOut(column, fmt::format("it has {} different texts, as names or dates do", withCommas(count)),
+    return leaveOut(column, fmt::format("it has {} different texts, such as {}", withCommas(count), example),
                     "--categories");
+  if (useOf(column) == Use::Unsaid)
+    notes_.push_back(
+        fmt::format("{} is taken as {} categories, such as {}.", quote(column.name), count, example));
   if (count == 2) input.missing = 0.5;
   return input;
 }

@@ -61,8 +61,8 @@ class TableReader {
     }
   }
 
-  /// The header is the line that has the most expected names. Of several, it is the first with the most cells
-  /// that are filled, since a title has few.
+  /// The header is the first line that has the most expected names, and is not a title of one cell. Where no
+  /// line has any, it is the one with the most texts, so that a message can list them.
   void findHeader() {
     std::set<std::string> expected;
     for (const std::string& name : request_.expected) expected.insert(looseName(name));
@@ -76,9 +76,9 @@ class TableReader {
         for (const std::string& cell : cells)
           if (std::string name = looseName(cell); !cell.empty() && expected.contains(name))
             found.insert(std::move(name));
-        // A row of values may hold an expected name by chance, and is wider than a header with an index.
-        const size_t width = found.empty() ? countFilled(cells) - countNumbers(cells) : countFilled(cells);
-        const std::pair merit(found.size(), line == file_.headerLine ? width : std::min<size_t>(width, 3));
+        const size_t filled = countFilled(cells);
+        const std::pair merit(found.size(),
+                              found.empty() ? filled - countNumbers(cells) : std::min<size_t>(filled, 2));
         if (merit <= best) continue;
         best = merit;
         std::tie(file_.headerLine, file_.separator) = std::tie(line, separator);

@@ -143,7 +143,7 @@ def test_a_mean_return_can_be_the_goal():
         (TWO_STEP_ROWS, "no organism can pass this task"),
         ("[task]\nname = 'or'\nhold = 3", "make `task.scored` less than `task.hold`"),
         ("[task]\nname = 'cart-pole'\ngoal = 501", "at most 500"),
-        ("[task]\nname = 'or'\ngoal = 1", "`task.goal` is for a task with episodes"),
+        ("[task]\nname = 'or'\ngoal = 1", "`task.goal` is for episodes or a data set"),
         ("[task]\nname = 'or'\ntolerance = 0", "`tolerance` must be a number above 0"),
     ],
 )

@@ -78,6 +78,7 @@ def ends_as_a_local_run(server, local_result):
     "task",
     [
         ["parity3"],
+        ["--data", "squares.csv", "--target", "y", "--max-lives", 1000],
         ["or", "--method", "paper", "--from", "wire.genome"],
         ["what-where", "--max-lives", 150, "--set", "population=10", "--set", "migrate_every=10"],
         [
@@ -92,10 +93,11 @@ def ends_as_a_local_run(server, local_result):
             "migrate_every=3",
         ],
     ],
-    ids=["lexicase", "paper", "embryo", "direct"],
+    ids=["lexicase", "data", "paper", "embryo", "direct"],
 )
 def test_workers_give_the_local_result(server, launch, worker, task):
     write("wire.genome", WIRE)
+    write("squares.csv", "x,y\n" + "".join(f"{x / 3},{x * x}\n" for x in range(40)))
     workers = [worker(server, cwd="/"), worker(server, "--engine", "interp", cwd="/")]
     local, remote = (
         launch("evolve", *task, "--out", "here"),

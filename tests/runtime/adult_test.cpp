@@ -248,15 +248,15 @@ TEST(Adult, AWorldWithTrialsIsWrittenAsItWasRead) {
 TEST(Adult, AWorldThatCannotHaveItsTrialsSaysWhy) {
   const std::string data = "task.data = \"spt0,apt0\\n1,1\"\n";
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"task = {name = 'xor', episodes = 3}", "`task.episodes` is for"},
+      {"task = {name = 'xor', episodes = 3}", "`task.episodes` is only for"},
       {"task = {name = 'cart-pole', episodes = 0}", "episodes"},
       {"task = {name = 'double-pole', episodes = 1000000}", "over the limit"},
-      {"tissue.layout = 'grid'", "`layout`"},
+      {"tissue.layout = 'ring'", "`layout`"},
       {"task = {name = 'xor', target = 'apt0'}", "`target`"},
       {data + "task.holdout = 0.25", "`holdout`"},
       {data + "task.warmup = 5", "`warmup`"},
       {data + "task.steps = 5", "`steps`"},
-      {data + "task.target = 'y'\ntissue.actuators = ['z']", "`target`"},
+      {data + "task.target = ['y']\ntissue.actuators = ['z']", "`target`"},
       {data + "injury = [{step = 60}]", "before `adult_at`"}};
   for (const auto& [toml, cause] : cases) {
     try {

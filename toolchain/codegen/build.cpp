@@ -5,9 +5,11 @@
 #include "compiler/ir/optimise.hpp"
 #include "compiler/ir/program.hpp"
 #include "compiler/jit/jit.hpp"
+#include "runtime/data/data_task.hpp"
 #include "runtime/world/world_writer.hpp"
 #include "support/text.hpp"
 #include "toolchain/codegen/c_machine.hpp"
+#include "toolchain/codegen/c_predictor.hpp"
 #include "toolchain/codegen/c_printer.hpp"
 #include "toolchain/system/installation.hpp"
 #include "toolchain/system/subprocess.hpp"
@@ -137,11 +139,14 @@ void build(const ir::Genome& genome, const LatticeWorld& world, const BuildReque
                    print(program));
       break;
     case Artefact::Llvm: output.write(jit::emitLlvm(program.kernel)); break;
-    case Artefact::C:
-      output.write(printC(growAdult(genome, world, world.growthSeed(request.seed)), world,
-                          request.output == "-" ? "net" : prefixFor(request.output.filename()),
-                          request.title));
+    case Artefact::C: {
+      const std::string prefix = request.output == "-" ? "net" : prefixFor(request.output.filename());
+      output.write(
+          printC(growAdult(genome, world, world.growthSeed(request.seed)), world, prefix, request.title));
+      if (world.data)
+        output.write(printPredictor(world.data->data()->encoding(), world.data->hold(), prefix));
       break;
+    }
     case Artefact::Executable:
       link(embeddingSource(optimised, world, request).append(kMain), program.kernel, {}, output);
       break;

@@ -61,11 +61,13 @@ class LatticeModel final : public Model {
 
   std::vector<Assignment> partsOf(const World& any) const override {
     const LatticeWorld& world = *asLattice(any);
+    std::string task = "data";  // A data set's rows are too many to be stored both here and in the world.
+    if (!world.data) task = world.task ? world.task->toToml() : "";
     std::vector<Assignment> parts = Chemistry::table().valuesOf(world.tissue.chemistry);
     parts.insert(parts.end(),
                  {{"size", fmt::format("{}x{}", world.tissue.size.width, world.tissue.size.height)},
                   {"task_steps", fmt::to_string(world.steps)},
-                  {"task", world.task ? world.task->toToml() : ""},
+                  {"task", task},
                   {"injuries", toToml(world.tissue.injuries)}});
     return parts;
   }

@@ -19,6 +19,15 @@ using Ending = EvolveResult::Ending;
 constexpr auto kBetweenCheckpoints = std::chrono::seconds(1);
 constexpr auto kBetweenReports = std::chrono::milliseconds(100);
 
+/// A champion is of no use with a world that is too large to be read again.
+void requireReadable(const std::string& world) {
+  constexpr size_t kRoomForRule = 1 << 10;
+  if (world.size() + kRoomForRule > kScheduleLimitInMiB << 20)
+    throw Error(
+        fmt::format("this world, with its rows inside, is over the limit of {} MiB", kScheduleLimitInMiB),
+        "use fewer rows or columns, or round the numbers");
+}
+
 /// A run in its folder, from the store to the files that it leaves.
 class Run {
  public:
@@ -230,9 +239,12 @@ EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>&
 
   // Wrong usage shows before anything is made.
   std::optional<SearchPlan> plan;
+  evolve::StoredSettings settings;
   if (!request.resume) {
     plan = SearchPlan::forNewRun(request);
     plan->makeSearch(*engine);
+    settings = plan->toStore();
+    requireReadable(settings.at("world"));
   } else if (!fs::exists(RunFolder::storeIn(request.folder))) {
     throw Error(fmt::format("{} holds no run to resume", printable(request.folder.string())),
                 "start one there with `--out`");
@@ -244,7 +256,8 @@ EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>&
     folder.requireUnused();
     if (const std::shared_ptr<const DataSet> data = dataSetOf(plan->criteria().firstWorld()))
       std::ranges::for_each(data->notes(), observer.onNotice);
-    evolve::Store::create(folder.store(), plan->toStore(), request.maxLives.value_or(plan->defaultBudget()));
+    evolve::Store::create(folder.store(), std::exchange(settings, {}),
+                          request.maxLives.value_or(plan->defaultBudget()));
   }
   evolve::Store store(folder.store());
   evolve::Store::Progress progress = store.progress();

@@ -96,7 +96,7 @@ SearchPlan::SearchPlan(const std::vector<NamedSetup>& setups, const EvolveReques
     std::shared_ptr<const World> world = resolveWorld(setup, model_->id(), named);
     const bool isScored = world->isScored();
     anyIsScored |= isScored;
-    if (addsExpectations || (isScored && seen.insert(world->toToml("")).second))
+    if (addsExpectations || (isScored && (setups.size() == 1 || seen.insert(world->toToml("")).second)))
       worlds_.push_back({scenario, std::move(world)});
   }
 
