@@ -42,4 +42,7 @@ arrow     : atoms=items divider=ARROW commands=items ;
 
 items     : (list+=item | COMMA)* ;
 
-item      : operation=NAME (open=OPEN operand=(NAME | NUMBER | RECEPTOR) CLOSE)? (STAR count=NUMBER)? ;
+item      : operation=NAME
+            (open=OPEN operand=(NAME | NUMBER | RECEPTOR) (COMMA range=(NAME | NUMBER))? CLOSE)?
+            (STAR count=NUMBER)?
+          ;

@@ -53,6 +53,9 @@ struct Cursor {
     return Analysis::operationOf(file, before[before.size() - 2]);
   }
 
+  /// Whether the cursor is after the comma in a cone's brackets.
+  bool isAtRange() const { return previous() == TokenType::Comma && previous(3) == TokenType::Open; }
+
   /// The last token that starts a statement or a part of a gene.
   TokenType section() const {
     const auto isMarker = [](const Token& token) {
@@ -82,6 +85,8 @@ class Completer {
     if (previous == TokenType::Open) {
       if (const std::optional<ir::Op> op = cursor_.openOperation())
         addOperands(info(*op, model()).operand, true);
+    } else if (cursor_.isAtRange()) {
+      addOperands({{ir::Kind::Number}, "a range", ir::kMaxRange}, true);
     } else if (previous == TokenType::Equals) {
       addOperands({traitsOf(model()).operandKinds}, false);
     } else if (previous == TokenType::Model) {
@@ -143,7 +148,7 @@ class Completer {
   /// actuators.
   std::set<ir::Operand> substratesOnOffer() const {
     using enum ir::Kind;
-    std::set<ir::Operand> substrates{ir::kStem, ir::kDefaultTransmitter, ir::kActivation,
+    std::set<ir::Operand> substrates{ir::kStem, ir::kDefaultTransmitter, ir::kActivation, ir::kBodyAxis,
                                      ir::Operand(RewardType)};
     for (const Module::Mention& mention : query_.analysis.module.mentions)
       if (mention.value && mention.value->is(ir::kLevels)) substrates.insert(*mention.value);

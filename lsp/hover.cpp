@@ -84,8 +84,12 @@ void describeMention(const Query& query, const Module::Mention& mention, ir::Ope
     const std::string port = world->nameOf(value);
     if (port != spell(value)) inWorld = fmt::format(", `{}` in the world", port);
   }
-  note.add(fmt::format("`{}{}`: {}{}", name, spell(value), mention.isGain ? "a gain" : describe(value.kind()),
-                       inWorld));
+  std::string_view meaning = describe(value.kind());
+  if (mention.isGain) meaning = "a gain";
+  if (mention.isRange) meaning = "a range, which is the move with which the cone ends";
+  note.add(fmt::format("`{}{}`: {}{}", name, spell(value), meaning, inWorld));
+  if (value == ir::kBodyAxis)
+    note.add("Its level is `1 / (1 + y)` wherever neurons can stand, and never changes.");
   const ir::Operand operand = mention.operand().value_or(value);
   if (operand.is(ir::Kind::Receptor))
     note.add(fmt::format(

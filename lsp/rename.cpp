@@ -103,7 +103,9 @@ Json rename(const Query& query) {
   if (mention == nullptr) refuse("there is nothing to rename here");
   if (query.analysis.file().source->text(mention->span) == name) return nullptr;
   if (!isName(name)) refuse("a name has only letters, digits and `_`, and does not start with a digit");
-  if (isReservedName(name)) refuse(fmt::format("{} has a meaning of its own", quote(name)));
+  // A name `axis` would hide the axis from the genes that follow it.
+  if (isReservedName(name) || ir::namesBodyAxis(name))
+    refuse(fmt::format("{} has a meaning of its own", quote(name)));
   const bool isBare = mention->name == Module::kNoName && mention->value;
   return {{"changes", isBare ? nameSubstrate(query, mention->value.value_or(ir::Operand()), name)
                              : renameName(query, *mention, name)}};

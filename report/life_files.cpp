@@ -10,9 +10,11 @@ TraceWriter::TraceWriter(OutputFile& file, const LatticeWorld& world, std::vecto
     : file_(file), extra_(std::move(extra)) {
   // The columns keep their plain names whatever the world calls them, since scripts rely on those.
   file.write("step");
-  for (const Founder& founder : world.tissue.founders())
-    if (founder.type.is(ir::KindSet{ir::Kind::SensorType, ir::Kind::ActuatorType}))
-      file.print(",{}", spell(founder.type));
+  const Tissue& tissue = world.tissue;
+  for (const auto& [kind, count] :
+       {std::pair(ir::Kind::SensorType, tissue.sensors), {ir::Kind::ActuatorType, tissue.actuators}})
+    for (const std::string& name : defaultCellNames(kind, count, tissue.segmentation))
+      file.print(",{}", name);
   file.write(",reward,neurons,synapses");
   for (const Column& column : extra_) file.print(",{}", column.name);
   file.write("\n");

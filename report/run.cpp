@@ -65,7 +65,8 @@ void RunReport::finish(std::string_view title, uint64_t seed, const Outcome& out
   text += summarise(outcome, organism) + '\n';
   if (world_.goal.isEpisodic) text += describeReturn(outcome, world_) + '\n';
   if (!organism.context().tissue().injuries.empty())
-    text += fmt::format("Injuries removed {}.\n", counted(organism.neuronsInjured(), "neuron"));
+    text += fmt::format("Injuries removed {}, and {} grew afterwards.\n",
+                        counted(organism.neuronsInjured(), "neuron"), withCommas(organism.neuronsRegrown()));
   if (const auto overlap = wiring_.lateWiring())
     text += terminal_.paint(describe(*overlap), Terminal::Style::Caution) + '\n';
   text += '\n' + drawTissue(snapshot, size, terminal_);

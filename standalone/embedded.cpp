@@ -32,7 +32,7 @@ EmbeddedSimulator::EmbeddedSimulator(const NeurulaEmbedded& embedded, const Setu
   world_ = std::make_shared<LatticeWorld>(resolveLattice(setup.overriddenBy(changes), named));
   if (named.rewardSensor && !world_->tissue.chemistry.rewardSensor)
     throw Error("the genome names `rpt`, so `reward_sensor` cannot be false");
-  if (named.sensors > world_->tissue.sensors || named.actuators > world_->tissue.actuators)
+  if (named.sensors > world_->periphery().sensors || named.actuators > world_->periphery().actuators)
     throw Error("the schedule lacks a sensor or an actuator that the genome names");
   executable_ = std::make_unique<LatticeExecutable>(*genome, EmbeddedEngine(embedded), *world_, 1);
 }

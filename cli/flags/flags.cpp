@@ -150,6 +150,8 @@ void Flags::setup(Setup& changes) {
   number("--steps", "Cut a life short, or hold its last inputs longer", changes.steps, 0, kMaxSteps);
   option("--size", "WxH", "The tissue's size (default 12x12)",
          [&changes](const std::string& size) { changes.size = Size::parse(size); });
+  number("--segments", "Make each sensor and actuator an array of so many cells", changes.segments, 1,
+         Segmentation::kMostSegments);
   repeated(
       "--set", "NAME=VALUE", "Change a setting of the chemistry",
       [&changes](const std::string& setting) { changes.settings.push_back(Assignment::parse(setting)); });

@@ -153,6 +153,7 @@ class Checker {
 Module check(SourcePtr source, const FileProvider* files) { return Checker(files).run(std::move(source)); }
 
 void checkAgainstWorld(Module& module, ir::Periphery periphery) {
+  module.shouldFillTissue = periphery.isToBeFilled;
   const ir::Periphery named = namedPeriphery(module.genome);
   const ir::ModelTraits& traits = traitsOf(module.genome.model());
   for (const Module::Mention& mention : module.mentions) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "compiler/check/suggestions.hpp"
@@ -113,6 +114,31 @@ class GeneChecker {
     return false;
   }
 
+  /// Gives 0 for an item that has no range, and nothing for one whose range has an error.
+  std::optional<uint8_t> rangeOf(const Tree& file, const syntax::Item& item, ir::Op op) {
+    if (!item.range.isValid()) return 0;
+    if (!info(op, model()).growsCone()) {
+      const bool isDecimalComma =
+          item.operand.type == syntax::TokenType::Number && item.range.type == item.operand.type;
+      module_.report(file, Code::BadRange, item.range.span,
+                     fmt::format("{} takes no second operand", quote(file.text(item.operation))),
+                     isDecimalComma ? "write a decimal point, as in `MUL[0.5]`"
+                                    : fmt::format("write it as `{}`", exampleOf(op, model())));
+      return std::nullopt;
+    }
+    const std::optional<ir::Operand> range = names_.resolve(file, item.range, ir::kMaxGain);
+    module_.mentions.back().isRange = true;
+    if (!range) return std::nullopt;
+    const float moves = range->is(ir::Kind::Number) ? range->value() : 0;
+    if (moves >= 1 && moves <= ir::kMaxRange && moves == std::floor(moves))
+      return static_cast<uint8_t>(moves);
+    module_.report(file, Code::BadRange, item.range.span,
+                   fmt::format("{} is not a whole number of moves from 1 to {}", quote(file.text(item.range)),
+                               ir::kMaxRange),
+                   "write a range as in `GDR[axis, 5]`");
+    return std::nullopt;
+  }
+
   uint32_t repeatsOf(const Tree& file, const syntax::Item& item, ir::Op op) {
     if (!item.count.isValid()) return 1;
     const std::string_view text = file.text(item.count);
@@ -129,7 +155,7 @@ class GeneChecker {
   /// Whether the item is an operand that lost its brackets, as in `ADD eNT`.
   bool isLooseOperand(const Tree& file, const syntax::Item& item) const {
     const std::string_view word = file.text(item.operation);
-    return !item.bracketed && (ir::parseSubstrate(word) || names_.contains(word));
+    return !item.bracketed && (ir::parseSubstrate(word) || ir::namesBodyAxis(word) || names_.contains(word));
   }
 
   void checkItems(const Tree& file, const syntax::Gene& gene, bool amongAtoms,
@@ -146,10 +172,11 @@ class GeneChecker {
         ++i;
       const bool placed = checkPlace(file, gene, item, *op, amongAtoms);
       const bool typed = checkOperand(file, item, *op, operand);
+      const std::optional<uint8_t> range = rangeOf(file, item, *op);
       const uint32_t repeats = repeatsOf(file, item, *op);
-      if (!placed || !typed || !operand || checked.size() > ir::kMaxItemsInGene) continue;
+      if (!placed || !typed || !operand || !range || checked.size() > ir::kMaxItemsInGene) continue;
       for (uint32_t n = 0; n < repeats; ++n) {
-        checked.push_back({*op, *operand});
+        checked.push_back({*op, *operand, *range});
         module_.items.push_back(&item);
       }
     }

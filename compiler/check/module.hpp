@@ -29,6 +29,7 @@ struct Module {
     bool defines = false;     ///< It is the name that a `let` gives.
     bool followsAt = false;   ///< It is the cell type of a receptor. The `@` is not in its span.
     bool isGain = false;
+    bool isRange = false;
 
     /// The operand that it is part of: the receptor where it follows `@`, and otherwise its value.
     std::optional<ir::Operand> operand() const {
@@ -63,6 +64,8 @@ struct Module {
   std::vector<Mention> mentions;
   std::vector<Inclusion> inclusions;
   std::vector<Diagnostic> diagnostics;
+  /// Whether it has been checked against a world whose tissue its neurons are meant to fill.
+  bool shouldFillTissue = false;
 
   const syntax::Tree& root() const { return files.front(); }
   const syntax::Item& syntaxOf(const ir::Item& item) const { return *items[genome.indexOf(item)]; }

@@ -93,6 +93,8 @@ Module::Mention NameTable::lookUp(const Tree& file, const Token& operand, float 
   } else if (const auto defined = names_.find(word); defined != names_.end()) {
     mention.name = defined->second;
     mention.value = module_.names[mention.name].value;
+  } else if (ir::namesBodyAxis(word)) {
+    mention.value = ir::kBodyAxis;
   } else if (isComplete) {
     const bool suggests = module_.diagnostics.size() < kMaxSuggestions;
     reportUnknown(module_, file, Code::UnknownName, token,
@@ -105,7 +107,8 @@ Module::Mention NameTable::lookUp(const Tree& file, const Token& operand, float 
 }
 
 bool isReservedName(std::string_view name) {
-  return syntax::keywordOf(name) || ir::parseOperation(name) || ir::parseSubstrate(name);
+  const std::optional<ir::Op> op = ir::parseOperation(name);
+  return syntax::keywordOf(name) || (op && info(*op).isReserved) || ir::parseSubstrate(name);
 }
 
 }  // namespace neurula

@@ -30,7 +30,7 @@ std::optional<std::string> similarOperand(std::string_view word, std::span<const
        {ir::Operand(InternalProtein, index), ir::Operand(ExternalProtein, index),
         ir::Operand(SensorType, index), ir::Operand(ActuatorType, index), ir::Operand(NeuronType, index),
         ir::kStem, ir::Operand(RewardType), ir::kActivation, ir::Operand(Transmitter, index + 1),
-        ir::kDefaultTransmitter})
+        ir::kDefaultTransmitter, ir::kBodyAxis})
     offer(spell(substrate), substrate);
   return closest(word, spellings);
 }

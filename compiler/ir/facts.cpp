@@ -27,7 +27,11 @@ constexpr uint64_t kAllSignals = uint64_t{0xFFFF} << 48;
 constexpr uint64_t maskOf(Operand operand) {
   if (operand.is(Kind::Receptor)) return maskOf(operand.source()) | maskOf(kActivation);
   if (operand.is(Kind::InternalProtein)) return uint64_t{1} << operand.index() % 32;
-  return uint64_t{1} << (operand.is(kDiffusing) ? 32 : 48) << operand.index() % 16;
+  return uint64_t{1} << (operand.is(kFields) ? 32 : 48) << operand.index() % 16;
+}
+
+constexpr bool makesInternalProtein(Item command) {
+  return command.op == Op::Prd && command.operand.is(Kind::InternalProtein);
 }
 
 /// Adds to the set, and returns whether it grew.
@@ -91,14 +95,14 @@ void Facts::initialise(const Genome& genome) {
 
   for (uint32_t index = 0; index < genome.size(); ++index) {
     GeneState& entry = genes_[index];
-    for (const auto& [op, operand] : genome[index].atoms)
+    for (const auto& [op, operand, range] : genome[index].atoms)
       if (info(op).role != Role::TypeGuard && operand.is(kReadable)) entry.reads |= maskOf(operand);
-    for (const auto& [op, operand] : genome[index].commands) {
+    for (const auto& [op, operand, range] : genome[index].commands) {
       const Effect effect = info(op, model_).effect;
       if (effect == Effect::Divide) assignContexts(operand);
       hasMoves_ |= effect == Effect::Move;
       if (effect == Effect::GrowDendrite || effect == Effect::GrowAxon) entry.reads |= maskOf(operand);
-      if (!operand.is(Kind::InternalProtein) || traits.daughterInheritsProteins) continue;
+      if (!makesInternalProtein({op, operand}) || traits.daughterInheritsProteins) continue;
       entry.makesProtein = true;
       saturated_[operand] = kMature;
     }
@@ -114,7 +118,7 @@ bool Facts::exists(Operand operand) const {
   switch (operand.kind()) {
     case Kind::NeuronType:
     case Kind::ExternalProtein:
-    case Kind::InternalProtein: return state_.get(operand).madeIn != 0;
+    case Kind::InternalProtein: return state_.get(operand).madeIn != 0 || state_.get(operand).isGiven;
     case Kind::Transmitter:
       return wired_ && (operand == kDefaultTransmitter || (state_.get(operand).madeIn != 0 && excitable()));
     case Kind::Activation: return excitable();
@@ -131,6 +135,7 @@ bool Facts::exists(Operand operand) const {
     case Kind::None:
     case Kind::Number:
     case Kind::Axis:
+    case Kind::BodyAxis:
     case Kind::Exponent: break;
   }
   return true;
@@ -139,9 +144,11 @@ bool Facts::exists(Operand operand) const {
 Range Facts::level(Operand operand) const {
   if (operand.is(Kind::Number)) return Range::exactly(operand.value());
   if (operand.is(Kind::Activation)) return zeroUnless(asMature(excitable_));
-  // A protein that is not inherited is only in the types that make it, and only after their first step.
-  if (operand.is(Kind::InternalProtein) && !traitsOf(model_).daughterInheritsProteins)
-    return {asMature(state_.get(operand).madeIn), ~saturated_.get(operand)};
+  // A protein that is neither inherited nor given is only in the types that make it, after their first step.
+  if (operand.is(Kind::InternalProtein) && !traitsOf(model_).daughterInheritsProteins) {
+    const Substrate protein = state_.get(operand);
+    return {protein.isGiven ? kEverywhere : asMature(protein.madeIn), ~saturated_.get(operand)};
+  }
   return zeroUnless(exists(operand) ? kEverywhere : 0);
 }
 
@@ -156,7 +163,7 @@ Range Facts::evaluate(Gene gene) const {
   const bool hasAbsences = std::ranges::find(gene.atoms, Op::Nny, &Item::op) != gene.atoms.end();
   Range value = Range::exactly(gene.start());
   Range guards = Range::exactly(1);
-  for (const auto& [op, operand] : gene.atoms) {
+  for (const auto& [op, operand, range] : gene.atoms) {
     const Role role = info(op).role;
     if (role == Role::IdleAtom) continue;
     if (role == Role::TypeGuard) {
@@ -183,6 +190,9 @@ void Facts::recordEffect(Item command, Contexts expressed) {
   switch (info(command.op, model_).effect) {
     case Effect::Produce:
     case Effect::SwitchTransmitter: recordMade(); break;
+    case Effect::Give:
+      if (!std::exchange(state_[operand].isGiven, true)) changed_ |= maskOf(operand);
+      break;
     case Effect::Divide:
       recordMade();
       living_ |= contextsOf(operand);
@@ -234,7 +244,7 @@ void Facts::narrowSaturation(const Genome& genome) {
     for (uint32_t index = 0; index < genome.size(); ++index)
       if (genes_[index].makesProtein)
         for (const Item command : genome[index].commands)
-          if (command.operand.is(Kind::InternalProtein)) visit(command.operand, genes_[index].value);
+          if (makesInternalProtein(command)) visit(command.operand, genes_[index].value);
   };
   SubstrateMap<Contexts> surelyMade;
   forEachProduct([&](Operand protein, Range value) { surelyMade[protein] |= ~value.partial; });
@@ -251,8 +261,10 @@ void Facts::assumeAnything(const Genome& genome) {
   wired_ = canDivide_ = true;
   saturated_ = {};
   for (GeneState& entry : genes_) entry.value = kUnknown;
-  for (const Item item : genome.items())
+  for (const Item item : genome.items()) {
     if (item.operand.is(kReadable)) state_[item.operand.substrate()].madeIn = kEverywhere;
+    if (item.op == Op::Giv) state_[item.operand].isGiven = true;
+  }
 }
 
 }  // namespace neurula::ir

@@ -74,6 +74,7 @@ class Facts {
   struct Substrate {
     Contexts contexts = 0;  ///< For a neuron type.
     Contexts madeIn = 0;    ///< Where `PRD`, `SPL` or `DFN` can be expressed with it.
+    bool isGiven = false;   ///< Whether `GIV` can be, so that any neuron may have it from birth.
   };
 
   /// A set of substrates, in which several share a bit. It tells which genes need to be evaluated again.

@@ -7,6 +7,9 @@
 namespace neurula::ir {
 namespace {
 
+/// In a stored item's first word, the range stands above the operation's code.
+constexpr uint32_t kRangeShift = 8;
+
 /// Whether the code is one that the checker could have given an operand.
 bool isWellFormed(Operand operand) {
   if (operand == Operand::number(operand.value())) return true;
@@ -15,6 +18,7 @@ bool isWellFormed(Operand operand) {
     case Kind::StemType:
     case Kind::RewardType:
     case Kind::Activation:
+    case Kind::BodyAxis:
     case Kind::None: return operand.index() == 0;
     case Kind::NeuronType:
     case Kind::SensorType:
@@ -33,6 +37,7 @@ bool isWellFormed(Operand operand) {
 bool isWellTyped(Item item, Model model) {
   const Operation& operation = info(item.op, model);
   return operation.isInModel && isWellFormed(item.operand) && item.operand.is(operation.operand.kinds) &&
+         (item.range == 0 || operation.growsCone()) &&
          (!item.operand.is(Kind::Number) || item.operand.value() <= operation.operand.maxNumber);
 }
 
@@ -96,6 +101,8 @@ Genome without(const Genome& genome, uint32_t gene) {
 
 std::string spell(Item item) {
   if (item.operand.is(Kind::None)) return std::string(info(item.op).spelling);
+  if (item.range != 0)
+    return fmt::format("{}[{}, {}]", info(item.op).spelling, spell(item.operand), item.range);
   return fmt::format("{}[{}]", info(item.op).spelling, spell(item.operand));
 }
 
@@ -116,8 +123,8 @@ std::string print(const Genome& genome) {
   return text;
 }
 
-// After the model's mark, each gene is its number of items, and then the codes of each item's operation and
-// operand.
+// After the model's mark, each gene is its number of items, and then two words for each item: its operation
+// with its range, and its operand.
 std::vector<uint32_t> encode(const Genome& genome) {
   std::vector<uint32_t> words;
   words.reserve(genome.size() + 2 * genome.items().size());
@@ -125,7 +132,9 @@ std::vector<uint32_t> encode(const Genome& genome) {
   for (const Gene gene : genome.genes()) {
     words.push_back(gene.atoms.size() + gene.commands.size());
     for (const auto items : {gene.atoms, gene.commands})
-      for (const Item item : items) words.insert(words.end(), {info(item.op).code, item.operand.code()});
+      for (const Item item : items)
+        words.insert(words.end(),
+                     {info(item.op).code | uint32_t{item.range} << kRangeShift, item.operand.code()});
   }
   return words;
 }
@@ -141,9 +150,10 @@ std::optional<Genome> decode(std::span<const uint32_t> words) {
     atoms.clear();
     commands.clear();
     for (size_t i = 1; i < 2 * count; i += 2) {
-      const std::optional<Op> op = operationWithCode(words[i]);
-      if (!op) return std::nullopt;
-      const Item item{*op, Operand::fromCode(words[i + 1])};
+      const std::optional<Op> op = operationWithCode(words[i] % (1U << kRangeShift));
+      const uint32_t range = words[i] >> kRangeShift;
+      if (!op || range > kMaxRange) return std::nullopt;
+      const Item item{*op, Operand::fromCode(words[i + 1]), static_cast<uint8_t>(range)};
       if (!isWellTyped(item, genome.model())) return std::nullopt;
       (info(item.op).isAtom() ? atoms : commands).push_back(item);
     }

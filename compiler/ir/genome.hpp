@@ -13,11 +13,15 @@ namespace neurula::ir {
 inline constexpr uint32_t kMaxGenes = 100'000;
 inline constexpr uint32_t kMaxItemsInGene = 1024;
 inline constexpr uint32_t kMaxItems = 4'000'000;
+inline constexpr uint32_t kMaxRange = 255;
 
 /// An atom or a command. Its operand is always of a kind that the operation takes.
 struct Item {
   Op op = Op::Nop;
   Operand operand;
+  /// For a command that grows a cone, the move with which the cone ends. It is 0 for a cone that climbs as
+  /// far as it can, and for every other operation.
+  uint8_t range = 0;
 
   /// What a command's strength is multiplied by.
   constexpr float gain() const { return operand.is(Kind::Number) ? operand.value() : 1; }
@@ -86,11 +90,18 @@ class Genome {
   std::vector<Extent> extents_;
 };
 
-/// The cells that a genome can name besides its own neurons.
+/// What a genome can count on in its world: the types of cell besides its own neurons, and how they stand.
 struct Periphery {
+  /// These count types, so in a segmented tissue they count arrays.
   uint32_t sensors = 0;
   uint32_t actuators = 0;
   bool rewardSensor = false;
+  /// Whether each type of sensor and actuator is an array, with a cell in every segment.
+  bool isSegmented = false;
+  /// Whether a segmented tissue has one actuator, in its last segment, in place of arrays of them.
+  bool hasLoneActuator = false;
+  /// Whether neurons are meant to fill the tissue, as they are where it is segmented or has a pattern.
+  bool isToBeFilled = false;
 
   /// False only for the type or the receptor of a sensor, actuator or reward cell that is not there.
   bool has(Operand operand) const;
@@ -105,7 +116,7 @@ Periphery namedPeriphery(const Genome& genome);
 /// The genome with one gene knocked out.
 Genome without(const Genome& genome, uint32_t gene);
 
-/// The canonical spelling, such as `ADD[ip0]`.
+/// The canonical spelling, such as `ADD[ip0]` or `GDR[axis, 5]`.
 std::string spell(Item item);
 
 /// The genome in the `C:`/`E:` notation, as the formatter would leave it.

@@ -33,6 +33,8 @@ uint64_t canonicalHash(const Genome& optimised) {
     for (uint64_t position = 0; const Item command : gene.commands) {
       // The order of gains changes how their sum is rounded, so each one's word includes its position.
       words.push_back(wordOf(command) | (command.operand.is(Kind::Number) ? position << 40 : 0));
+      // So does that of a cone with a range, since the order of a substrate's cones numbers their draws.
+      if (command.range != 0) words.back() |= uint64_t{command.range} << 40 | position << 48;
       ++position;
     }
     std::sort(words.begin() + unordered, words.end());

@@ -2,6 +2,7 @@
 // instructions and an engine can put neurons in the lanes of a vector.
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "compiler/ir/lower_condition.hpp"
 #include "compiler/ir/program.hpp"
@@ -34,6 +35,8 @@ class Lowering {
       for (const Item command : genome_[index].commands) lowerCommand(command, index, c);
     }
     exposeChances();
+    listPeers();
+    exposeGifts();
     exposeSums();
     updateState();
     markLateBirths();
@@ -47,8 +50,8 @@ class Lowering {
     Operand substrate;
     uint32_t index = 0;  ///< In the program's list for its kind.
     uint32_t field = Program::kAbsent;
-    Value level{}, membership{}, receptor{};  // Inputs.
-    Value made{}, up{}, down{}, relax{};      // Sums.
+    Value level{}, membership{}, receptor{};       // Inputs.
+    Value made{}, given{}, up{}, down{}, relax{};  // Sums.
   };
 
   /// One use of a command that acts by chance.
@@ -77,6 +80,7 @@ class Lowering {
       added.index = program_.transmitters.size();
       program_.transmitters.push_back({substrate});
     } else if (substrate.is(Kind::InternalProtein)) {
+      added.index = program_.proteins.size();
       added.level = builder_.state();
       program_.proteins.push_back({substrate, builder_.expose(added.level)});
     }
@@ -96,14 +100,14 @@ class Lowering {
     if (slotNumbers_.get(kActivation) != 0) slot(kActivation).level = activation_;
   }
 
-  uint32_t fieldOf(Slot& diffusing) {
-    NEURULA_ASSERT(diffusing.substrate.is(kDiffusing));
-    if (diffusing.field == Program::kAbsent) {
-      diffusing.field = program_.fields.size();
-      program_.fields.push_back({diffusing.substrate});
-      if (diffusing.substrate.is(kNeuronTypes)) program_.types[diffusing.index].field = diffusing.field;
+  uint32_t fieldOf(Slot& spatial) {
+    NEURULA_ASSERT(spatial.substrate.is(kFields));
+    if (spatial.field == Program::kAbsent) {
+      spatial.field = program_.fields.size();
+      program_.fields.push_back({spatial.substrate});
+      if (spatial.substrate.is(kNeuronTypes)) program_.types[spatial.index].field = spatial.field;
     }
-    return diffusing.field;
+    return spatial.field;
   }
 
   Value receptor(Operand source) {
@@ -121,9 +125,9 @@ class Lowering {
     if (operand.is(Kind::Number)) return builder_.constant(operand.value());
     Slot& read = slot(operand);
     if (read.level == Value::None) {
-      read.level = builder_.input();
-      Row& row = operand.is(kDiffusing) ? program_.fields[fieldOf(read)].level
-                                        : program_.transmitters[read.index].level;
+      read.level = builder_.input(/*flushed=*/operand != kBodyAxis);
+      Row& row = operand.is(kFields) ? program_.fields[fieldOf(read)].level
+                                     : program_.transmitters[read.index].level;
       row = builder_.expose(read.level);
     }
     return read.level;
@@ -143,7 +147,7 @@ class Lowering {
     const auto read = [&](Item atom) {
       if (info(atom.op).role == Role::TypeGuard) return membership(atom.operand);
       const Value value = level(atom.operand);
-      if (info(atom.op).role == Role::Arithmetic && atom.operand.is(kDiffusing))
+      if (info(atom.op).role == Role::Arithmetic && atom.operand.is(kFields))
         program_.fields[slot(atom.operand).field].presenceOnly = false;
       return value;
     };
@@ -167,6 +171,7 @@ class Lowering {
     switch (info(command.op).effect) {
       case Effect::None: break;
       case Effect::Produce: accumulate(slot(command.operand).made, c); break;
+      case Effect::Give: accumulate(slot(command.operand).given, c); break;
       case Effect::Excite: accumulate(excite_, timesGain(command, c)); break;
       case Effect::Inhibit: accumulate(inhibit_, timesGain(command, c)); break;
       case Effect::Strengthen: accumulate(slot(command.operand).up, c); break;
@@ -208,6 +213,36 @@ class Lowering {
     }
   }
 
+  /// Finds the cones that differ only in their ranges. The cones and the occurrences are both sorted by
+  /// command.
+  void listPeers() {
+    const auto withoutRange = [](const auto& each) { return Item{each.command.op, each.command.operand}; };
+    for (auto cone = program_.cones.begin(); cone != program_.cones.end();) {
+      const Item command = withoutRange(*cone);
+      const auto kinds = std::ranges::equal_range(cone, program_.cones.end(), command, {}, withoutRange);
+      cone = kinds.end();
+      if (kinds.size() == 1) continue;
+      const auto uses = std::ranges::equal_range(occurrences_, command, {}, withoutRange);
+      std::ranges::sort(uses, {}, &Occurrence::order);
+      for (Program::Chance& kind : kinds) {
+        kind.firstPeer = program_.peers.size();
+        kind.peerCount = uses.size();
+      }
+      for (const Occurrence& use : uses)
+        program_.peers.push_back({builder_.expose(use.chance), use.command.range});
+    }
+  }
+
+  // A gift is kept as state, because births come only after every neuron has run the kernel.
+  void exposeGifts() {
+    for (const Slot& each : slots_) {
+      if (each.given == Value::None) continue;
+      const Value gift = builder_.state();
+      program_.proteins[each.index].gift = builder_.expose(gift);
+      builder_.update(gift, builder_.apply(Primitive::Min, each.given, builder_.constant(1)));
+    }
+  }
+
   uint32_t targetOf(Item command) {
     if (command.operand.is(Kind::None)) return Program::kAbsent;
     Slot& target = slot(command.operand);
@@ -231,8 +266,9 @@ class Lowering {
   void updateState() {
     if (nextTransmitter_ != transmitter_) builder_.update(transmitter_, nextTransmitter_);
     for (const Slot& each : slots_)
-      if (each.substrate.is(Kind::InternalProtein) && each.made != Value::None)
-        builder_.update(each.level, builder_.apply(Primitive::Settle, each.made, each.level, proteinKept_));
+      if (each.substrate.is(Kind::InternalProtein) && (each.made != Value::None || each.given != Value::None))
+        builder_.update(each.level,
+                        builder_.apply(Primitive::Settle, orZero(each.made), each.level, proteinKept_));
     if (excite_ == Value::None) return;
 
     Value stimulus = excite_;

@@ -42,6 +42,7 @@ std::string spell(Operand operand) {
   if (operand.is(Kind::Number)) return fmt::to_string(operand.value());
   if (operand.is(Kind::Receptor)) return "@" + spell(operand.source());
   if (operand == kDefaultTransmitter) return "eNT";
+  if (operand == kBodyAxis) return "axis";
   if (operand.is(Kind::Exponent)) return operand == kRateExponent ? "eta" : "rng";
   if (operand.is(Kind::Axis)) return fmt::format("ax{}", operand.index());
   const Spelling& spelling = *std::ranges::find(kSpellings, operand.kind(), &Spelling::kind);
@@ -64,6 +65,7 @@ std::string_view describe(Kind kind) {
     case Kind::Axis: return "an axis";
     case Kind::Exponent: return "an exponent of learning";
     case Kind::Receptor: return "a receptor";
+    case Kind::BodyAxis: return "the tissue's axis";
     case Kind::None: break;
   }
   return "nothing";
@@ -88,5 +90,7 @@ std::optional<SubstrateName> parseSubstrate(std::string_view name) {
     return SubstrateName{Operand(Kind::Axis, *axis)};
   return std::nullopt;
 }
+
+bool namesBodyAxis(std::string_view word) { return equalsIgnoringCase(word, "axis"); }
 
 }  // namespace neurula::ir

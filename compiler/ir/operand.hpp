@@ -27,6 +27,7 @@ enum class Kind : uint8_t {
   Axis,      ///< A direction in a model whose cells move freely.
   Exponent,  ///< Of a cell's learning rate, or of the range of its first weights.
   Receptor,  ///< The signal that arrives from the cells of one type.
+  BodyAxis,  ///< `axis`: a level that falls from the top of a tissue to its bottom, and never changes.
 };
 
 class KindSet {
@@ -49,8 +50,10 @@ inline constexpr KindSet kCellTypes =
     kNeuronTypes | KindSet{Kind::SensorType, Kind::ActuatorType, Kind::RewardType};
 inline constexpr KindSet kProteins{Kind::ExternalProtein, Kind::InternalProtein};
 inline constexpr KindSet kDiffusing = kCellTypes | KindSet{Kind::ExternalProtein};
+/// All that has a level at every site, and so a gradient to follow.
+inline constexpr KindSet kFields = kDiffusing | KindSet{Kind::BodyAxis};
 /// The substrates and the activation: all that has a level of its own.
-inline constexpr KindSet kLevels = kCellTypes | kProteins | KindSet{Kind::Transmitter, Kind::Activation};
+inline constexpr KindSet kLevels = kFields | kProteins | KindSet{Kind::Transmitter, Kind::Activation};
 /// All that an atom can read in a neuron.
 inline constexpr KindSet kReadable = kLevels | KindSet{Kind::Receptor};
 
@@ -111,6 +114,7 @@ class Operand {
 inline constexpr Operand kStem{Kind::StemType};
 inline constexpr Operand kDefaultTransmitter{Kind::Transmitter};
 inline constexpr Operand kActivation{Kind::Activation};
+inline constexpr Operand kBodyAxis{Kind::BodyAxis};
 inline constexpr Operand kRateExponent{Kind::Exponent, 0};
 inline constexpr Operand kRangeExponent{Kind::Exponent, 1};
 inline constexpr uint32_t kAxes = 6;
@@ -128,5 +132,9 @@ struct SubstrateName {
 
 /// Reads any accepted spelling of a substrate, or of `act`, an axis or an exponent, in any letter case.
 std::optional<SubstrateName> parseSubstrate(std::string_view name);
+
+/// Whether the word is `axis`, in any letter case. `parseSubstrate` leaves that word out, because a `let` or
+/// a world may give it another meaning.
+bool namesBodyAxis(std::string_view word);
 
 }  // namespace neurula::ir

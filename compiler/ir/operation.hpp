@@ -15,7 +15,7 @@ namespace neurula::ir {
 enum class Op : uint8_t {
   Sup, Nsup, Any, Nny, Add, Sub, Mul, And, Nand, Or, Nor, Noc,
   Prd, Ext, Inh, ModUp, ModDown, Rlx, Dfn, Spl, Gdr, Gra, Nop, Die, Mov,
-  Abs, Aim, AimAway, MovAway, GraAway,
+  Abs, Aim, AimAway, MovAway, GraAway, Giv,
   Count,  ///< The number of operations.
 };
 // clang-format on
@@ -44,6 +44,7 @@ enum class Combiner : uint8_t {
 enum class Effect : uint8_t {
   None,
   Produce,            ///< Makes a protein.
+  Give,               ///< Endows the daughters that are born in this step with a protein.
   Absorb,             ///< Takes up a protein.
   Excite,             ///< Raises the activation.
   Inhibit,            ///< Lowers the activation.
@@ -67,6 +68,7 @@ enum class OperandUse : uint8_t { None, Makes, Absorbs, Follows, ChangesWeights 
 constexpr OperandUse operandUseOf(Effect effect) {
   switch (effect) {
     case Effect::Produce:
+    case Effect::Give:
     case Effect::SwitchTransmitter:
     case Effect::Divide: return OperandUse::Makes;
     case Effect::Absorb: return OperandUse::Absorbs;
@@ -104,7 +106,8 @@ struct Operation {
   OperandType operand;
   std::string_view summary;
   bool isInModel = true;
-  bool isInPaper = true;  ///< Whether Astor and Adami's notation has it.
+  bool isInPaper = true;   ///< Whether Astor and Adami's notation has it.
+  bool isReserved = true;  ///< Whether a `let` may not take its spelling as a name.
 
   // For an atom:
   Combiner combiner = Combiner::None;
@@ -122,6 +125,8 @@ struct Operation {
   constexpr bool takesOperand() const { return !operand.kinds.contains(Kind::None); }
   /// Whether it may have a number by which its gene's value is multiplied.
   constexpr bool takesGain() const { return !isAtom() && operand.kinds.contains(Kind::Number); }
+  /// Whether it starts a growth cone, and so may have a range.
+  constexpr bool growsCone() const { return effect == Effect::GrowDendrite || effect == Effect::GrowAxon; }
   constexpr OperandUse operandUse() const { return operandUseOf(effect); }
 };
 

@@ -22,7 +22,8 @@ constexpr OperandType kGain{{Kind::None, Kind::Number}, "an optional gain", kMax
 constexpr OperandType kProtein{kProteins, "an internal or external protein"};
 constexpr OperandType kTransmitter{{Kind::Transmitter}, "a neurotransmitter"};
 constexpr OperandType kDaughter{kNeuronTypes, "`cpt` or a neuron type"};
-constexpr OperandType kGradient{kDiffusing, "a substrate that diffuses"};
+constexpr OperandType kGradient{kFields, "a substrate that diffuses, or `axis`"};
+constexpr OperandType kInternalProtein{{Kind::InternalProtein}, "an internal protein"};
 
 /// The columns that are the same in every model.
 struct Identity {
@@ -54,6 +55,12 @@ constexpr Operation complemented(Operation row) {
 
 constexpr Operation beyondPaper(Operation row) {
   row.isInPaper = false;
+  return row;
+}
+
+/// An operation whose spelling genomes may already use as a name.
+constexpr Operation unreserved(Operation row) {
+  row.isReserved = false;
   return row;
 }
 
@@ -97,9 +104,9 @@ constexpr OperationTable latticeOperations() {
     command({Op::Spl, 19, "SPL"}, E::Divide, kDaughter,
             "With chance c, gives birth to a daughter of this type.", /*chanceNumber=*/3),
     command({Op::Gdr, 20, "GDR"}, E::GrowDendrite, kGradient,
-            "With chance c, grows a dendrite up the substrate's gradient.", /*chanceNumber=*/1),
+            "With chance c, grows a dendrite up the gradient. With a range, as in `GDR[axis, 5]`, it ends with that many moves.", /*chanceNumber=*/1),
     command({Op::Gra, 21, "GRA"}, E::GrowAxon, kGradient,
-            "With chance c, grows an axon up the substrate's gradient.", /*chanceNumber=*/2),
+            "With chance c, grows an axon up the gradient. With a range, as in `GRA[axis, 5]`, it ends with that many moves.", /*chanceNumber=*/2),
     command({Op::Nop, 22, "NOP"}, E::None, kNothing, "No operation: does nothing."),
     beyondPaper(command({Op::Die, 23, "DIE"}, E::Die, kNothing,
                         "With chance c, removes the neuron.", /*chanceNumber=*/12)),
@@ -110,6 +117,8 @@ constexpr OperationTable latticeOperations() {
     absent({Op::AimAway, 27, "AIM-"}),
     absent({Op::MovAway, 28, "MOV-"}),
     absent({Op::GraAway, 29, "GRA-"}),
+    unreserved(beyondPaper(command({Op::Giv, 30, "GIV"}, E::Give, kInternalProtein,
+                                   "Each daughter that is born in this step starts with c of the protein."))),
   });
   // clang-format on
 }
@@ -168,9 +177,7 @@ constexpr const Operation& info(Op op, Model model = kDefaultModel) {
   return operationsOf(model)[static_cast<size_t>(op)];
 }
 
-constexpr bool growsCone(Op op) {
-  return info(op).effect == Effect::GrowDendrite || info(op).effect == Effect::GrowAxon;
-}
+constexpr bool growsCone(Op op) { return info(op).growsCone(); }
 
 /// The operation of this spelling, in any letter case.
 std::optional<Op> parseOperation(std::string_view spelling);

@@ -72,7 +72,7 @@ class ArithmeticFolder {
 
 void foldArithmetic(Gene gene, const Facts& facts, Contexts scope, std::vector<Item>& atoms) {
   ArithmeticFolder folder(gene.start(), atoms);
-  for (const auto& [op, operand] : gene.atoms) {
+  for (const auto& [op, operand, range] : gene.atoms) {
     if (info(op).role != Role::Arithmetic) continue;
     const std::optional<float> level =
         requiresAbsence(gene, operand) ? 0 : facts.level(operand).constantIn(scope);
@@ -129,9 +129,11 @@ Genome simplifyConditions(const Genome& genome, const Facts& facts) {
   return result;
 }
 
-/// A gene's commands all act with the same c, so their order changes no sum, unless their gains differ. This
-/// key ignores gains, so that those keep their order.
-Item sortKey(Item command) { return command.operand.is(Kind::Number) ? Item{command.op} : command; }
+/// A gene's commands all act with the same c, so their order changes no sum unless their gains differ, and no
+/// draw unless their ranges do. This key ignores both, so that those keep their order.
+Item sortKey(Item command) {
+  return {command.op, command.operand.is(Kind::Number) ? Operand() : command.operand};
+}
 
 Genome removeUnused(const Genome& genome, const Usage& usage) {
   Genome result(genome.model());

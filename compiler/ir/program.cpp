@@ -22,7 +22,10 @@ std::vector<std::string> describeRows(const Program& program) {
   };
   for (const auto& constant : program.kernel.constants) note(constant.row, fmt::to_string(constant.value));
   for (const auto& type : program.types) note(type.membership, fmt::format("is {}", spell(type.substrate)));
-  for (const auto& protein : program.proteins) note(protein.level, spell(protein.substrate));
+  for (const auto& protein : program.proteins) {
+    note(protein.level, spell(protein.substrate));
+    note(protein.gift, spell(Item{Op::Giv, protein.substrate}));
+  }
   for (const auto& field : program.fields) {
     note(field.level, spell(field.substrate));
     note(field.made, spell(Item{Op::Prd, field.substrate}));

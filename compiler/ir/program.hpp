@@ -20,7 +20,7 @@ struct Program {
   static constexpr Row kRestingKeptRow = 4;  ///< The same for activation, in a step with no `EXT` or `INH`.
   static constexpr Row kStimulatedKeptRow = 5;  ///< The same in a step with either.
 
-  /// A diffusing substrate that a gene reads or a command follows.
+  /// A diffusing substrate, or the axis, that a gene reads or a command follows.
   struct Field {
     Operand substrate;
     Row level = kNoRow;        ///< Input.
@@ -41,6 +41,7 @@ struct Program {
   struct Protein {
     Operand substrate;
     Row level = kNoRow;  ///< Updated in place.
+    Row gift = kNoRow;   ///< Written in place: the level with which the neuron's daughters start.
   };
 
   struct Transmitter {
@@ -58,13 +59,22 @@ struct Program {
     Row level = kNoRow;
   };
 
-  /// All occurrences of one command that acts by chance, with one substrate.
+  /// All occurrences of one command that acts by chance, with one substrate and range.
   struct Chance {
     Item command;
     uint32_t target = 0;  ///< An index into `types` for `SPL`, and into `fields` for a gradient.
     Contexts expressedIn = 0;
     uint32_t firstOccurrence = 0;  ///< Into `occurrences`.
     uint32_t occurrenceCount = 0;
+    uint32_t firstPeer = 0;  ///< Into `peers`.
+    uint32_t peerCount = 0;  ///< 0 unless the genome has the same cone with another range.
+  };
+
+  /// An occurrence of a cone that the genome has with several ranges. They all count as one command when the
+  /// occurrences are numbered for their draws.
+  struct Peer {
+    Row chance;
+    uint8_t range;
   };
 
   KernelCode kernel;
@@ -77,11 +87,15 @@ struct Program {
   std::vector<Chance> cones;
   std::vector<Chance> fates;              ///< `DIE`, and then `MOV` in order of its substrates' codes.
   std::vector<Row> occurrences;           ///< Results: each occurrence's chance, in the genome's order.
+  std::vector<Peer> peers;                ///< For each such cone, in the genome's order.
   std::vector<Row> geneValues;            ///< Results: each gene's c, where that was asked for.
   std::vector<uint32_t> occurrenceGenes;  ///< With those, the gene that each occurrence is in.
 
   std::span<const Row> occurrencesOf(const Chance& chance) const {
     return std::span(occurrences).subspan(chance.firstOccurrence, chance.occurrenceCount);
+  }
+  std::span<const Peer> peersOf(const Chance& chance) const {
+    return std::span(peers).subspan(chance.firstPeer, chance.peerCount);
   }
   std::span<const uint32_t> genesOf(const Chance& chance) const {
     return std::span(occurrenceGenes).subspan(chance.firstOccurrence, chance.occurrenceCount);

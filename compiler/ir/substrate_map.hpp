@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -8,7 +9,7 @@
 namespace neurula::ir {
 
 /// A value for every substrate, `T{}` until it is set. The first few of each kind, which are all that most
-/// genomes use, need no allocation. Numbers, receptors, axes and exponents cannot be keys.
+/// genomes use, need no allocation. Numbers, receptors, exponents and an embryo's axes cannot be keys.
 template <class T>
 class SubstrateMap {
  public:
@@ -27,12 +28,13 @@ class SubstrateMap {
   }
 
  private:
-  static constexpr size_t kKinds = static_cast<size_t>(Kind::None) + 1;
+  /// The kinds up to `None`, and one more for `BodyAxis`.
+  static constexpr size_t kKinds = static_cast<size_t>(Kind::None) + 2;
   static constexpr size_t kCommon = 12;
 
   static size_t position(Operand substrate) {
-    NEURULA_ASSERT(static_cast<size_t>(substrate.kind()) < kKinds);
-    return substrate.index() * kKinds + (substrate.code() >> 16);
+    NEURULA_ASSERT(substrate.kind() <= Kind::None || substrate == kBodyAxis);
+    return substrate.index() * kKinds + std::min<size_t>(substrate.code() >> 16, kKinds - 1);
   }
 
   std::array<T, kKinds * kCommon> common_{};

@@ -26,7 +26,7 @@ Usage::Usage(const Genome& genome, const Facts& facts, Observed observed)
   for (uint32_t index = genome.size(); index-- > 0;) {
     if (facts.expressedIn(index) == 0) continue;
     undecided.push_back(index);
-    for (const auto& [op, operand] : genome[index].commands) {
+    for (const auto& [op, operand, range] : genome[index].commands) {
       const Effect effect = info(op, genome.model()).effect;
       switchesTransmitter_ |= effect == Effect::SwitchTransmitter && operand != kDefaultTransmitter;
       if (effect != Effect::Strengthen && effect != Effect::Weaken) continue;
@@ -50,7 +50,7 @@ Usage::Usage(const Genome& genome, const Facts& facts, Observed observed)
 
 bool Usage::markReads(Gene gene) {
   bool changed = false;
-  for (const auto& [op, operand] : gene.atoms) {
+  for (const auto& [op, operand, range] : gene.atoms) {
     if (operand.is(Kind::Receptor)) {
       changed |= setFlag(allWeightsRead_);
       if (operand.source().is(kNeuronTypes)) changed |= setFlag(activationRead_);
@@ -88,6 +88,7 @@ bool Usage::matters(Item command) const {
     case Effect::GrowDendrite:
     case Effect::GrowAxon: return facts_.canWire(operand);
     case Effect::Produce: return isRead(operand);
+    case Effect::Give: return facts_.canDivide() && isRead(operand);
     case Effect::Absorb: return facts_.exists(operand) && isRead(operand);
     case Effect::Excite:
     case Effect::Inhibit: return command.gain() > 0 && facts_.excitable() && activationRead_;

@@ -26,11 +26,12 @@ struct Token {
   bool isValid() const { return !span.empty() && !damaged; }
 };
 
-/// An atom or a command, such as `EXT[2]*3`.
+/// An atom or a command, such as `EXT[2]*3` or `GDR[axis, 5]`.
 struct Item {
   Span span;
   Token operation;
   Token operand;
+  Token range;
   Token count;
   bool bracketed = false;
 };

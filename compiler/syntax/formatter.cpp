@@ -46,7 +46,8 @@ class Formatter {
   std::string spellItem(const Item& item) const {
     std::string text = plainSpelling(tree_.text(item.operation));
     if (const std::optional<ir::Op> op = ir::parseOperation(text)) text = info(*op).spelling;
-    if (item.bracketed) text += fmt::format("[{}]", spellOperand(item.operand));
+    const std::string range = item.range.isValid() ? ", " + spellOperand(item.range) : "";
+    if (item.bracketed) text += fmt::format("[{}{}]", spellOperand(item.operand), range);
     if (item.count.isValid()) text += fmt::format("*{}", tree_.text(item.count));
     return text;
   }

@@ -67,7 +67,7 @@ class TreeBuilder final : public Genome {
   uint32_t convertItems(const ItemsContext& context) {
     for (const ItemContext* each : context.list) {
       tree_.items.push_back({spanOf(*each), tokenOf(each->operation), tokenOf(each->operand),
-                             tokenOf(each->count), each->open != nullptr});
+                             tokenOf(each->range), tokenOf(each->count), each->open != nullptr});
     }
     return tree_.items.size();
   }

@@ -103,9 +103,7 @@ antlr4::Token* Recovery::recoverInline(antlr4::Parser* parser) {
   if (expects(Genome::EXPRESSION)) return recoverDivider("`E:`", Arrow);
   if (expects(Genome::ARROW)) return recoverDivider("`->`", Expression);
   if (expects(Genome::CLOSE)) {
-    const bool decimalComma = at(Comma) && tokens_.peek(1).type == Number;
-    reportMissing("`]`", decimalComma ? "write a decimal point, as in `MUL[0.5]`"
-                                      : "an operation takes one operand, as in `ADD[eNT]`");
+    reportMissing("`]`", "an operation takes one operand, as in `ADD[eNT]`");
     skipThroughBracket();
     return nullptr;
   }
@@ -121,8 +119,11 @@ antlr4::Token* Recovery::recoverInline(antlr4::Parser* parser) {
       reportMissing(expects(Genome::EQUALS) ? "`=`" : "a name", "write it as `let done = ip0`");
       break;
     default:
-      if (expects(Genome::NAME)) {
+      if (expects(Genome::RECEPTOR)) {
         reportMissing("an operand", "write one in the brackets, as in `ADD[eNT]`");
+      } else if (expects(Genome::NAME)) {
+        reportMissing("a range", "only a cone has a second operand, as in `GDR[axis, 5]`");
+        skipThroughBracket();
       } else {
         reportMissing("a count", "write it as `EXT*8`");
       }

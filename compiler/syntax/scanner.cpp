@@ -197,7 +197,10 @@ class Scanner {
   /// The first token on this line that is no part of a `let`, `use` or `model`, even of an unfinished one.
   size_t firstItemOnLine() const {
     size_t index = std::max(firstOnLine_, afterKeyword_);
-    const auto isOperation = [&] { return ir::parseOperation(tree_.text(tree_.tokens[index])).has_value(); };
+    const auto isOperation = [&] {
+      const std::optional<ir::Op> op = ir::parseOperation(tree_.text(tree_.tokens[index]));
+      return op && info(*op).isReserved;
+    };
     while (index < std::min(statementEnd_, tree_.tokens.size()) && !isOperation()) ++index;
     return index;
   }

@@ -18,7 +18,7 @@ bool isUnconditional(ir::Gene gene) {
 std::optional<ir::Operand> findAgeProtein(const ir::Genome& genome) {
   std::optional<ir::Operand> found;
   for (const ir::Gene gene : genome.genes())
-    for (const auto [op, operand] : gene.commands)
+    for (const auto [op, operand, range] : gene.commands)
       if (op == Op::Prd && operand.is(ir::Kind::InternalProtein) && isUnconditional(gene)) found = operand;
   return found;
 }

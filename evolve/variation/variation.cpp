@@ -50,6 +50,7 @@ Palette::Palette(ir::Periphery periphery, uint32_t variety, ir::Model model)
   addFirst(Kind::RewardType, periphery.rewardSensor ? 1 : 0);
   for (const Kind kind : {Kind::NeuronType, Kind::ExternalProtein, Kind::InternalProtein, Kind::Transmitter})
     addFirst(kind, variety);
+  addFirst(Kind::BodyAxis, periphery.isToBeFilled ? 1 : 0);
   addFirst(Kind::Axis, ir::kAxes);
   substrates_.insert(substrates_.end(), {ir::kRateExponent, ir::kRangeExponent});
 }
@@ -98,11 +99,12 @@ void mutatePoint(ir::Item& item, const Palette& palette, Random& random) {
       });
   if (other != nullptr && (!current.takesOperand() || random.chance(0.5))) {
     item.op = other->op;
+    if (!other->growsCone()) item.range = 0;
     return;
   }
   // Mostly a substrate of the same kind, which is far more likely to mean something there.
-  const bool sameKind =
-      item.operand.is(ir::kLevels) && !item.operand.is(Kind::Activation) && random.chance(0.5);
+  const bool sameKind = item.operand.is(ir::kLevels) &&
+                        !item.operand.is({Kind::Activation, Kind::BodyAxis}) && random.chance(0.5);
   const ir::Operand drawn =
       palette.draw(sameKind ? ir::KindSet{item.operand.kind()} : current.operand.kinds, random);
   if (drawn.is(current.operand.kinds)) item.operand = drawn;

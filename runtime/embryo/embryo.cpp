@@ -117,7 +117,7 @@ void Embryo::sense() {
 }
 
 void Embryo::addPulls(const ir::EmbryoProgram::Drive& drive, Vector Intent::* pull, Vector Cell::* place) {
-  const auto [op, operand] = drive.command;
+  const auto [op, operand, range] = drive.command;
   const float sign = op == Op::AimAway || op == Op::MovAway || op == Op::GraAway ? -1 : 1;
   const float* strengths = rows_[drive.row];
   const auto addAll = [&](auto directionAt) {
@@ -139,7 +139,7 @@ void Embryo::addPulls(const ir::EmbryoProgram::Drive& drive, Vector Intent::* pu
 void Embryo::formIntents() {
   for (const Cell& cell : cells_) intents_[cell.lane] = {};
   for (const ir::EmbryoProgram::Drive& each : program_->drives) {
-    const auto [op, operand] = each.command;
+    const auto [op, operand, range] = each.command;
     const float* strengths = rows_[each.row];
     if (op == Op::Aim || op == Op::AimAway) addPulls(each, &Intent::aim, &Cell::position);
     if (op == Op::Mov || op == Op::MovAway) addPulls(each, &Intent::move, &Cell::position);

@@ -121,8 +121,8 @@ ModelSyntax syntax() {
 
 World resolve(const Setup& setup) {
   const bool hasTable = setup.task && setup.task->kind == RowsKind::TruthTable && !setup.task->isData;
-  if (setup.size || setup.adultAt || setup.episodes || setup.sensors || setup.actuators || setup.timing ||
-      setup.steps || setup.goal || !setup.injuries.value_or(std::vector<Injury>()).empty())
+  if (setup.size || setup.segments || setup.adultAt || setup.episodes || setup.sensors || setup.actuators ||
+      setup.timing || setup.steps || setup.goal || !setup.injuries.value_or(std::vector<Injury>()).empty())
     throw Error("an embryo's world has no tissue, timing, steps, goal or injuries",
                 "see `[embryo]` in the manual");
   if (setup.task && !hasTable && !equalsIgnoringCase(setup.task->name, World::kBuiltInTask))

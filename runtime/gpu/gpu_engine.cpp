@@ -8,7 +8,8 @@ namespace neurula::gpu {
 bool GpuEngine::accelerates(const World& world) const {
   const auto* lattice = dynamic_cast<const LatticeWorld*>(&world);
   return lattice != nullptr && hasScript(*lattice) && DeviceTissue::fits(lattice->tissue.size) &&
-         lattice->tissue.injuries.empty() && !lattice->tissue.adultAt && lattice->noise == 0;
+         !lattice->periphery().isToBeFilled && lattice->tissue.injuries.empty() && !lattice->tissue.adultAt &&
+         lattice->noise == 0;
 }
 
 std::unique_ptr<Accelerator> GpuEngine::acceleratorFor(const World& world) const {

@@ -10,6 +10,15 @@ using ir::Program;
 /// Turns `ir::kNoRow` and `Program::kAbsent` into `kNone`.
 uint16_t narrow(uint32_t index) { return static_cast<uint16_t>(index); }
 
+/// The kernel has no death, movement, axis, ranges or gifts.
+bool needsCpu(const Program& program) {
+  return !program.fates.empty() ||
+         std::ranges::count(program.fields, ir::kBodyAxis, &Program::Field::substrate) > 0 ||
+         std::ranges::any_of(program.cones, [](const auto& cone) { return cone.command.range != 0; }) ||
+         std::ranges::any_of(program.proteins,
+                             [](const auto& protein) { return protein.gift != ir::kNoRow; });
+}
+
 class ProgramWriter {
  public:
   ProgramWriter(const Program& program, const DeviceTissue& tissue, Words& words)
@@ -137,7 +146,7 @@ std::optional<Shape> writeProgram(const Program& program, const DeviceTissue& ti
   // Beyond these an organism's memory is so large that few could be lived at once.
   constexpr size_t kMostRows = 4096;
   constexpr size_t kMostSubstrates = 64;
-  if (!program.fates.empty() || program.cones.size() > kMostConeKinds || program.kernel.rows > kMostRows ||
+  if (needsCpu(program) || program.cones.size() > kMostConeKinds || program.kernel.rows > kMostRows ||
       std::max(program.fields.size(), program.transmitters.size()) > kMostSubstrates)
     return std::nullopt;
   return ProgramWriter(program, tissue, words).write();

@@ -16,7 +16,7 @@ Cells::Cells(const TissueContext& context)
   integers_.reshape(kIntegerRows, end);
 
   for (uint32_t y = 0; y < tissue.size.height; ++y)
-    std::fill_n(&occupants_[grid_.site({0, y})], tissue.size.width, kFree);
+    std::fill_n(&occupants_[grid_.site({tissue.firstNeuronColumn(), y})], tissue.neuronColumns(), kFree);
   uint32_t sensorLane = sensorLanes_.begin;
   uint32_t actuatorLane = actuatorLanes_.begin;
   for (CellId id = 0; id < firstNeuron(); ++id) {
@@ -39,8 +39,10 @@ void Cells::reset(const Program& program, KernelRows& rows, bool staysPacked) {
 
   const auto tested =
       std::ranges::count_if(program.types, [](const auto& type) { return type.membership != ir::kNoRow; });
+  const auto given =
+      std::ranges::count_if(program.proteins, [](const auto& protein) { return protein.gift != ir::kNoRow; });
   changingRows_ = Program::kNeuronRow + 1 + program.proteins.size();
-  state_.reshape(changingRows_ + tested, actuatorLanes_.end);
+  state_.reshape(changingRows_ + given + tested, actuatorLanes_.end);
   size_t used = 0;
   const auto bind = [&](ir::Row row) {
     rows.bind(row, state_[used]);
@@ -49,6 +51,10 @@ void Cells::reset(const Program& program, KernelRows& rows, bool staysPacked) {
   for (const ir::Row row : {Program::kActivationRow, Program::kTransmitterRow, Program::kNeuronRow})
     bind(row);
   for (const Program::Protein& protein : program.proteins) bind(protein.level);
+  gifts_.clear();
+  for (uint32_t index = 0; index < program.proteins.size(); ++index)
+    if (const ir::Row gift = program.proteins[index].gift; gift != ir::kNoRow)
+      gifts_.push_back({bind(gift), protein(index)});
   memberships_.clear();
   for (const Program::NeuronType& type : program.types)
     memberships_.push_back(type.membership == ir::kNoRow ? nullptr : bind(type.membership));

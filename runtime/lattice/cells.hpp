@@ -10,7 +10,8 @@ namespace neurula {
 ///
 /// While neurons are few they are *packed*: the nth has lane n, so that a small network fills one vector.
 /// Once they are many they are *spread*: a neuron's lane is its site, so that the kernel reads fields in
-/// place. Neurons that can die or move stay packed. Sensors and actuators have lanes past all of those.
+/// place. Neurons that can die or move stay packed, and so do those of a segmented tissue, which take only
+/// some of its columns. Sensors and actuators have lanes past all of those.
 class Cells {
  public:
   /// Ids are never used again, so a life of constant birth and death has to end somewhere.
@@ -30,6 +31,10 @@ class Cells {
   void reset(const ir::Program& program, KernelRows& rows, bool staysPacked);
   /// `site` must be free. Throws `Error` past the limit.
   const Cell& addNeuron(Site site, uint32_t type);
+  /// Starts a newborn with the internal proteins that her mother gives in this step.
+  void endow(CellId daughter, CellId mother) {
+    for (const auto& [given, level] : gifts_) level[cells_[daughter].lane] = given[cells_[mother].lane];
+  }
   /// Only neurons that stay packed can be removed or moved.
   void remove(CellId neuron);
   void move(CellId neuron, Site site);
@@ -80,6 +85,12 @@ class Cells {
  private:
   enum IntegerRow : uint8_t { kIdRow, kHomeRow, kRoomRow, kIntegerRows };
 
+  /// Two rows for an internal protein: what each neuron gives her daughters, and what she has.
+  struct Gift {
+    const float* given;
+    float* level;
+  };
+
   uint32_t takeLane(Site site);
   void occupy(CellId neuron, Site site);
   void vacate(CellId neuron);
@@ -94,6 +105,7 @@ class Cells {
   LaneTable<float> state_;
   LaneTable<int32_t> integers_;
   std::vector<float*> memberships_;  ///< By type, and null where no gene tests it.
+  std::vector<Gift> gifts_;
   size_t changingRows_ = 0;
   Interval lanes_;
   std::vector<uint32_t> freeLanes_;

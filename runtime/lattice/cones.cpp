@@ -15,8 +15,26 @@ HWY_BEFORE_NAMESPACE();
 namespace neurula::HWY_NAMESPACE {
 namespace {
 
+/// Draws for the `undecided` lanes of the vector at `offset` in a chunk, and returns those that do not fire.
+HWY_INLINE Mask rollCones(const Cones::Kind& kind, const CellId* ids, const KernelRows& rows, size_t offset,
+                          Mask undecided, const RngKey& rngKey) {
+  if (kind.peers.empty()) {
+    rollOccurrences(rngKey, kind.tag, ids, kind.occurrences, rows.table(), offset, undecided,
+                    [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
+    return undecided;
+  }
+  Ints numbers = splat(0);
+  for (const ir::Program::Peer& peer : kind.peers) {
+    const Floats chances = load(rows[peer.chance] + offset);
+    if (peer.range == kind.range() && any(hn::And(undecided, positive(chances))))
+      undecided = hn::AndNot(hn::Lt(rollUnits(rngKey, load(ids), kind.tag, numbers), chances), undecided);
+    numbers = choose(positive(chances), hn::Add(numbers, splat(1)), numbers);
+  }
+  return undecided;
+}
+
 /// Starts the cones of one kind that fire in a chunk, and returns how many those are.
-HWY_INLINE uint32_t launchInPlace(const Cones::Kind& kind, const Cells& cells, const KernelRows& rows,
+HWY_INLINE uint32_t launchInPlace(Cones::Kind& kind, const Cells& cells, const KernelRows& rows,
                                   Interval chunk, const RngKey& rngKey) {
   uint32_t launched = 0;
   for (size_t i = 0; i < chunk.size(); i += kLanes) {
@@ -27,12 +45,10 @@ HWY_INLINE uint32_t launchInPlace(const Cones::Kind& kind, const Cells& cells, c
     const Ints positions = load(kind.positions + lane);
     const Mask wanted = hn::And(equal(positions, splat(Cones::kIdle)), positive(highest));
     if (!any(wanted)) continue;
+    kind.isWanted = true;
 
     Mask undecided = hn::And(wanted, hn::Lt(highest, splat(1.0F)));
-    if (any(undecided)) {
-      rollOccurrences(rngKey, kind.tag, cells.ids() + lane, kind.occurrences, rows.table(), i, undecided,
-                      [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
-    }
+    if (any(undecided)) undecided = rollCones(kind, cells.ids() + lane, rows, i, undecided, rngKey);
     const Mask fired = hn::AndNot(undecided, wanted);
     store(choose(fired, load(cells.homes() + lane), positions), kind.positions + lane);
     launched += count(fired);
@@ -68,8 +84,7 @@ HWY_INLINE uint32_t launchPacked(const Cones::Kind& kind, const Cells& cells, co
     const Mask wanted = hn::And(equal(positions, splat(Cones::kIdle)), positive(highest));
     Mask undecided = hn::And(wanted, hn::Lt(highest, splat(1.0F)));
     if (any(hn::And(undecided, positive(secondHighest)))) {
-      rollOccurrences(rngKey, kind.tag, allIds + lane, kind.occurrences, rows.table(), i, undecided,
-                      [&](Mask fired, Ints /*numbers*/) { return undecided = hn::AndNot(fired, undecided); });
+      undecided = rollCones(kind, allIds + lane, rows, i, undecided, rngKey);
     } else {
       const Packer pack(undecided);
       hn::StoreU(pack(hn::Add(laneNumbers, splat(static_cast<int32_t>(lane)))), kInts, &lanes[packed]);
@@ -115,7 +130,9 @@ uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const Ker
   for (Cones::Kind& kind : kinds) {
     if (kind.unspent == kind.underWay || (fields != nullptr && fields->isEmpty(kind.chance->target)))
       continue;
-    const bool packs = chunk.size() >= kFewestLanesToPack && isAnyInDoubt(kind, rows, chunk);
+    const bool packs =
+        chunk.size() >= kFewestLanesToPack && kind.peers.empty() && isAnyInDoubt(kind, rows, chunk);
+    kind.isWanted |= packs;
     const uint32_t launched = packs ? launchPacked(kind, cells, rows, chunk, rngKey)
                                     : launchInPlace(kind, cells, rows, chunk, rngKey);
     if (launched > 0) kind.lanes.include(chunk);
@@ -125,8 +142,18 @@ uint64_t launchCones(std::span<Cones::Kind> kinds, const Cells& cells, const Ker
   return total;
 }
 
-void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Site solePeak,
-                  std::vector<Cones::Arrival>& arrivals) {
+/// Counts a move for the cones of a vector that have `moved`, and returns those that have so reached their
+/// range.
+HWY_INLINE Mask countMoves(const Cones::Kind& kind, uint32_t lane, Mask moved) {
+  const Ints moves = hn::Add(load(kind.moves + lane), splat(1));
+  const Mask arrived = hn::And(moved, equal(moves, splat(kind.range())));
+  store(choose(hn::AndNot(arrived, moved), moves, splat(0)), kind.moves + lane);
+  return arrived;
+}
+
+template <bool hasRange>
+HWY_INLINE void advanceKind(Cones::Kind& kind, const Cells& cells, const Site* uphill, Site solePeak,
+                            std::vector<Cones::Arrival>& arrivals) {
   constexpr size_t kFetchAhead = 1024;
   const Ints idle = splat(Cones::kIdle);
   Site* allPositions = kind.positions;
@@ -144,13 +171,17 @@ void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Sit
         __builtin_prefetch(array + lane + kFetchAhead);
     }
     const Ints next = hn::GatherIndex(kInts, uphill, positions);
-    const Mask ended = hn::And(growing, equal(next, positions));
+    const Mask stalled = hn::And(growing, equal(next, positions));
+    const Mask arrived = hasRange ? countMoves(kind, lane, hn::AndNot(stalled, growing)) : stalled;
+    const Mask ended = hn::Or(stalled, arrived);
 
-    const Mask known = hn::Or(equal(positions, load(homes + lane)), equal(positions, load(lastMet + lane)));
-    forEachLane(hn::AndNot(known, ended),
-                [&](uint32_t i) { arrivals.push_back({lane + i, allPositions[lane + i]}); });
+    const Mask known = hn::Or(equal(next, load(homes + lane)), equal(next, load(lastMet + lane)));
+    forEachLane(hn::AndNot(known, arrived),
+                [&](uint32_t i) { arrivals.push_back({lane + i, uphill[allPositions[lane + i]]}); });
 
-    const Mask done = hn::And(ended, equal(positions, ends == nullptr ? splat(solePeak) : load(ends + lane)));
+    const Ints finalEnds = ends == nullptr ? splat(solePeak) : load(ends + lane);
+    Mask done = hn::And(arrived, equal(next, finalEnds));
+    if (hasRange) done = hn::Or(done, hn::And(ended, equal(finalEnds, splat(Cones::kSpent))));
     const Ints resting = choose(done, splat(Cones::kSpent), idle);
     store(choose(growing, choose(ended, resting, next), positions), allPositions + lane);
     endings += count(ended);
@@ -159,6 +190,12 @@ void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Sit
   kind.underWay -= endings;
   kind.unspent -= spent;
   if (kind.underWay == 0) kind.lanes = {};
+}
+
+void advanceCones(Cones::Kind& kind, const Cells& cells, const Site* uphill, Site solePeak,
+                  std::vector<Cones::Arrival>& arrivals) {
+  if (kind.range() == 0) return advanceKind<false>(kind, cells, uphill, solePeak, arrivals);
+  advanceKind<true>(kind, cells, uphill, Fields::kNoPeak, arrivals);
 }
 
 }  // namespace
@@ -176,13 +213,17 @@ Cones::Cones(const TissueContext& context)
 void Cones::reset(const ir::Program& program, bool takesShortcuts) {
   takesShortcuts_ = takesShortcuts;
   clearedLanes_ = 0;
-  table_.reshape(2 * program.cones.size(), interior_.end);
+  const auto ranged =
+      std::ranges::count_if(program.cones, [](const auto& cone) { return cone.command.range != 0; });
+  table_.reshape(2 * program.cones.size() + ranged, interior_.end);
   kinds_.clear();
   unspent_ = underWay_ = 0;
+  size_t row = 0;
   for (const ir::Program::Chance& chance : program.cones) {
-    const size_t row = 2 * kinds_.size();
-    kinds_.push_back({&chance, program.occurrencesOf(chance), RngKey::tagOf(chance.command), table_[row],
-                      table_[row + 1]});
+    kinds_.push_back({&chance, program.occurrencesOf(chance), program.peersOf(chance),
+                      RngKey::tagOf(chance.command), table_[row], table_[row + 1], nullptr});
+    row += 2;
+    if (chance.command.range != 0) kinds_.back().moves = table_[row++];
   }
 }
 
@@ -206,6 +247,7 @@ void Cones::removeNeuron(uint32_t lane) {
     --kind.unspent;
     --unspent_;
     if (position == kIdle) continue;
+    if (kind.moves != nullptr) kind.moves[lane] = 0;
     --kind.underWay;
     --underWay_;
   }
@@ -221,10 +263,25 @@ std::optional<Site> Cones::position(uint32_t kind, uint32_t lane) const {
   return site > kIdle ? std::optional(site) : std::nullopt;
 }
 
-void Cones::place(uint32_t kind, uint32_t lane, Site site) {
+bool Cones::takeAnyWanted() {
+  bool anyWanted = false;
+  for (Kind& kind : kinds_) anyWanted |= std::exchange(kind.isWanted, false);
+  return anyWanted;
+}
+
+Site Cones::destination(const Site* uphill, Site site, uint32_t movesLeft) {
+  for (uint32_t moves = 1; uphill[site] != site; ++moves) {
+    site = uphill[site];
+    if (moves == movesLeft) return site;
+  }
+  return movesLeft == 0 ? site : kSpent;
+}
+
+void Cones::place(uint32_t kind, uint32_t lane, Site site, uint32_t moves) {
   Kind& placed = kinds_[kind];
   if (placed.positions[lane] != kIdle) return;
   placed.positions[lane] = site;
+  if (placed.moves != nullptr) placed.moves[lane] = static_cast<int32_t>(moves);
   placed.lanes.include({roundDownToBlock(lane), lane + 1});
   ++placed.underWay;
   ++underWay_;
@@ -283,7 +340,7 @@ void Cones::findEnds(Kind& kind, const Cells& cells, const Site* uphill) {
   for (uint32_t lane = cells.lanes().begin; lane < cells.lanes().end; ++lane) {
     if (kind.positions[lane] == kSpent) continue;
     const Site home = cells.homes()[lane];
-    const Site end = ends[lane] = endFrom(home);
+    const Site end = ends[lane] = kind.range() == 0 ? endFrom(home) : destination(uphill, home, kind.range());
     if (kind.positions[lane] != kIdle ||
         (end != home && end != kind.lastMet[lane] && cells.occupant(end) >= 0))
       continue;

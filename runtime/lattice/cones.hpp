@@ -15,19 +15,24 @@ class Cones {
   /// The lane's neuron can start a cone.
   static constexpr Site kIdle = 1;
 
-  /// The cones of one command and substrate.
+  /// The cones of one command, substrate and range.
   struct Kind {
     const ir::Program::Chance* chance;
     std::span<const ir::Row> occurrences;
+    std::span<const ir::Program::Peer> peers;
     uint32_t tag;
     Site* positions;
-    Site* lastMet;  ///< Where this lane's cones last met a cell. Meeting it again changes nothing.
-    /// Once nothing can change it, where a cone from this lane's home ends. Until then, null.
+    Site* lastMet;   ///< Where this lane's cones last met a cell. Meeting it again changes nothing.
+    int32_t* moves;  ///< How many each cone under way has made, and 0 in other lanes. Null with no range.
+    /// Once nothing can change it, where a cone from this lane's home ends, or `kSpent` if it stops short of
+    /// its range. Until then, null.
     const Site* ends = nullptr;
     uint32_t unspent = 0;  ///< How many lanes are idle or have a cone under way.
     uint32_t underWay = 0;
-    Interval lanes;  ///< Holds every lane that has a cone under way, and starts a block.
+    Interval lanes;         ///< Holds every lane that has a cone under way, and starts a block.
+    bool isWanted = false;  ///< Whether an idle lane may have expressed it since `takeAnyWanted`.
 
+    int32_t range() const { return chance->command.range; }
     bool isDendrite() const { return chance->command.op == ir::Op::Gdr; }
   };
 
@@ -69,11 +74,21 @@ class Cones {
   void dropAll();
   bool anyIdle() const { return unspent_ > underWay_; }
   bool anyUnderWay() const { return underWay_ > 0; }
+  /// False only where no neuron that could start a cone has expressed one since this was last called.
+  bool takeAnyWanted();
 
   bool isSpent(uint32_t kind, uint32_t lane) const { return kinds_[kind].positions[lane] == kSpent; }
   /// Where a neuron's cone of one of the program's kinds is, if one is under way.
   std::optional<Site> position(uint32_t kind, uint32_t lane) const;
-  void place(uint32_t kind, uint32_t lane, Site site);
+  /// How many moves that cone has made, if it has a range, and otherwise 0.
+  uint32_t moves(uint32_t kind, uint32_t lane) const {
+    return kinds_[kind].moves == nullptr ? 0 : kinds_[kind].moves[lane];
+  }
+  void place(uint32_t kind, uint32_t lane, Site site, uint32_t moves);
+
+  /// The site at which a cone looks for a partner, in a field that no longer changes. `movesLeft` is 0 for a
+  /// cone with no range. Gives `kSpent` for one that stops short of its range.
+  static Site destination(const Site* uphill, Site site, uint32_t movesLeft);
 
  private:
   void findEnds(Kind& kind, const Cells& cells, const Site* uphill);

@@ -13,16 +13,18 @@ DeathAndMovement::DeathAndMovement(const TissueContext& context, Cells& cells, F
       cones_(cones),
       events_(context) {}
 
-void DeathAndMovement::reset(const ir::Program& program) {
+void DeathAndMovement::reset(const ir::Program& program, uint64_t seed) {
   program_ = &program;
-  injured_ = 0;
+  if (!context_.tissue().injuries.empty()) injuries_ = context_.tissue().injuriesFor(seed);
+  toll_ = {};
   events_.reset({&program, program.fates});
   departures_.clear();
   movers_.clear();
 }
 
 bool DeathAndMovement::injure(const RngKey& rngKey) {
-  const auto due = std::ranges::equal_range(context_.tissue().injuries, rngKey.step, {}, &Injury::step);
+  const auto due = std::ranges::equal_range(injuries_, rngKey.step, {}, &Injury::step);
+  if (!due.empty() && !toll_.firstRegrown) toll_.firstRegrown = cells_.size();
   for (uint32_t number = 0; const Injury& injury : due) {
     std::vector<CellId> victims;
     for (const CellId id : cells_.livingNeurons())
@@ -32,7 +34,7 @@ bool DeathAndMovement::injure(const RngKey& rngKey) {
     Random(rngKey.seed, Random::Purpose::Injury, rngKey.step, number++).shuffle(victims);
     victims.resize(std::lround(injury.share * static_cast<double>(victims.size())));
     for (const CellId id : victims) remove(id);
-    injured_ += victims.size();
+    toll_.removed += victims.size();
   }
   if (departures_.empty()) return false;
   synapses_.removeSynapsesOfDeadCells();

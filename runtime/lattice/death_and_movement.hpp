@@ -16,14 +16,20 @@ class DeathAndMovement {
   bool canHappen(const ir::Program& program) const {
     return !program.fates.empty() || !context_.tissue().injuries.empty();
   }
-  void reset(const ir::Program& program);
+  void reset(const ir::Program& program, uint64_t seed);
+  /// Those of this life, in order of step.
+  const std::vector<Injury>& injuries() const { return injuries_; }
 
   /// Removes the neurons that are injured at the start of this step, and returns whether there were any.
   bool injure(const RngKey& rngKey);
 
-  /// How many neurons injuries have removed in this life.
-  uint64_t injured() const { return injured_; }
-  void setInjured(uint64_t count) { injured_ = count; }
+  /// What injuries have done in a life so far.
+  struct Toll {
+    uint64_t removed = 0;
+    std::optional<CellId> firstRegrown;  ///< The next id at the time of the first injury.
+  };
+  const Toll& toll() const { return toll_; }
+  void setToll(const Toll& toll) { toll_ = toll; }
 
   void draw(const KernelRows& rows, Interval chunk, const RngKey& rngKey) {
     events_.draw(cells_, rows, chunk, rngKey);
@@ -50,7 +56,8 @@ class DeathAndMovement {
   Synapses& synapses_;
   Cones& cones_;
   const ir::Program* program_ = nullptr;
-  uint64_t injured_ = 0;
+  std::vector<Injury> injuries_;
+  Toll toll_;
   ChanceEvents events_;
   std::vector<Departure> departures_;
   std::vector<CellId> movers_;

@@ -44,11 +44,21 @@ void Fields::reset(const ir::Program& program, const Cells& cells, KernelRows& r
       read_.push_back(index);
       rows.bind(levelRow, levelByLane(index));
     }
-    if (substrate.is(ir::kNeuronTypes) || !substrate.is(ir::kCellTypes)) continue;
-    const auto founder = std::ranges::find(context_.founders(), substrate, &Founder::type);
-    if (founder != context_.founders().end()) addEmitter(index, grid_.site(founder->position));
-    seal(index);
+    if (substrate == ir::kBodyAxis) {
+      fields_.back().mode = Mode::Plume;
+      fields_.back().plume = &context_.axis();
+    } else if (substrate.is(ir::kCellTypes) && !substrate.is(ir::kNeuronTypes)) {
+      addFounders(index, substrate);
+    }
   }
+}
+
+void Fields::addFounders(uint32_t index, ir::Operand type) {
+  // The first cell's plume, if it has one, is that of its whole array.
+  for (const Founder& founder : context_.founders())
+    if (founder.type == type && fields_[index].mode != Mode::Plume)
+      addEmitter(index, grid_.site(founder.position));
+  seal(index);
 }
 
 void Fields::addEmitter(uint32_t index, Site site) {
@@ -60,13 +70,12 @@ void Fields::addEmitter(uint32_t index, Site site) {
   }
   field.mode = Mode::Plume;
   field.plume = plume;
-  field.emitter = site;
   field.time = now_;
 }
 
 void Fields::seal(uint32_t index) {
   Field& field = fields_[index];
-  if (field.mode == Mode::Plume && field.plume->singlePeaked) field.solePeak = field.emitter;
+  if (field.mode == Mode::Plume && field.plume->singlePeaked) field.solePeak = field.plume->sources.front();
 }
 
 /// Takes the field through the steps of diffusion that it has put off.
@@ -108,7 +117,7 @@ void Fields::makeOwnCopy(size_t index) {
   std::copy_n(field.level, grid_.extent(), ownLevel(index));
   std::fill_n(supply(index), grid_.extent(), 0.0F);
   if (field.mode == Mode::Plume) {
-    supply(index)[field.emitter] = context_.chemistry().emission;
+    for (const Site source : field.plume->sources) supply(index)[source] = context_.chemistry().emission;
     field.unsettled = grid_.interior();
   }
   field.mode = Mode::Own;
@@ -140,7 +149,7 @@ float Fields::suppliedLevel(uint32_t index, Site site) {
   const float level = levels(index)[site];
   const Field& field = fields_[index];
   if (field.mode == Mode::Own) return std::min(level + supply(index)[site], 1.0F);
-  const bool emits = field.mode == Mode::Plume && site == field.emitter;
+  const bool emits = field.mode == Mode::Plume && std::ranges::count(field.plume->sources, site) > 0;
   return emits ? std::min(level + context_.chemistry().emission, 1.0F) : level;
 }
 

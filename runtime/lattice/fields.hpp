@@ -73,7 +73,7 @@ class Fields {
  private:
   enum class Mode : uint8_t {
     Empty,  ///< Nothing has been added to it.
-    Plume,  ///< One cell emits it, and its levels are those of a shared `Plume`.
+    Plume,  ///< Its levels are those of a shared `Plume`.
     Own,    ///< It has its own arrays of levels and of supply.
   };
 
@@ -89,7 +89,6 @@ class Fields {
     // As a plume:
     const Plume* plume = nullptr;
     uint32_t age = 0;
-    Site emitter = 0;
     // On its own:
     Interval unsettled;  ///< The sites whose levels can change in the next step.
     Interval unmapped;   ///< The sites whose entries in `uphill_` are out of date.
@@ -106,6 +105,8 @@ class Fields {
   /// Whether genes ask only if the field is present, and it stays wherever it has reached. A cell type's
   /// protein never falls until an emitter is taken away.
   bool staysPresent(const Field& field) const { return field.presenceOnly && !anyVacated_; }
+  /// Starts the field of a sensor, an actuator or an array of either.
+  void addFounders(uint32_t index, ir::Operand type);
   bool refresh(const Cells& cells, KernelRows& rows);
   void deposit(uint32_t index, const Cells& cells, const float* made, Interval chunk,
                std::vector<Interval>* changed);

@@ -59,6 +59,18 @@ void Organism::becomeAdult() {
   fields_.freezeTypeProteins();
 }
 
+void Organism::stopGrowingAtInjury() {
+  if (injuries().empty() || isAdult()) return;
+  const uint32_t step = injuries().front().step;
+  adultAt_ = std::min(step, adultAt_.value_or(step));
+  if (isAdult()) becomeAdult();
+}
+
+uint32_t Organism::neuronsRegrown() const {
+  const CellId first = deathAndMovement_.toll().firstRegrown.value_or(cells_.size());
+  return std::ranges::count_if(cells_.livingNeurons(), [&](CellId id) { return id >= first; });
+}
+
 void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_t seed, GeneActivity* genes,
                        bool hasDead) {
   requireMemory(program, *context_);
@@ -67,6 +79,7 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
   kernel_ = &kernel;
   genes_ = genes;
   rngKey_ = {seed, 0};
+  adultAt_ = context_->tissue().adultAt;
 
   const auto resetRows = [&](KernelRows& rows) {
     rows.reset(program.kernel, context_->grid().interior().size());
@@ -74,7 +87,7 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
   };
   resetRows(rows_);
   const bool isMortal = deathAndMovement_.canHappen(program);
-  cells_.reset(program, rows_, isMortal || hasDead);
+  cells_.reset(program, rows_, isMortal || hasDead || context_->tissue().isSegmented());
   fields_.reset(program, cells_, rows_);
   synapses_.reset(program);
   cones_.reset(program, !isMortal && genes == nullptr);
@@ -86,7 +99,7 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
     resetRows(share.rows);
     share.births.reset(births);
   }
-  deathAndMovement_.reset(program);
+  deathAndMovement_.reset(program, seed);
   shortcuts_.reset(program, isMortal);
   lastWired_.reset();
 }
@@ -104,7 +117,7 @@ void Organism::step(std::span<const float> inputs, float reward) {
   emitAndDiffuse(firstDaughter);
   grow();
   ++rngKey_.step;
-  if (age() == context_->tissue().adultAt) becomeAdult();
+  if (age() == adultAt_) becomeAdult();
   if (age() == nextAttempt_) considerCompiling();
 }
 
@@ -131,7 +144,10 @@ inline void Organism::transmit() {
 }
 
 inline void Organism::express() {
-  if (shortcuts_.genesAtRest()) return drawChances(cells_.lanes(), nullptr);
+  if (shortcuts_.genesAtRest()) {
+    if (cells_.lanes().size() <= KernelRows::kChunkLanes) drawChances(cells_.lanes(), nullptr);
+    return;
+  }
   const size_t shares = countShares();
   if (shares == 1) return express(cells_.lanes(), nullptr);
 
@@ -160,9 +176,16 @@ void Organism::express(Interval lanes, Share* share) {
     const bool learned = synapses_.learn(rows, chunk);
     fields_.deposit(cells_, rows, chunk, share == nullptr ? nullptr : &share->deposits);
     if (genes_ != nullptr) genes_->note(cells_, rows, chunk, rngKey_.step);
-    if (share == nullptr) shortcuts_.noteExpression(cells_, rows, learned || genes_ != nullptr);
+    if (share == nullptr) shortcuts_.noteExpression(cells_, rows, chunk, learned || genes_ != nullptr);
     drawChances(chunk, share);
   }
+  // The rows hold the chances of only one chunk, so nothing can be drawn from them while several are at rest.
+  if (share == nullptr && lanes.size() > KernelRows::kChunkLanes && mayChangeAtRest())
+    shortcuts_.noteChangedInputs();
+}
+
+bool Organism::mayChangeAtRest() {
+  return cones_.takeAnyWanted() || cones_.anyUnderWay() || shortcuts_.canDivide() || !program_->fates.empty();
 }
 
 inline void Organism::drawChances(Interval chunk, Share* share) {
@@ -194,6 +217,7 @@ inline void Organism::divide() {
     if (site == birth.home) continue;
     if (genes_ != nullptr) genes_->noteBirth(cells_.size(), mother, command, occurrence, rngKey_.step);
     addNeuron(site, command.target);
+    cells_.endow(cells_.size() - 1, mother);
   }
   births_.clear();
   spreadIfCrowded();

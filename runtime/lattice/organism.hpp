@@ -40,6 +40,9 @@ class Organism {
   /// Goes back to a state that this life had as an adult, but keeps its age.
   void rewind(const OrganismState& state);
 
+  /// Makes the life that has just started an adult from its first injury on, so that nothing grows back.
+  void stopGrowingAtInjury();
+
   /// Holds until it is set again. The cache must outlast the lives in which it does.
   void setCompilation(const Compilation& compilation) { compilation_ = compilation; }
   /// From the next life on, the team shares the steps in which there are enough neurons. It must outlast
@@ -71,10 +74,14 @@ class Organism {
   /// How many sensors and actuators have no synapse, leaving out the reward sensor.
   uint32_t unwiredPeriphery() const { return synapses_.unwiredPeriphery(); }
   const TissueContext& context() const { return *context_; }
-  uint64_t neuronsInjured() const { return deathAndMovement_.injured(); }
+  /// Those of this life, with the steps that its seed has drawn, in order.
+  const std::vector<Injury>& injuries() const { return deathAndMovement_.injuries(); }
+  /// How many of its neurons were born after its first injury.
+  uint32_t neuronsRegrown() const;
+  uint64_t neuronsInjured() const { return deathAndMovement_.toll().removed; }
   /// How many steps it has taken.
   uint32_t age() const { return rngKey_.step; }
-  bool isAdult() const { return context_->tissue().adultAt && age() >= *context_->tissue().adultAt; }
+  bool isAdult() const { return adultAt_ && age() >= *adultAt_; }
   /// The latest step in which a synapse was made.
   std::optional<uint32_t> lastWired() const { return lastWired_; }
   /// The type of any cell that has ever lived.
@@ -122,6 +129,8 @@ class Organism {
 
   /// `share` is null unless a team shares the step.
   void express(Interval lanes, Share* share);
+  /// Whether a neuron may still divide, die, move or start a cone while its genes are at rest.
+  bool mayChangeAtRest();
   void drawChances(Interval chunk, Share* share);
   /// How many threads share this step.
   size_t countShares() const;
@@ -148,6 +157,7 @@ class Organism {
   GeneActivity* genes_ = nullptr;
   const Team* team_ = nullptr;
   RngKey rngKey_;
+  std::optional<uint32_t> adultAt_;
 
   KernelRows rows_;
   Cells cells_;

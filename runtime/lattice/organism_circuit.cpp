@@ -60,8 +60,8 @@ std::optional<adult::Circuit> Organism::circuit(ir::Observed observed) {
 
 std::optional<GrownNetwork> Organism::grownNetwork() {
   const Tissue& tissue = context_->tissue();
-  const bool awaitsInjury = !tissue.injuries.empty() && tissue.injuries.back().step >= age();
-  const bool awaitsAdulthood = tissue.adultAt && !isAdult();
+  const bool awaitsInjury = !injuries().empty() && injuries().back().step >= age();
+  const bool awaitsAdulthood = adultAt_ && !isAdult();
   if (awaitsInjury || awaitsAdulthood || !adult::isSmallEnough(*program_, neurons(), synapses()) ||
       !fields_.readTypeProteinsAreFinal(cells_))
     return std::nullopt;
@@ -100,13 +100,14 @@ bool Organism::forbidGrowth(GrownNetwork::Cell& neuron, std::span<GrownNetwork::
     const Program::Chance& command = program_->cones[kind];
     const std::optional<Site> underWay = cones_.position(kind, lane);
     const Site* uphill = fields_.restingUphill(command.target);
-    const auto makesSynapseFrom = [&](Site site) {
-      while (uphill[site] != site) site = uphill[site];
+    const auto makesSynapseFrom = [&](Site site, uint32_t movesMade) {
+      const Site end = Cones::destination(uphill, site, command.command.range - movesMade);
       return synapses_.wouldBeNew(
-          rules::Connection::ofCone(command.command.op == ir::Op::Gdr, neuron.id, cells_.occupant(site)));
+          rules::Connection::ofCone(command.command.op == ir::Op::Gdr, neuron.id, cells_.occupant(end)));
     };
-    if (underWay && (uphill == nullptr || makesSynapseFrom(*underWay))) return false;
-    const bool isHarmless = uphill != nullptr && !makesSynapseFrom(neuron.site);
+    if (underWay && (uphill == nullptr || makesSynapseFrom(*underWay, cones_.moves(kind, lane))))
+      return false;
+    const bool isHarmless = uphill != nullptr && !makesSynapseFrom(neuron.site, 0);
     if (!isHarmless) neuron.forbidden.push_back(&command);
     fields[command.target].mustRest |= isHarmless || underWay;
   }

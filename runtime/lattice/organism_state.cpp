@@ -60,6 +60,7 @@ OrganismState Organism::state() {
   const Grid& grid = context_->grid();
   const Size size = context_->tissue().size;
   for (uint32_t index = 0; index < program_->fields.size(); ++index) {
+    if (program_->fields[index].substrate == ir::kBodyAxis) continue;
     std::vector<float>& values = state.fields.emplace_back(program_->fields[index].substrate).values;
     for (uint32_t y = 0; y < size.height; ++y) {
       const float* row = fields_.levels(index) + grid.site({0, y});
@@ -70,7 +71,8 @@ OrganismState Organism::state() {
   for (uint32_t kind = 0; kind < program_->cones.size() && !isAdult(); ++kind)
     for (const Snapshot::Cell& cell : state.snapshot.cells | std::views::drop(cells_.firstNeuron()))
       if (const std::optional<Site> site = cones_.position(kind, cells_[cell.id].lane))
-        state.cones.push_back({cell.id, program_->cones[kind].command, grid.position(*site)});
+        state.cones.push_back({cell.id, program_->cones[kind].command, grid.position(*site),
+                               cones_.moves(kind, cells_[cell.id].lane)});
   return state;
 }
 
@@ -93,10 +95,10 @@ void Organism::restore(const Program& program, const ir::Kernel& kernel, uint64_
       if (float* weight = synapses_.weight(synapse.from, synapse.to, *index)) *weight = values[i];
     }
   }
-  for (const auto& [owner, command, position] : state.cones)
+  for (const auto& [owner, command, position, moves] : state.cones)
     if (const auto kind = std::ranges::find(program.cones, command, &Program::Chance::command);
         kind != program.cones.end())
-      cones_.place(kind - program.cones.begin(), cells_[owner].lane, grid.site(position));
+      cones_.place(kind - program.cones.begin(), cells_[owner].lane, grid.site(position), moves);
   finishStart();
 }
 
@@ -104,11 +106,11 @@ void Organism::rewind(const OrganismState& state) {
   NEURULA_ASSERT(isAdult());
   const auto [seed, step] = rngKey_;
   const std::optional<uint32_t> lastWired = lastWired_;
-  const uint64_t injured = deathAndMovement_.injured();
+  const DeathAndMovement::Toll toll = deathAndMovement_.toll();
   restore(*program_, *kernel_, seed, state, genes_);
   rngKey_.step = step;
   lastWired_ = lastWired;
-  deathAndMovement_.setInjured(injured);
+  deathAndMovement_.setToll(toll);
   finishStart();
 }
 

@@ -38,6 +38,7 @@ struct OrganismState {
     CellId owner;
     ir::Item command;
     Position position;
+    uint32_t moves = 0;  ///< Counted only where it has a range, which they are below.
   };
 
   uint32_t steps = 0;

@@ -41,8 +41,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace neurula {
 
+// Large organisms are seldom at rest, so looking at them would cost more than it saves. Segmented ones are
+// the exception, since their inputs are held for as long as the slowest signal might need to cross the
+// tissue.
 Shortcuts::Shortcuts(const TissueContext& context)
-    : inspect_(NEURULA_SIMD_SELECT(context.simdLevel(), inspectRows)) {}
+    : mostLanesInspected_(context.tissue().isSegmented() ? context.grid().interior().size()
+                                                         : 4 * ir::kBlockLanes),
+      inspect_(NEURULA_SIMD_SELECT(context.simdLevel(), inspectRows)) {}
 
 void Shortcuts::reset(const ir::Program& program, bool isMortal) {
   program_ = &program;
@@ -57,20 +62,22 @@ void Shortcuts::reset(const ir::Program& program, bool isMortal) {
 
   stateRows_.assign({ir::Program::kActivationRow, ir::Program::kTransmitterRow});
   for (const ir::Program::Protein& protein : program.proteins) stateRows_.push_back(protein.level);
-  previousState_.reshape(1, stateRows_.size() * kMostLanesInspected);
+  previousState_.reshape(1, stateRows_.size() * mostLanesInspected_);
 
   chanceRows_ = program.occurrences;
   std::ranges::sort(chanceRows_);
   chanceRows_.erase(std::ranges::unique(chanceRows_).begin(), chanceRows_.end());
 }
 
-void Shortcuts::noteExpression(const Cells& cells, const KernelRows& rows, bool alwaysRun) {
+void Shortcuts::noteExpression(const Cells& cells, const KernelRows& rows, Interval chunk, bool alwaysRun) {
   Findings findings;
-  if (!cells.isSpread() && cells.lanes().end <= kMostLanesInspected)
-    findings = inspect_(stateRows_, chanceRows_, rows, cells.lanes().end, previousState_[0]);
+  if (!cells.isSpread() && cells.lanes().end <= mostLanesInspected_)
+    findings = inspect_(stateRows_, chanceRows_, rows, chunk.size(),
+                        previousState_[0] + stateRows_.size() * chunk.begin);
   // A newborn has no previous state to be compared with.
   const bool hadNewCells = std::exchange(cellsChanged_, false);
-  genesAtRest_ = !findings.stateChanged && !hadNewCells && !alwaysRun;
+  const bool earlierAtRest = chunk.begin == cells.lanes().begin || genesAtRest_;
+  genesAtRest_ = earlierAtRest && !findings.stateChanged && !hadNewCells && !alwaysRun;
   anyChanceExpressed_ = findings.anyChanceExpressed;
 }
 

@@ -20,9 +20,9 @@ class Shortcuts {
     genesAtRest_ = false;
     cellsChanged_ = true;
   }
-  /// The genes have run on a chunk of lanes. `alwaysRun` says that they must run in the next step even if no
-  /// neuron's state changed in this one.
-  void noteExpression(const Cells& cells, const KernelRows& rows, bool alwaysRun);
+  /// The genes have run on a chunk of lanes, and on all those before it. `alwaysRun` says that they must run
+  /// in the next step even if no neuron's state changed in this one.
+  void noteExpression(const Cells& cells, const KernelRows& rows, Interval chunk, bool alwaysRun);
   /// From now on no command acts by chance.
   void noteAdulthood() {
     isAdult_ = true;
@@ -53,12 +53,10 @@ class Shortcuts {
   };
 
  private:
-  /// Larger organisms are seldom at rest, so looking at them would cost more than it saves.
-  static constexpr uint32_t kMostLanesInspected = 4 * ir::kBlockLanes;
-
   bool reviewFertility(const Cells& cells, CellId firstDaughter);
   bool anyFertileNeuronHasRoom(const Cells& cells, CellId firstDaughter) const;
 
+  uint32_t mostLanesInspected_;  ///< An organism with more is never found to be at rest.
   const ir::Program* program_ = nullptr;
   bool isMortal_ = false;
   bool isAdult_ = false;

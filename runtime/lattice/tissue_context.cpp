@@ -37,14 +37,38 @@ const Plume* TissueContext::plumeFrom(Site site) const {
   return known;
 }
 
+const Plume& TissueContext::axis() const {
+  std::call_once(axisIsMade_, [this] {
+    axis_.levels.reshape(1, grid().extent());
+    axis_.uphill.reshape(1, grid().extent());
+    for (uint32_t y = 0; y < tissue_.size.height; ++y)
+      std::fill_n(axis_.levels[0] + grid().site({tissue_.firstNeuronColumn(), y}), tissue_.neuronColumns(),
+                  1 / static_cast<float>(1 + y));
+    medium_.mapUphill(axis_.levels[0], axis_.uphill[0], grid().interior());
+    axis_.lasts = true;
+    axis_.singlePeaked = false;
+  });
+  return axis_;
+}
+
+/// The sites of the array that has a cell at this site, or else that site alone.
+std::vector<Site> TissueContext::arrayAt(Site site) const {
+  const auto member = std::ranges::find(founders_, grid().position(site), &Founder::position);
+  if (member == founders_.end() || member->type == ir::kStem) return {site};
+  std::vector<Site> sites;
+  for (const Founder& founder : founders_)
+    if (founder.type == member->type) sites.push_back(grid().site(founder.position));
+  return sites;
+}
+
 Plume TissueContext::computePlume(Site source) const {
   const Interval interior = grid().interior();
   LaneTable<float> work;
   work.reshape(2, grid().extent());
   float* supply = work[0];
-  supply[source] = chemistry().emission;
+  Plume plume{.sources = arrayAt(source)};
+  for (const Site site : plume.sources) supply[site] = chemistry().emission;
 
-  Plume plume;
   plume.levels.reshape(plumeRows_, grid().extent());
   plume.uphill.reshape(plumeRows_, grid().extent());
   medium_.mapUphill(plume.levels[0], plume.uphill[0], interior);
@@ -63,7 +87,7 @@ Plume TissueContext::computePlume(Site source) const {
       otherPeaks += int{uphill[site] == site} & int{before[site] > 0} & int{site != source};
     plume.singlePeaked &= otherPeaks == 0;
   }
-  plume.singlePeaked &= plume.lasts;
+  plume.singlePeaked &= plume.lasts && plume.sources.size() == 1;
   return plume;
 }
 

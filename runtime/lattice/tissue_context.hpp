@@ -8,10 +8,11 @@
 
 namespace neurula {
 
-/// A *plume* is the history of a cell-type protein that one cell alone emits. It depends on nothing but the
-/// cell's site, so all lives share it. Sensors and actuators have such fields, and so has a type that is born
-/// only once.
+/// A *plume* is the history of a cell-type protein that one cell or one array alone emits. It depends on
+/// nothing but their sites, so all lives share it. Sensors and actuators have such fields, and so has a type
+/// that is born only once. The axis is a plume with no source and one row.
 struct Plume {
+  std::vector<Site> sources;
   LaneTable<float> levels;  ///< A row for each step since the cell's birth.
   LaneTable<Site> uphill;   ///< For the same steps, where a cone goes from each site.
   uint32_t lastAge = 0;
@@ -44,10 +45,13 @@ class TissueContext {
   /// The level of a substrate that nothing has made.
   const float* zeros() const { return zeros_[0]; }
 
-  /// Computed on first use. Null where plumes would take too much memory.
+  /// The plume of the cell at this site, and of the rest of its array if it is in one. It is computed on
+  /// first use, and is null where plumes would take too much memory.
   const Plume* plumeFrom(Site site) const;
+  const Plume& axis() const;
 
  private:
+  std::vector<Site> arrayAt(Site site) const;
   Plume computePlume(Site source) const;
 
   Tissue tissue_;
@@ -62,6 +66,8 @@ class TissueContext {
   mutable std::vector<std::atomic<const Plume*>> plumeBySite_;
   mutable std::mutex plumeMutex_;
   mutable std::deque<Plume> plumes_;
+  mutable std::once_flag axisIsMade_;
+  mutable Plume axis_;
 };
 
 }  // namespace neurula

@@ -19,7 +19,7 @@ ir::Operand cellType(const std::string& name, ir::KindSet kinds, const LatticeWo
       parsed && !parsed->overLimit && !parsed->substrate.is({Kind::SensorType, Kind::ActuatorType});
   if (isInner && parsed->substrate.is(kinds)) return parsed->substrate;
   if (kinds.contains(Kind::SensorType) || kinds.contains(Kind::ActuatorType))
-    return world.port(name, kinds, origin);
+    return world.types().port(name, kinds, origin);
   throw origin.error(fmt::format("{} is not a neuron's type", quote(name)),
                      "write `cpt`, or one such as `acpt0`");
 }
@@ -48,6 +48,8 @@ void Gauge::findWindow(const LatticeWorld& world, const Origin& origin) {
   last_ = lastStep;
   if (!phase.empty()) {
     const PhasedTask::Span* span = world.phasedTask() == nullptr ? nullptr : world.phasedTask()->find(phase);
+    for (const PhasedTask::Span& known : world.tablePhases)
+      if (known.name == phase) span = &known;
     if (span == nullptr) {
       std::vector<std::string> names;
       for (const PhasedTask::Span& known : world.phases())
@@ -86,6 +88,8 @@ void Gauge::observe(const Observer::Step& step) {
 Gauge::Reading Gauge::read(const Organism& organism, const std::function<const Snapshot&()>& snapshot) const {
   if (side_.hasWindow()) return readWindow();
   if (side_.measure == Measure::WiringEnd) return {organism.lastWired(), "no synapse was made"};
+  if (side_.measure == Measure::Injured) return {static_cast<double>(organism.neuronsInjured())};
+  if (side_.measure == Measure::Regrown) return {organism.neuronsRegrown()};
   return readNetwork(snapshot(), organism.context().tissue());
 }
 
@@ -116,7 +120,8 @@ ClaimJudge::ClaimJudge(std::span<const Claim* const> claims, const LatticeWorld&
   for (const Claim* claim : claims) {
     uint64_t& firstStep = firstSteps_.emplace_back(kMaxSteps);
     for (const Claim::Side& side : claim->sides) {
-      if (side.needsOrganism()) gauges_.emplace_back(side, world, claim->origin);
+      if (side.needsOrganism() && side.measure != Measure::Repair)
+        gauges_.emplace_back(side, world, claim->origin);
       if (side.hasWindow()) firstStep = std::min(firstStep, gauges_.back().firstStep());
     }
   }
@@ -132,8 +137,14 @@ void ClaimJudge::observe(const Step& step) {
   for (Gauge* gauge : open_) gauge->observe(step);
 }
 
-std::vector<std::optional<std::string>> ClaimJudge::failures(const Outcome& outcome,
-                                                             const Organism& organism) const {
+bool ClaimJudge::measuresRepair() const {
+  return std::ranges::any_of(claims_, [](const Claim* claim) {
+    return std::ranges::count(claim->sides, Measure::Repair, &Claim::Side::measure) > 0;
+  });
+}
+
+std::vector<std::optional<std::string>> ClaimJudge::failures(const Outcome& outcome, const Organism& organism,
+                                                             const Outcome& unrepaired) const {
   std::optional<Snapshot> taken;
   const std::function snapshot = [&]() -> const Snapshot& {
     return taken ? *taken : taken.emplace(organism.snapshot());
@@ -142,6 +153,7 @@ std::vector<std::optional<std::string>> ClaimJudge::failures(const Outcome& outc
   std::vector<std::optional<std::string>> failures;
   for (const Claim* claim : claims_) {
     const auto read = [&](const Claim::Side& side) {
+      if (side.measure == Measure::Repair) return Claim::Reading{outcome.fitness - unrepaired.fitness};
       return side.needsOrganism() ? gauge++->read(organism, snapshot)
                                   : claim->read(side, outcome, measureNames_);
     };

@@ -51,8 +51,12 @@ class ClaimJudge final : public Observer {
   void observe(const Step& step) override;
   /// For each claim, the earliest step of its windows, or `kMaxSteps` with none.
   const std::vector<uint64_t>& firstSteps() const { return firstSteps_; }
-  /// For each claim, as `Claim::failure` gives it.
-  std::vector<std::optional<std::string>> failures(const Outcome& outcome, const Organism& organism) const;
+  /// Whether a claim compares the life with the same one in which nothing grows back after an injury.
+  bool measuresRepair() const;
+  /// For each claim, as `Claim::failure` gives it. `unrepaired` is the outcome of that other life, if it
+  /// `measuresRepair`.
+  std::vector<std::optional<std::string>> failures(const Outcome& outcome, const Organism& organism,
+                                                   const Outcome& unrepaired = {}) const;
 
  private:
   std::span<const Claim* const> claims_;

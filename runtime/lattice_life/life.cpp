@@ -18,6 +18,8 @@ Life::Life(Organism& organism, const LatticeWorld& world, const LifeOptions& opt
   const bool isOpenLoop = !world.task || dynamic_cast<const OpenLoopTask*>(world.task.get()) != nullptr;
   if (isOpenLoop && world.trials() == 0 && options.observers.empty()) deferred_.emplace(world.tissue);
   organism.setCompilation({circuits, options.observed, deferred_.has_value()});
+  if (options.errors != nullptr) options.errors->firstOutputs.resize(world.tissue.actuators);
+  if (options.blocksRegrowth) organism.stopGrowingAtInjury();
 }
 
 Outcome Life::run(uint64_t seed) && {
@@ -34,12 +36,21 @@ Outcome Life::run(uint64_t seed) && {
     // Trials leave no trace in the organism, so a life that goes on from here has them all again.
     if (world_.trials() > 0) *position = {.steps = std::min<uint64_t>(steps_, *world_.tissue.adultAt)};
   }
+  if (const PatternTask* pattern = world_.pattern()) scorePattern(*pattern);
   Outcome outcome = scorer_.tally.outcome(organism_.neurons(), organism_.synapses(), steps_);
   if (world_.goal.isEpisodic && world_.trials() > 0 && !concludedFitness_)
     outcome.totalReward /= static_cast<double>(world_.trials());
   outcome.fitness = concludedFitness_.value_or(outcome.fitness);
   if (world_.data) world_.data->measure(scorer_.record->all(), outcome);
   return outcome;
+}
+
+void Life::scorePattern(const PatternTask& pattern) {
+  const Size size = pattern.size();
+  std::vector<ir::Operand> found(size.sites());
+  for (const Snapshot::Cell& cell : organism_.snapshot().cells)
+    if (cell.type.is(ir::kNeuronTypes)) found[cell.position.y * size.width + cell.position.x] = cell.type;
+  scorer_.tally = pattern.score(found, world_.goal.tolerances.front(), options_.errors);
 }
 
 uint64_t Life::recall(const Stimulus& stimulus, uint64_t steps) {

@@ -41,6 +41,7 @@ struct LifeOptions {
   const std::atomic<bool>* stop = nullptr;  ///< Setting it ends the life with the step under way.
   /// What will be read of the organism, during the life and after it.
   ir::Observed observed = ir::Observed::State;
+  bool blocksRegrowth = false;  ///< Whether the organism is an adult from its first injury on.
   /// With it, an episode may be finished on a circuit or recalled, which leaves the organism behind. Give it
   /// only where nothing but the outcome and the errors will be read.
   control::EpisodeCache* episodes = nullptr;
@@ -77,6 +78,8 @@ class Life final : public Actor {
   /// Calls `run(LaneTrials)`, which returns its steps, unless the organism has no circuit that fits lanes.
   template <class Function>
   bool runOnCircuit(Function run);
+  /// Compares the tissue as it is now with the map of types that the task asks for.
+  void scorePattern(const PatternTask& pattern);
   bool mustStop() const { return options_.stop != nullptr && options_.stop->load(std::memory_order_relaxed); }
   /// Passes over the steps that the position says have been lived, and returns how many those were.
   uint64_t recall(const Stimulus& stimulus, uint64_t steps);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "runtime/data/data_task.hpp"
+#include "runtime/lattice_life/resolve_tissue.hpp"
 #include "runtime/lattice_life/world.hpp"
 #include "runtime/tasks/built_in_tasks.hpp"
 #include "runtime/tasks/data_rows.hpp"
@@ -14,6 +15,8 @@ namespace neurula {
 namespace {
 
 constexpr uint64_t kStepsWithoutTask = 200;
+/// It keeps each cell of an array a peak of its own, so that cones find the nearest.
+constexpr float kFieldDecayInSegments = 0.1F;
 
 /// When the organism of a world with trials becomes an adult. By default a larger tissue has longer to grow,
 /// since proteins and cones have further to go.
@@ -21,21 +24,6 @@ uint32_t adultAtFor(const Setup& setup, const Size& size) {
   constexpr uint32_t kStepsForSite = 5;
   const Size usual;
   return setup.adultAt.value_or(kStepsForSite * std::max({usual.width, size.width, size.height}));
-}
-
-/// Along an edge that is longer than the usual one, cones are too slow to wire an organism before its trials.
-Layout layoutFor(const Setup& setup, uint32_t sensors, uint32_t actuators) {
-  const bool hasRows = setup.task && setup.task->isData;
-  const bool outgrowsEdge = !setup.size && std::max(sensors, actuators) > Size().height;
-  const bool needsGrid = (hasRows && setup.data.target) || ((hasRows || setup.episodes) && outgrowsEdge);
-  return setup.layout.value_or(needsGrid ? Layout::Grid : Layout::Edge);
-}
-
-/// The usual size, or as much taller as it takes for each sensor and each actuator to have a site.
-Size sizeFor(const Setup& setup, uint32_t sensors, uint32_t actuators) {
-  if (layoutFor(setup, sensors, actuators) == Layout::Grid)
-    return setup.size.value_or(sizeOfGrid(sensors, actuators));
-  return setup.size.value_or(Size{Size().width, std::max({Size().height, sensors, actuators})});
 }
 
 /// Whether the task is a user's table, and not rows of levels for ports that the world names. Throws `Error`
@@ -61,23 +49,21 @@ std::shared_ptr<const DataTask> makeDataTask(const Setup& setup) {
                                     setup.timing.value_or(TableTiming{}).hold);
 }
 
-/// Moves the periphery to the grid where a setup names no layout, and its size has too little edge.
-void fitLayout(const Setup& setup, Tissue& tissue) {
-  if (!setup.layout && std::max(tissue.sensors, tissue.actuators) > tissue.size.height) {
-    const Size needed = sizeOfGrid(tissue.sensors, tissue.actuators);
-    if (tissue.size.width >= needed.width && tissue.size.height >= needed.height)
-      tissue.layout = Layout::Grid;
-  }
-}
-
 std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setup) {
   if (source.custom) return source.custom;
-  const TableTiming timing = setup.timing.value_or(TableTiming{});
+  if (source.pattern) return source.pattern;
+  const TableTiming timing = tableTimingOf(setup);
+  if (source.function)
+    return std::make_shared<TruthTable>(source.function->table(setup.segments.value_or(kDefaultSegments)),
+                                        timing);
   if (source.kind) {
     Rows rows = source.readRows(setup.sensors, setup.actuators);
     if (source.kind == RowsKind::Schedule) return std::make_shared<Schedule>(std::move(rows));
     if (!source.isData) return std::make_shared<TruthTable>(std::move(rows), timing);
-    const uint32_t adultAt = adultAtFor(setup, sizeFor(setup, rows.sensors, rows.actuators));
+    const Size size = rows.segmentation.segments > 0
+                          ? Size{0, rows.segmentation.segments * Segmentation::kRowsInSegment}
+                          : sizeFor(setup, rows.sensors, rows.actuators);
+    const uint32_t adultAt = adultAtFor(setup, size);
     return std::make_shared<DataRows>(std::move(rows), adultAt, timing.hold);
   }
 
@@ -86,22 +72,15 @@ std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setu
     throw source.origin.error(fmt::format("there is no built-in task {}", quote(source.name)),
                               suggestion(source.name, builtInTaskNames()));
   }
-  if (setup.timing && source.origin.source && dynamic_cast<const TruthTable*>(task.get()) == nullptr)
-    throw source.origin.error(
-        fmt::format("{} is not a truth table, so `warmup`, `hold`, `scored` and `min_rows` do not apply",
-                    quote(source.name)));
+  if (setup.timing && source.origin.source && dynamic_cast<const TableTask*>(task.get()) == nullptr)
+    throw source.origin.error(fmt::format(
+        "{} is not a truth table, so `warmup`, `hold`, `scored`, `min_rows` and `regrow` do not apply",
+        quote(source.name)));
   return task;
 }
 
 /// Whether nothing in the setup counts on the steps of one unbroken life.
 bool isLeftToTask(const Setup& setup) { return !setup.steps && !setup.injuries && !setup.expectations; }
-
-/// The task's own names, or else `spt0`, `spt1` and so on.
-std::vector<std::string> portNames(const Task* task, ir::Kind kind, uint32_t count) {
-  std::vector<std::string> names;
-  if (task != nullptr) names = kind == ir::Kind::SensorType ? task->sensorNames() : task->actuatorNames();
-  return names.empty() ? defaultNames(kind, count) : names;
-}
 
 /// Turns an episode into `task.episodes` trials, and makes the organism of any task with trials an adult.
 void setTrials(const Setup& setup, LatticeWorld& world) {
@@ -117,19 +96,9 @@ void setTrials(const Setup& setup, LatticeWorld& world) {
   if (setup.steps)
     throw Error("a task with trials has its own length, so `steps` does not apply",
                 "change `task.hold`, `task.episodes` or `tissue.adult_at`");
-  if (!world.tissue.injuries.empty() && world.tissue.injuries.back().step >= adultAt)
+  if (world.tissue.latestInjury() >= adultAt)
     throw Error(
         fmt::format("in a world with trials an injury must come before `adult_at`, which is {}", adultAt));
-}
-
-void placeInjuries(const Setup& setup, Tissue& tissue) {
-  tissue.injuries = setup.injuries.value_or(std::vector<Injury>());
-  for (const Injury& injury : tissue.injuries) {
-    if (injury.first.x >= tissue.size.width || injury.first.y >= tissue.size.height)
-      throw Error(fmt::format("the injury at step {} lies outside the tissue of {}x{}", injury.step,
-                              tissue.size.width, tissue.size.height));
-  }
-  std::ranges::stable_sort(tissue.injuries, {}, &Injury::step);
 }
 
 void setGoal(const Setup& setup, LatticeWorld& world) {
@@ -150,6 +119,8 @@ void setGoal(const Setup& setup, LatticeWorld& world) {
   if (world.goal.isEpisodic && task->scoresSurvival()) world.goal.highestReturn = task->goal(world.steps);
   world.goal.tolerances =
       tolerancesFor(task == nullptr ? nullptr : task->rows(), world.tissue.actuators, world.givenTolerance);
+  if (world.pattern() != nullptr)
+    world.goal.tolerances = {setup.tolerance.value_or(PatternTask::kDefaultTolerance)};
   world.goal.expectations = setup.expectations;
   world.goal.isDataSet = world.data != nullptr;
   if (!world.data || !setup.goal) return;
@@ -174,28 +145,17 @@ LatticeWorld resolveLattice(const Setup& setup, ir::Periphery named) {
   } else if (setup.task) {
     world.task = world.data ? world.data : makeTask(*setup.task, setup);
     world.taskName = setup.task->csv ? setup.task->csv->name() : "the table";
-    named = {world.task->sensors(), world.task->actuators()};
   }
+  setSegmentation(setup, world);
+  if (world.tissue.isSegmented()) world.tissue.chemistry.fieldDecay = kFieldDecayInSegments;
   world.tissue.chemistry.rewardSensor = namesReward || (world.task && world.task->needsRewardSensor());
   for (const Assignment& setting : setup.settings) Chemistry::table().assign(world.tissue.chemistry, setting);
   world.noise = setup.noise.value_or(0);
 
-  const Task* task = world.task.get();
-  world.sensorNames = setup.sensors.value_or(portNames(task, ir::Kind::SensorType, named.sensors));
-  world.actuatorNames = setup.actuators.value_or(portNames(task, ir::Kind::ActuatorType, named.actuators));
-  world.tissue.sensors = world.sensorNames.size();
-  world.tissue.actuators = world.actuatorNames.size();
-  if (world.task &&
-      (world.task->sensors() != world.tissue.sensors || world.task->actuators() != world.tissue.actuators))
-    throw setup.task->origin.error(fmt::format(
-        "the task needs {} and {}, but the world has {} and {}", counted(world.task->sensors(), "sensor"),
-        counted(world.task->actuators(), "actuator"), world.tissue.sensors, world.tissue.actuators));
-  world.tissue.size = sizeFor(setup, world.tissue.sensors, world.tissue.actuators);
-  world.tissue.layout = layoutFor(setup, world.tissue.sensors, world.tissue.actuators);
-  fitLayout(setup, world.tissue);
-  world.tissue.validate(setup.sizeOrigin);
-  if (setup.task && !world.task) world.task = std::make_shared<PhasedTask>(setup.task->phases, world);
-  placeInjuries(setup, world.tissue);
+  placePeriphery(setup, named, world);
+  if (setup.task && !world.task)
+    world.task = std::make_shared<PhasedTask>(setup.task->phases, world, world.tissue.segmentation);
+  placeInjuries(setup, world);
   setTrials(setup, world);
 
   world.steps = setup.steps.value_or(world.task ? world.task->length() : kStepsWithoutTask);

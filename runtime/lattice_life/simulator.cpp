@@ -109,10 +109,18 @@ void LatticeSimulator::liveObserved(LifeRequest& request, LifeOptions options) {
   if (query.timesWiring) observers.push_back(&wiring);
   if (query.hashesOutputs) observers.push_back(&outputs);
 
+  const auto& executable = static_cast<const LatticeExecutable&>(*request.executable);
+  Outcome unrepaired;
+  if (judge.measuresRepair())
+    unrepaired = live(executable, request.seed,
+                      {.neuronCap = options.neuronCap,
+                       .stop = options.stop,
+                       .observed = options.observed,
+                       .blocksRegrowth = true});
   options.observers = observers;
-  request.outcome = live(static_cast<const LatticeExecutable&>(*request.executable), request.seed, options);
-  request.findings = {judge.failures(*request.outcome, organism_), wiring.times(), judge.firstSteps(),
-                      outputs.hash};
+  request.outcome = live(executable, request.seed, options);
+  request.findings = {judge.failures(*request.outcome, organism_, unrepaired), wiring.times(),
+                      judge.firstSteps(), outputs.hash};
 }
 
 }  // namespace neurula

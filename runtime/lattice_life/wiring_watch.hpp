@@ -11,7 +11,7 @@ class WiringWatch final : public Observer {
     if (step.reward) firstScored_ = std::min(firstScored_, step.number);
     const uint32_t justTaken = step.organism.age() - 1;
     if (step.organism.lastWired() != justTaken) return;
-    const std::vector<Injury>& injuries = step.organism.context().tissue().injuries;
+    const std::vector<Injury>& injuries = step.organism.injuries();
     if (injuries.empty() || justTaken < injuries.front().step) lastWired_ = step.number;
   }
 

@@ -16,6 +16,12 @@ std::string portsToToml(const std::vector<std::string>& names, ir::Kind kind) {
   return fmt::format("[\"{}\"]", fmt::join(names, "\", \""));
 }
 
+std::string shapeToToml(const Tissue& tissue) {
+  if (!tissue.isSegmented()) return fmt::format("size = \"{}x{}\"\n", tissue.size.width, tissue.size.height);
+  return fmt::format("segments = {}\n{}", tissue.segmentation.segments,
+                     tissue.segmentation.hasLoneActuator ? "lone_actuator = true\n" : "");
+}
+
 /// Nothing for episodes or a data set, or with no task.
 std::optional<TargetSurvey> surveyOf(const LatticeWorld& world) {
   const auto* task = dynamic_cast<const OpenLoopTask*>(world.task.get());
@@ -52,12 +58,27 @@ std::shared_ptr<const World> LatticeWorld::forSelection() const {
 }
 
 std::span<const PhasedTask::Span> LatticeWorld::phases() const {
-  return phasedTask() == nullptr ? std::span<const PhasedTask::Span>() : phasedTask()->spans();
+  return phasedTask() == nullptr ? std::span(tablePhases) : phasedTask()->spans();
 }
 
 std::string LatticeWorld::nameOf(ir::Operand substrate) const {
   if (!substrate.is({ir::Kind::SensorType, ir::Kind::ActuatorType})) return spell(substrate);
-  return (substrate.is(ir::Kind::SensorType) ? sensorNames : actuatorNames).at(substrate.index());
+  const std::vector<std::string>& names = substrate.is(ir::Kind::SensorType) ? sensorNames : actuatorNames;
+  const size_t firstCell = size_t{substrate.index()} * tissue.segmentation.cellsInType(substrate.kind());
+  return std::string(CellName::parse(names.at(firstCell)).type);
+}
+
+ir::Periphery LatticeWorld::periphery() const {
+  ir::Periphery cells = tissue.periphery();
+  cells.isToBeFilled |= pattern() != nullptr;
+  return cells;
+}
+
+std::shared_ptr<const World> LatticeWorld::withSegments(uint32_t segments) const {
+  if (!resizableSetup) return nullptr;
+  Setup setup = *resizableSetup;
+  setup.segments = segments;
+  return std::make_shared<LatticeWorld>(resolveLattice(setup, periphery()));
 }
 
 bool LatticeWorld::sharesLifeAmongThreads() const { return tissue.size.sites() >= 2 * Team::kFewestLanes; }
@@ -72,10 +93,11 @@ std::unique_ptr<Simulator> LatticeWorld::makeSimulator(const SimulatorOptions& o
 }
 
 std::string LatticeWorld::toToml(std::string_view parent) const {
+  const Ports typeNames = types();
   std::string toml =
-      fmt::format("\n[{}tissue]\nsize = \"{}x{}\"\nsensors = {}\nactuators = {}\n", parent, tissue.size.width,
-                  tissue.size.height, portsToToml(sensorNames, ir::Kind::SensorType),
-                  portsToToml(actuatorNames, ir::Kind::ActuatorType));
+      fmt::format("\n[{}tissue]\n{}sensors = {}\nactuators = {}\n", parent, shapeToToml(tissue),
+                  portsToToml(typeNames.sensorNames, ir::Kind::SensorType),
+                  portsToToml(typeNames.actuatorNames, ir::Kind::ActuatorType));
   if (tissue.adultAt) toml += fmt::format("adult_at = {}\n", *tissue.adultAt);
   if (tissue.layout != Layout::Edge || data)
     toml += fmt::format("layout = \"{}\"\n", kLayoutNames[static_cast<size_t>(tissue.layout)]);
@@ -104,11 +126,12 @@ std::optional<ConstantBaseline> LatticeWorld::constantBaseline() const {
 
 bool LatticeWorld::isScored() const {
   if (goal.isEpisodic) return goal.highestReturn != 0;
+  if (pattern() != nullptr) return true;
   return data || surveyOf(*this).value_or(TargetSurvey()).anyScored;
 }
 
 void LatticeWorld::requireSolvable() const {
-  const bool isTable = dynamic_cast<const TruthTable*>(task.get()) != nullptr;
+  const bool isTable = dynamic_cast<const TableTask*>(task.get()) != nullptr;
   if (isTable && steps < task->length())
     throw Error(fmt::format("a life of {} ends before the table does, which takes {}", counted(steps, "step"),
                             withCommas(task->length())),
@@ -119,7 +142,7 @@ void LatticeWorld::requireSolvable() const {
                 "give it as a share, such as 0.95");
   if (goal.expectations) return;  // They need not ask for every output to be right.
 
-  if (isTable) requireConsistent(*task->rows(), goal.tolerances, taskName);
+  if (isTable && task->rows() != nullptr) requireConsistent(*task->rows(), goal.tolerances, taskName);
   if (const std::optional<TargetSurvey> survey = surveyOf(*this); survey && survey->unknowableStep)
     throw Error(
         fmt::format("no organism can pass this task: step {} is scored before its input can reach an output",
@@ -141,9 +164,12 @@ std::shared_ptr<const LatticeWorld> asLattice(const World& world, std::string_vi
 
 std::string toToml(std::span<const Injury> injuries, std::string_view parent) {
   std::string toml;
-  for (const auto& [step, type, first, last, share] : injuries) {
-    toml += fmt::format("\n[[{}injury]]\nstep = {}\nx = [{}, {}]\ny = [{}, {}]\nshare = {}\n", parent, step,
-                        first.x, last.x, first.y, last.y, share);
+  for (const auto& [step, type, first, last, share, mostDelay, followsTable] : injuries) {
+    toml += fmt::format("\n[[{}injury]]\n", parent);
+    if (!followsTable)
+      toml += mostDelay == 0 ? fmt::format("step = {}\n", step)
+                             : fmt::format("step = [{}, {}]\n", step, step + mostDelay);
+    toml += fmt::format("x = [{}, {}]\ny = [{}, {}]\nshare = {}\n", first.x, last.x, first.y, last.y, share);
     if (!type.is(ir::Kind::None)) toml += fmt::format("type = \"{}\"\n", spell(type));
   }
   return toml;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/model/world.hpp"
+#include "runtime/tasks/pattern.hpp"
 #include "runtime/world/setup.hpp"
 
 namespace neurula {
@@ -18,6 +19,10 @@ struct LatticeWorld final : World, Ports {
   /// What `task.tolerance` and `task.goal` gave, from which `goal` follows.
   std::optional<float> givenTolerance;
   std::optional<double> givenGoal;
+  /// For a table that is shown twice: `before`, `regrowth` and `after`.
+  std::vector<PhasedTask::Span> tablePhases;
+  /// What it was resolved from, where it can have any number of segments. Otherwise null.
+  std::shared_ptr<const Setup> resizableSetup;
 
   /// A world with this one's tissue and names, and no task.
   LatticeWorld withoutTask(uint64_t lifetime) const;
@@ -28,11 +33,13 @@ struct LatticeWorld final : World, Ports {
   uint64_t growthSeed(uint64_t lifeSeed) const;
   /// Null unless the task is made of phases.
   const PhasedTask* phasedTask() const { return dynamic_cast<const PhasedTask*>(task.get()); }
-  /// None unless the task is made of phases.
+  /// Null unless the task is a map of cell types.
+  const PatternTask* pattern() const { return dynamic_cast<const PatternTask*>(task.get()); }
+  /// None unless the task is made of phases, or is a table that is shown twice.
   std::span<const PhasedTask::Span> phases() const;
 
   ir::Model model() const override { return ir::Model::Lattice; }
-  ir::Periphery periphery() const override { return tissue.periphery(); }
+  ir::Periphery periphery() const override;
   std::string nameOf(ir::Operand substrate) const override;
 
   std::span<const std::string_view> measureNames() const override;
@@ -45,6 +52,7 @@ struct LatticeWorld final : World, Ports {
   std::string toToml(std::string_view parent) const override;
   double merit(const Outcome& outcome) const override;
   bool isScored() const override;
+  std::shared_ptr<const World> withSegments(uint32_t segments) const override;
   std::shared_ptr<const World> forSelection() const override;
   bool dependsOnSeed() const override;
   uint64_t episodesInLife() const override { return std::max<uint64_t>(trials(), 1); }

@@ -62,6 +62,9 @@ class World : public std::enable_shared_from_this<World> {
   virtual bool isScored() const { return true; }
   /// The world in which a search's islands live. For a data set it has only the rows that are fitted.
   virtual std::shared_ptr<const World> forSelection() const { return shared_from_this(); }
+  /// The same world with another number of segments. Null where it is not segmented, or its task has a fixed
+  /// size. Throws `Error` for a number past the limit.
+  virtual std::shared_ptr<const World> withSegments(uint32_t /*segments*/) const { return nullptr; }
   /// False where a genome has the same life with every seed.
   virtual bool dependsOnSeed() const { return true; }
   /// How many episodes a life has, where the goal `isEpisodic`.

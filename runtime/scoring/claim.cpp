@@ -14,9 +14,9 @@ using Measure = Claim::Measure;
 
 // Both in the order of their enums. The measures start at `Fitness`.
 constexpr std::array<std::string_view, 6> kRelations{"<=", ">=", "==", "!=", "<", ">"};
-constexpr auto kMeasures =
-    std::to_array<std::string_view>({"fitness", "worst_error", "misses", "wiring_end", "neurons", "synapses",
-                                     "delay", "mean", "peak", "low", "pulses", "period"});
+constexpr auto kMeasures = std::to_array<std::string_view>(
+    {"fitness", "worst_error", "misses", "wiring_end", "injured", "regrown", "repair", "neurons", "synapses",
+     "delay", "mean", "peak", "low", "pulses", "period"});
 
 class ClaimParser {
  public:
@@ -70,6 +70,15 @@ class ClaimParser {
     return value;
   }
 
+  /// A name, with a segment where it has one.
+  std::string cellName(std::string_view wanted) {
+    std::string cell(name(wanted));
+    if (!accept("[")) return cell;
+    cell += fmt::format("[{}]", number<uint32_t>("a segment"));
+    expect("]");
+    return cell;
+  }
+
   Claim::Side side() {
     Claim::Side result;
     if (!rest_.empty() && !startsName(rest_.front())) {
@@ -91,11 +100,11 @@ class ClaimParser {
     if (result.measure < Measure::Neurons || (mayGoWithout && !rest_.starts_with('('))) return result;
 
     expect("(");
-    result.names.emplace_back(name(result.hasWindow() ? "an actuator's name" : "a cell type"));
+    result.names.emplace_back(cellName(result.hasWindow() ? "an actuator's name" : "a cell type"));
     if (result.measure != Measure::Neurons) {
       expect(",");
       if (result.hasWindow()) result.window = window();
-      if (!result.hasWindow()) result.names.emplace_back(name("a cell type"));
+      if (!result.hasWindow()) result.names.emplace_back(cellName("a cell type"));
     }
     expect(")");
     return result;

@@ -14,7 +14,8 @@ namespace neurula {
 struct Claim {
   // clang-format off
   enum class Measure : uint8_t {
-    One, OfModel, Fitness, WorstError, Misses, WiringEnd, Neurons, Synapses, Delay, Mean, Peak, Low, Pulses, Period,
+    One, OfModel, Fitness, WorstError, Misses, WiringEnd, Injured, Regrown, Repair, Neurons, Synapses, Delay,
+    Mean, Peak, Low, Pulses, Period,
   };
   // clang-format on
   enum class Relation : uint8_t { AtMost, AtLeast, Equal, Unequal, Below, Above };
@@ -40,7 +41,8 @@ struct Claim {
     bool hasWindow() const { return measure >= Measure::Mean; }
     /// Whether it looks at the organism or its steps, and so at more than the life's outcome.
     bool needsOrganism() const {
-      return measure == Measure::WiringEnd || (measure != Measure::OfModel && !names.empty());
+      return (measure >= Measure::WiringEnd && measure <= Measure::Repair) ||
+             (measure != Measure::OfModel && !names.empty());
     }
   };
 

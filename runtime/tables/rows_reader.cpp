@@ -8,6 +8,7 @@
 
 #include "compiler/ir/operand.hpp"
 #include "runtime/tables/csv.hpp"
+#include "runtime/tasks/ports.hpp"
 #include "support/error.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
@@ -17,7 +18,8 @@ namespace {
 
 using ir::Kind;
 
-/// A sensor's type, an actuator's type, or nothing for `steps`.
+/// A sensor's type, an actuator's type, or nothing for `steps`. Once the header is read, its index counts
+/// cells.
 using Column = ir::Operand;
 constexpr Column kStepsColumn;
 
@@ -111,6 +113,7 @@ class RowsReader {
 
   /// `Door bell`, on one line or wrapped, is `door_bell` or else `doorbell`.
   std::optional<Column> recognise(std::string_view heading) const {
+    heading = CellName::parse(heading).type;
     const std::optional<Column> column = columnNamed(joinWords(heading, "_"));
     return column ? column : columnNamed(joinWords(heading, ""));
   }
@@ -197,24 +200,62 @@ class RowsReader {
     indexColumns_ = std::ranges::find_if_not(headings_, isUnnamed) - headings_.begin();
     rows_.sensors = sensors_ ? sensors_->size() : 0;
     rows_.actuators = actuators_ ? actuators_->size() : 0;
-    std::set<Column> seen;
     for (size_t cell = 0; cell < headings_.size(); ++cell) {
       columns_.emplace_back();
       if (isUnnamed(headings_[cell])) continue;
       const Column column = columns_.back().emplace(readColumn(cell, headings_[cell]));
-      if (!seen.insert(column).second)
-        fail(cell, fmt::format("the column {} is there twice", quote(headings_[cell])));
       if (column.is(Kind::SensorType)) rows_.sensors = std::max(rows_.sensors, column.index() + 1);
       if (column.is(Kind::ActuatorType)) rows_.actuators = std::max(rows_.actuators, column.index() + 1);
     }
-    for (uint32_t index = 0; index < rows_.sensors; ++index) {
-      const Column sensor(Kind::SensorType, index);
-      if (seen.contains(sensor)) continue;
-      throw Error(source_, source_.line(line),
-                  fmt::format("there is no column for the sensor `{}`",
-                              sensors_ ? (*sensors_)[index] : spell(sensor)),
-                  "every sensor needs an input");
+    const std::vector<std::string> sensorTypes =
+        sensors_.value_or(defaultNames(Kind::SensorType, rows_.sensors));
+    findArrays();
+    std::set<Column> seen;
+    for (size_t cell = 0; cell < columns_.size(); ++cell)
+      if (columns_[cell] && !seen.insert(*columns_[cell]).second)
+        fail(cell, fmt::format("the column {} is there twice", quote(headings_[cell])));
+    for (uint32_t index = 0;
+         const std::string& name : cellNames(sensorTypes, Kind::SensorType, rows_.segmentation))
+      if (!seen.contains(Column(Kind::SensorType, index++)))
+        throw Error(source_, source_.line(line), fmt::format("there is no column for the sensor `{}`", name),
+                    "every sensor needs an input");
+  }
+
+  /// Where headings have segments, as `spt0[3]` has, makes the columns and their counts go by cell.
+  void findArrays() {
+    Segmentation& arrays = rows_.segmentation;
+    for (size_t cell = 0; cell < columns_.size(); ++cell) {
+      const std::optional<uint32_t> segment = CellName::parse(headings_[cell]).segment;
+      if (!columns_[cell]) continue;
+      if (!segment && columns_[cell]->is(Kind::ActuatorType) && rows_.actuators == 1)
+        arrays.hasLoneActuator = true;
+      if (!segment) continue;
+      if (*segment >= Segmentation::kMostSegments ||
+          std::max(rows_.sensors, rows_.actuators) * (*segment + 1) > ir::kMaxSubstrateIndex + 1)
+        fail(cell, fmt::format("the column {} is past the limit of {} and {} sensors or actuators",
+                               quote(headings_[cell]), counted(Segmentation::kMostSegments, "segment"),
+                               withCommas(ir::kMaxSubstrateIndex + 1)));
+      arrays.segments = std::max(arrays.segments, *segment + 1);
     }
+    if (arrays.segments == 0) {
+      arrays = {};
+      return;
+    }
+    for (size_t cell = 0; cell < columns_.size(); ++cell)
+      if (columns_[cell]) columns_[cell] = cellOf(cell, *columns_[cell]);
+    rows_.sensors *= arrays.cellsInType(Kind::SensorType);
+    rows_.actuators *= arrays.cellsInType(Kind::ActuatorType);
+  }
+
+  Column cellOf(size_t cell, Column type) const {
+    const std::optional<uint32_t> segment = CellName::parse(headings_[cell]).segment;
+    const bool isInArray = type != kStepsColumn && rows_.segmentation.hasArrays(type.kind());
+    if (segment.has_value() != isInArray)
+      fail(cell,
+           fmt::format("the column {} {}", quote(headings_[cell]),
+                       segment ? "cannot have a segment" : "has no segment, and others do"),
+           "write each as in `spt0[3]`; only `steps` and a lone actuator have none");
+    return segment ? Column(type.kind(), type.index() * rows_.segmentation.segments + *segment) : type;
   }
 
   uint32_t readSteps(size_t cell, std::string_view text) {

@@ -2,9 +2,11 @@
 
 #include <array>
 
+#include "runtime/tasks/array_tasks.hpp"
 #include "runtime/tasks/control_tasks.hpp"
 #include "runtime/tasks/episodic_task.hpp"
 #include "runtime/tasks/memory_tasks.hpp"
+#include "runtime/tasks/pattern.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -37,6 +39,7 @@ struct Other {
 constexpr auto kOthers = std::to_array<Other>({
     {"latch", makeLatchTask},
     {"conditioning", makeConditioningTask},
+    {"french-flag", makeFrenchFlagTask},
 });
 
 Rows rowsOf(const Gate& gate) {
@@ -56,6 +59,7 @@ Rows rowsOf(const Gate& gate) {
 std::vector<std::string> builtInTaskNames() {
   std::vector<std::string> names;
   for (const Gate& gate : kGates) names.emplace_back(gate.name);
+  for (const std::string& name : arrayTaskNames()) names.push_back(name);
   for (const Other& task : kOthers) names.emplace_back(task.name);
   for (const control::Dynamics& task : control::builtInDynamics()) names.emplace_back(task.rules.name);
   return names;
@@ -68,7 +72,7 @@ std::shared_ptr<const Task> makeBuiltInTask(std::string_view name, TableTiming t
     if (equalsIgnoringCase(task.name, name)) return task.make();
   for (const control::Dynamics& task : control::builtInDynamics())
     if (equalsIgnoringCase(task.rules.name, name)) return control::makeEpisodicTask(task);
-  return nullptr;
+  return makeArrayTask(name, timing);
 }
 
 }  // namespace neurula

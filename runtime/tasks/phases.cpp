@@ -14,13 +14,14 @@ void includePorts(std::span<const Phase> phases, ir::Periphery& periphery) {
   for (const Phase& phase : phases)
     for (const Phase::Row& row : phase.trials | std::views::join)
       for (const Phase::Level& level : row.levels)
-        if (const auto name = ir::parseSubstrate(level.port); name && !name->overLimit)
+        if (const auto name = ir::parseSubstrate(CellName::parse(level.port).type); name && !name->overLimit)
           periphery.include(name->substrate);
 }
 
-PhasedTask::PhasedTask(std::span<const Phase> phases, const Ports& ports)
-    : rows_{static_cast<uint32_t>(ports.sensorNames.size()),
-            static_cast<uint32_t>(ports.actuatorNames.size())} {
+PhasedTask::PhasedTask(std::span<const Phase> phases, const Ports& ports, Segmentation segmentation)
+    : rows_{.sensors = static_cast<uint32_t>(ports.sensorNames.size()),
+            .actuators = static_cast<uint32_t>(ports.actuatorNames.size()),
+            .segmentation = segmentation} {
   for (const Phase& phase : phases) {
     if (!phase.name.empty() && !spanByName_.emplace(phase.name, spans_.size()).second)
       throw phase.origin.error(fmt::format("there is already a phase {}", quote(phase.name)));
@@ -78,13 +79,18 @@ void PhasedTask::present(Agent& agent, uint64_t seed) const {
 }
 
 std::string PhasedTask::rowToToml(uint32_t row) const {
+  const auto keyOf = [&](ir::Kind kind, uint32_t cell) {
+    const uint32_t length = rows_.segmentation.cellsInType(kind);
+    const std::string type = spell(ir::Operand(kind, cell / length));
+    return rows_.segmentation.hasArrays(kind) ? fmt::format("\"{}[{}]\"", type, cell % length) : type;
+  };
   std::string toml = fmt::format("{{ steps = {}", rows_.steps[row]);
   for (uint32_t index = 0; index < rows_.sensors; ++index)
     if (const float input = rows_.inputs(row)[index]; input != 0)
-      toml += fmt::format(", {} = {}", spell(ir::Operand(ir::Kind::SensorType, index)), input);
+      toml += fmt::format(", {} = {}", keyOf(ir::Kind::SensorType, index), input);
   for (uint32_t index = 0; index < rows_.actuators; ++index)
     if (const float expected = rows_.expected(row)[index]; !std::isnan(expected))
-      toml += fmt::format(", {} = {}", spell(ir::Operand(ir::Kind::ActuatorType, index)), expected);
+      toml += fmt::format(", {} = {}", keyOf(ir::Kind::ActuatorType, index), expected);
   return toml + " }";
 }
 

@@ -47,7 +47,7 @@ class PhasedTask final : public OpenLoopTask {
   };
 
   /// Throws `Error` for a name that `ports` lack, or a life past the limit.
-  PhasedTask(std::span<const Phase> phases, const Ports& ports);
+  PhasedTask(std::span<const Phase> phases, const Ports& ports, Segmentation segmentation);
 
   uint32_t sensors() const override { return rows_.sensors; }
   uint32_t actuators() const override { return rows_.actuators; }

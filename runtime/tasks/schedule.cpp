@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "compiler/ir/operand.hpp"
-#include "support/random.hpp"
+#include "runtime/tasks/ports.hpp"
 
 namespace neurula {
 
@@ -18,9 +19,10 @@ std::string toCsv(const Rows& rows, bool withSteps) {
     cells.clear();
   };
   if (withSteps) cells.emplace_back("steps");
-  for (uint32_t i = 0; i < rows.sensors; ++i) cells.push_back(spell(ir::Operand(ir::Kind::SensorType, i)));
-  for (uint32_t i = 0; i < rows.actuators; ++i)
-    cells.push_back(spell(ir::Operand(ir::Kind::ActuatorType, i)));
+  std::ranges::move(defaultCellNames(ir::Kind::SensorType, rows.sensors, rows.segmentation),
+                    std::back_inserter(cells));
+  std::ranges::move(defaultCellNames(ir::Kind::ActuatorType, rows.actuators, rows.segmentation),
+                    std::back_inserter(cells));
   endLine();
   for (size_t row = 0; row < rows.size(); ++row) {
     if (withSteps) cells.push_back(fmt::to_string(rows.steps[row]));
@@ -53,27 +55,58 @@ void Schedule::present(Agent& agent, uint64_t /*seed*/) const {
 
 std::string Schedule::toToml() const { return fmt::format("schedule = '''\n{}'''\n", toCsv(rows_, true)); }
 
-TruthTable::TruthTable(Rows rows, TableTiming timing)
-    : rows_(std::move(rows)),
-      timing_(timing),
-      shown_(std::max<size_t>(1, (timing.minRows + rows_.size() - 1) / rows_.size()) * rows_.size()),
-      silence_(rows_.sensors) {}
+TableTiming TableTiming::forSegments(uint32_t segments, SignalPath path) const {
+  TableTiming timing = *this;
+  if (segments == 0) return timing;
+  if (!hasWarmup) timing.warmup = 30 + 4 * segments;
+  if (!hasHold) timing.hold = 5 + (path == SignalPath::AlongTissue ? 5 * segments : 0);
+  timing.scored = std::min(hasScored ? scored : 2, timing.hold);
+  return timing;
+}
 
-void TruthTable::present(Agent& agent, uint64_t seed) const {
+std::string TableTiming::givenToToml() const {
+  std::string toml;
+  if (hasWarmup) toml += fmt::format("warmup = {}\n", warmup);
+  if (hasHold) toml += fmt::format("hold = {}\n", hold);
+  if (hasScored) toml += fmt::format("scored = {}\n", scored);
+  if (minRows != TableTiming().minRows) toml += fmt::format("min_rows = {}\n", minRows);
+  if (regrow) toml += fmt::format("regrow = {}\n", *regrow);
+  return toml;
+}
+
+TableTask::TableTask(size_t rowCount, TableTiming timing)
+    : timing_(timing),
+      rowCount_(rowCount),
+      shown_(std::max<size_t>(1, (timing.minRows + rowCount - 1) / rowCount) * rowCount) {}
+
+void TableTask::show(const Rows& rows, Agent& agent, Random& random) const {
+  const std::vector<float> silence(rows.sensors);
   std::vector<uint32_t> order(shown_);
-  for (size_t i = 0; i < shown_; ++i) order[i] = i % rows_.size();
-  Random(seed, Random::Purpose::Task).shuffle(order);
-
-  if (!agent.hold({silence_}, timing_.warmup)) return;
-  for (const uint32_t row : order) {
-    if (!agent.hold({rows_.inputs(row)}, timing_.hold - timing_.scored)) return;
-    if (!agent.hold({rows_.inputs(row), rows_.expected(row), row}, timing_.scored)) return;
+  for (size_t i = 0; i < shown_; ++i) order[i] = i % rowCount_;
+  for (uint32_t firstSituation = 0; firstSituation < situations(); firstSituation += rowCount_) {
+    random.shuffle(order);
+    if (!agent.hold({silence}, firstSituation == 0 ? timing_.warmup : restSteps())) return;
+    for (const uint32_t row : order) {
+      if (!agent.hold({rows.inputs(row)}, timing_.hold - timing_.scored)) return;
+      if (!agent.hold({rows.inputs(row), rows.expected(row), firstSituation + row}, timing_.scored)) return;
+    }
   }
 }
 
+TruthTable::TruthTable(Rows rows, TableTiming timing)
+    : TableTask(rows.size(), timing.forSegments(rows.segmentation.segments)), rows_(std::move(rows)) {}
+
+void TruthTable::present(Agent& agent, uint64_t seed) const {
+  Random random(seed, Random::Purpose::Task);
+  show(rows_, agent, random);
+}
+
 std::string TruthTable::toToml() const {
-  return fmt::format("warmup = {}\nhold = {}\nscored = {}\nmin_rows = {}\ntable = '''\n{}'''\n",
-                     timing_.warmup, timing_.hold, timing_.scored, timing_.minRows, toCsv(rows_, false));
+  const TableTiming& shown = timing();
+  return fmt::format("warmup = {}\nhold = {}\nscored = {}\nmin_rows = {}\n{}table = '''\n{}'''\n",
+                     shown.warmup, shown.hold, shown.scored, shown.minRows,
+                     shown.isShownTwice ? fmt::format("regrow = {}\n", restSteps()) : "",
+                     toCsv(rows_, false));
 }
 
 }  // namespace neurula

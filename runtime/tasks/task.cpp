@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/tasks/schedule.hpp"
+
 namespace neurula {
 
 Agent::Agent(const Task* task, uint64_t steps, uint32_t sensors)
@@ -23,5 +25,7 @@ bool Agent::hold(const Stimulus& stimulus, uint64_t steps) {
 void Agent::outlastTask() {
   if (outlastsTask_ && stepsLeft_ > 0) advance({lastInputs_}, std::exchange(stepsLeft_, 0));
 }
+
+Segmentation Task::segmentation() const { return rows() == nullptr ? Segmentation() : rows()->segmentation; }
 
 }  // namespace neurula

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runtime/scoring/tally.hpp"
+#include "runtime/tissue/segmentation.hpp"
 
 namespace neurula {
 
@@ -86,6 +87,11 @@ class Task {
   virtual uint32_t situations() const = 0;
   /// The rows that hold its targets. Null where it has none, or all are 0 or 1.
   virtual const Rows* rows() const { return nullptr; }
+
+  /// How its sensors and actuators stand in arrays. By default, as the columns of its `rows` do.
+  virtual Segmentation segmentation() const;
+  /// The same task at another size. Null where it has only one.
+  virtual std::shared_ptr<const Task> withSegments(uint32_t /*segments*/) const { return nullptr; }
 
   /// Whether a life is an episode: it has no targets, is judged by its return, and may end early.
   virtual bool isEpisodic() const { return false; }

@@ -13,7 +13,9 @@ struct RngKey {
   /// The word of the counter that says which command is drawn for.
   static uint32_t tagOf(ir::Item command) {
     const ir::Operation& operation = info(command.op);
-    return uint32_t{operation.chanceNumber} << 24 | (operation.takesOperand() ? command.operand.code() : 0);
+    constexpr uint32_t kCodeOfAxis = 8 << 16;  // The model fixes it, and it is not the stored one.
+    const uint32_t substrate = command.operand == ir::kBodyAxis ? kCodeOfAxis : command.operand.code();
+    return uint32_t{operation.chanceNumber} << 24 | (operation.takesOperand() ? substrate : 0);
   }
 
   NEURULA_PORTABLE RandomWords roll(uint32_t cell, uint32_t tag, uint32_t occurrence) const {

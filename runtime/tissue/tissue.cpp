@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include "support/random.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -52,6 +54,19 @@ std::vector<Position> gridSites(Size size, uint32_t sensors, uint32_t actuators)
   return sites;
 }
 
+static_assert(Segmentation::kMostSegments == Size::kLongestSide / Segmentation::kRowsInSegment);
+
+/// Appends the sensors or the actuators of a segmented tissue, with an array in each column from `x` on.
+void addArrays(ir::Kind kind, uint32_t count, uint32_t x, Segmentation segmentation,
+               std::vector<Founder>& cells) {
+  const uint32_t length = segmentation.cellsInType(kind);
+  for (uint32_t i = 0; i < count; ++i) {
+    const uint32_t segment = segmentation.hasArrays(kind) ? i % length : segmentation.segments - 1;
+    const uint32_t y = segment * Segmentation::kRowsInSegment + Segmentation::kRowsInSegment / 2;
+    cells.push_back({ir::Operand(kind, i / length), {x + i / length, y}});
+  }
+}
+
 }  // namespace
 
 Size sizeOfGrid(uint32_t sensors, uint32_t actuators) {
@@ -74,19 +89,53 @@ Size Size::parse(std::string_view text, const Origin& origin) {
   return {static_cast<uint32_t>(*width), static_cast<uint32_t>(*height)};
 }
 
+ir::Periphery Tissue::periphery() const {
+  return {.sensors = sensors / segmentation.cellsInType(ir::Kind::SensorType),
+          .actuators = actuators / segmentation.cellsInType(ir::Kind::ActuatorType),
+          .rewardSensor = chemistry.rewardSensor,
+          .isSegmented = isSegmented(),
+          .hasLoneActuator = segmentation.hasLoneActuator,
+          .isToBeFilled = isSegmented()};
+}
+
+Size Tissue::segmentedSize() const {
+  return {periphery().sensors + Segmentation::kNeuronColumns + periphery().actuators,
+          segmentation.segments * Segmentation::kRowsInSegment};
+}
+
+std::vector<Injury> Tissue::injuriesFor(uint64_t seed) const {
+  // The streams that choose an injury's victims are numbered by its step, and no life has this one.
+  constexpr uint32_t kStreamOfSteps = ~uint32_t{0};
+  Random random(seed, Random::Purpose::Injury, kStreamOfSteps);
+  std::vector<Injury> drawn = injuries;
+  for (Injury& injury : drawn) injury.step += random.between(0, std::exchange(injury.mostDelay, 0));
+  std::ranges::stable_sort(drawn, {}, &Injury::step);
+  return drawn;
+}
+
+std::optional<uint64_t> Tissue::latestInjury() const {
+  if (injuries.empty()) return std::nullopt;
+  return std::ranges::max(injuries, {}, &Injury::latestStep).latestStep();
+}
+
 std::vector<Founder> Tissue::founders() const {
   std::vector<Founder> cells;
   const auto addColumn = [&](ir::Kind kind, uint32_t count, uint32_t x) {
     for (uint32_t i = 0; i < count; ++i)
       cells.push_back({ir::Operand(kind, i), {x, (2 * i + 1) * size.height / (2 * count)}});
   };
-  addColumn(ir::Kind::SensorType, sensors, 0);
-  addColumn(ir::Kind::ActuatorType, actuators, size.width - 1);
+  if (isSegmented()) {
+    addArrays(ir::Kind::SensorType, sensors, 0, segmentation, cells);
+    addArrays(ir::Kind::ActuatorType, actuators, firstNeuronColumn() + neuronColumns(), segmentation, cells);
+  } else {
+    addColumn(ir::Kind::SensorType, sensors, 0);
+    addColumn(ir::Kind::ActuatorType, actuators, size.width - 1);
+  }
   if (layout == Layout::Grid)
     for (size_t index = 0; const Position site : gridSites(size, sensors, actuators))
       cells[index++].position = site;
   if (chemistry.rewardSensor) cells.push_back({ir::Operand(ir::Kind::RewardType), {size.width / 2, 0}});
-  cells.push_back({ir::kStem, {size.width / 2, size.height / 2}});
+  cells.push_back({ir::kStem, {firstNeuronColumn() + neuronColumns() / 2, size.height / 2}});
   return cells;
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "compiler/ir/genome.hpp"
 #include "runtime/tissue/chemistry.hpp"
+#include "runtime/tissue/segmentation.hpp"
 
 namespace neurula {
 
@@ -50,7 +52,12 @@ struct Injury {
   Position first{0, 0};
   Position last{Size::kLongestSide - 1, Size::kLongestSide - 1};
   double share = 1;
+  /// A life's seed puts it off by up to so many steps.
+  uint32_t mostDelay = 0;
+  /// Whether its world gave it no step, so that it comes as soon as the task's table has been shown.
+  bool followsTable = false;
 
+  uint64_t latestStep() const { return uint64_t{step} + mostDelay; }
   bool covers(ir::Operand neuronType, Position position) const {
     return (type.is(ir::Kind::None) || type == neuronType) && position.x >= first.x && position.x <= last.x &&
            position.y >= first.y && position.y <= last.y;
@@ -61,15 +68,25 @@ struct Injury {
 /// All of a world that an organism can feel, apart from its inputs.
 struct Tissue {
   Size size;
-  uint32_t sensors = 0;
+  uint32_t sensors = 0;  ///< These count cells, and `periphery` counts their types.
   uint32_t actuators = 0;
   Chemistry chemistry;
   std::vector<Injury> injuries;  ///< In order of step.
   /// The step from which the organism is an adult, which no longer grows. Without one it never is.
   std::optional<uint32_t> adultAt;
   Layout layout = Layout::Edge;
+  Segmentation segmentation;  ///< With segments, `size` must be `segmentedSize()`.
 
-  ir::Periphery periphery() const { return {sensors, actuators, chemistry.rewardSensor}; }
+  bool isSegmented() const { return segmentation.segments > 0; }
+  ir::Periphery periphery() const;
+  Size segmentedSize() const;
+  /// Neurons can stand only in so many columns, from the first on.
+  uint32_t firstNeuronColumn() const { return isSegmented() ? periphery().sensors : 0; }
+  uint32_t neuronColumns() const { return isSegmented() ? Segmentation::kNeuronColumns : size.width; }
+  /// The injuries of the life with this seed, each at the step that is drawn for it, in order of step.
+  std::vector<Injury> injuriesFor(uint64_t seed) const;
+  /// The last step at which any life can be injured.
+  std::optional<uint64_t> latestInjury() const;
   /// In order of id: sensors, actuators, the reward sensor and the stem cell.
   std::vector<Founder> founders() const;
   /// Throws `Error` where two founders fall on one site.

@@ -16,7 +16,9 @@ Setup Setup::overriddenBy(const Setup& changes) const {
   result.settings.insert(result.settings.end(), changes.settings.begin(), changes.settings.end());
   if (changes.adultAt) result.adultAt = changes.adultAt;
   if (changes.layout) result.layout = changes.layout;
-  if (changes.segments) result.segments = changes.segments;
+  const bool replacesRows = task && changes.task && changes.task->kind;  // Their columns give the segments.
+  if (changes.segments || replacesRows) result.segments = changes.segments;
+  if (changes.hasLoneActuator) result.hasLoneActuator = changes.hasLoneActuator;
   if (changes.noise) result.noise = changes.noise;
   if (changes.searchSeed) result.searchSeed = changes.searchSeed;
   if ((changes.task && task) || changes.episodes)

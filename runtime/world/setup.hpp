@@ -3,6 +3,7 @@
 #include "runtime/data/data_options.hpp"
 #include "runtime/scoring/expectation.hpp"
 #include "runtime/tables/rows_reader.hpp"
+#include "runtime/tasks/array_tasks.hpp"
 #include "runtime/tasks/phases.hpp"
 #include "runtime/tissue/tissue.hpp"
 #include "support/files.hpp"
@@ -23,6 +24,9 @@ struct TaskSource {
   std::string
       customArguments;  ///< What else tells it from others, which a resumed search must be given again.
   std::shared_ptr<const DataTable> table;  ///< For data, in place of `csv`.
+  std::shared_ptr<const Task> pattern;
+  /// In place of `rows`: it gives the table for any number of segments.
+  std::shared_ptr<const ArrayFunction> function;
 
   /// For a source that has a `kind`. Throws `Error` for bad CSV.
   Rows readRows(const PortNames& sensors, const PortNames& actuators) const;
@@ -49,6 +53,7 @@ struct Setup {
   std::optional<uint32_t> adultAt;
   std::optional<Layout> layout;
   std::optional<uint32_t> segments;
+  std::optional<bool> hasLoneActuator;
   std::vector<Assignment> settings;  ///< A later one overrides an earlier one of the same name.
   std::optional<TaskSource> task;
   DataOptions data;

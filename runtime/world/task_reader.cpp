@@ -1,5 +1,6 @@
 #include "runtime/world/task_reader.hpp"
 
+#include "runtime/tasks/pattern.hpp"
 #include "runtime/world/data_reader.hpp"
 #include "support/numbers.hpp"
 
@@ -71,6 +72,10 @@ TaskSource readSource(const TomlReader& toml, const toml::table& task, std::stri
                       const std::optional<Path>& folder) {
   const toml::node& node = *task.get(key);
   if (key == "name") return {.name = toml.text(node), .origin = toml.originOf(node.source())};
+  if (key == "pattern") {
+    const Origin origin = toml.originOf(node.source());
+    return {.origin = origin, .pattern = std::make_shared<PatternTask>(toml.text(node), origin)};
+  }
   if (key == "data") {
     TaskSource source = readCsv(toml, node, RowsKind::TruthTable, folder);
     source.isData = true;
@@ -92,7 +97,7 @@ void readTrials(const TomlReader& toml, const toml::table& task, Setup& setup) {
   for (const std::string_view key : kDataKeys)
     if (task.contains(key) && !hasData)
       toml.fail(*task.get(key), fmt::format("`{}` applies only to a task with `data`", key));
-  for (const std::string_view key : {"warmup", "scored", "min_rows"}) {
+  for (const std::string_view key : {"warmup", "scored", "min_rows", "regrow"}) {
     if (task.contains(key) && hasData)
       toml.fail(*task.get(key), fmt::format("`{}` does not apply to `data`", key),
                 "the organism grows until `tissue.adult_at`, and each row is scored once, on the last step "
@@ -105,14 +110,16 @@ void readTrials(const TomlReader& toml, const toml::table& task, Setup& setup) {
 
 void readTask(const TomlReader& toml, const toml::table& task, const std::optional<Path>& folder,
               TableTiming inherited, Setup& setup) {
-  std::vector<std::string> keys{"name",   "schedule", "table",     "phase", "steps", "warmup",   "hold",
-                                "scored", "min_rows", "tolerance", "goal",  "data",  "episodes", "noise"};
+  std::vector<std::string> keys{"name",     "schedule", "table",    "phase",     "steps", "warmup",
+                                "hold",     "scored",   "min_rows", "tolerance", "goal",  "data",
+                                "episodes", "noise",    "pattern",  "regrow"};
   keys.insert(keys.end(), kDataKeys.begin(), kDataKeys.end());
   toml.allowOnly(task, keys);
-  for (const std::string_view key : {"name", "schedule", "table", "phase", "data"}) {
+  for (const std::string_view key : {"name", "schedule", "table", "phase", "data", "pattern"}) {
     if (!task.contains(key)) continue;
     if (setup.task)
-      toml.fail(*task.get(key), "a task has only one of `name`, `schedule`, `table`, `phase` and `data`");
+      toml.fail(*task.get(key),
+                "a task has only one of `name`, `schedule`, `table`, `phase`, `data` and `pattern`");
     setup.task = readSource(toml, task, key, folder);
   }
   if (uint64_t steps = 0; toml.readCount(task, "steps", steps, 0, kMaxSteps)) setup.steps = steps;
@@ -131,13 +138,18 @@ void readTask(const TomlReader& toml, const toml::table& task, const std::option
 
   constexpr uint32_t kLongest = 1'000'000;
   TableTiming timing = inherited;
-  const std::array given{toml.readCount(task, "warmup", timing.warmup, 0, kLongest),
-                         toml.readCount(task, "hold", timing.hold, 1, kLongest),
-                         toml.readCount(task, "scored", timing.scored, 1, timing.hold),
-                         toml.readCount(task, "min_rows", timing.minRows, 1, kLongest)};
-  if (std::ranges::none_of(given, std::identity())) return;
+  timing.hasWarmup |= toml.readCount(task, "warmup", timing.warmup, 0, kLongest);
+  timing.hasHold |= toml.readCount(task, "hold", timing.hold, 1, kLongest);
+  timing.hasScored |= toml.readCount(task, "scored", timing.scored, 1, timing.hold);
+  toml.readCount(task, "min_rows", timing.minRows, 1, kLongest);
+  if (uint32_t steps = 0; toml.readCount(task, "regrow", steps, 0, kLongest)) timing.regrow = steps;
+  if (std::ranges::none_of(std::array{"warmup", "hold", "scored", "min_rows", "regrow"},
+                           [&](std::string_view key) { return task.contains(key); }))
+    return;
+  if (task.contains("pattern"))
+    toml.fail(task, "a pattern has no rows to time", "`steps` says how long it may grow");
   if (task.contains("schedule") || task.contains("phase"))
-    toml.fail(task, "`warmup`, `hold`, `scored` and `min_rows` apply to a table, not to a schedule",
+    toml.fail(task, "`warmup`, `hold`, `scored`, `min_rows` and `regrow` apply to a table, not to a schedule",
               task.contains("phase") ? "each `[[task.phase]]` can have a `scored` of its own" : "");
   timing.scored = std::min(timing.scored, timing.hold);
   setup.timing = timing;

@@ -80,7 +80,13 @@ class WorldReader : TomlReader {
   }
 
   void readTissue(const toml::table& tissue, Setup& setup, std::set<std::string>& taken) const {
-    allowOnly(tissue, {"size", "sensors", "actuators", "adult_at", "layout"});
+    allowOnly(tissue, {"size", "sensors", "actuators", "adult_at", "layout", "segments", "lone_actuator"});
+    if (uint32_t count = 0; readCount(tissue, "segments", count, 1, Segmentation::kMostSegments))
+      setup.segments = count;
+    if (const toml::node* lone = tissue.get("lone_actuator")) {
+      if (!lone->is_boolean()) fail(*lone, "`lone_actuator` must be `true` or `false`");
+      setup.hasLoneActuator = lone->value_or(false);
+    }
     if (uint32_t step = 0; readCount(tissue, "adult_at", step, 0, kMaxSteps)) setup.adultAt = step;
     if (const toml::node* layout = tissue.get("layout"))
       setup.layout = Layout(parseChoice({"layout", text(*layout), originOf(layout->source())}, kLayoutNames));
@@ -123,22 +129,25 @@ class WorldReader : TomlReader {
   }
 
   /// `[first, last]`, or one number.
-  void readRange(const toml::table& table, std::string_view key, uint32_t& first, uint32_t& last) const {
+  void readRange(const toml::table& table, std::string_view key, uint32_t& first, uint32_t& last,
+                 uint64_t highest = Size::kLongestSide - 1) const {
     const toml::array* range = table.get_as<toml::array>(key);
     if (range == nullptr) {
-      if (readCount(table, key, first, 0, Size::kLongestSide - 1)) last = first;
+      if (readCount(table, key, first, 0, highest)) last = first;
       return;
     }
     if (range->size() != 2) fail(*range, fmt::format("`{0}` must be a range, such as `{0} = [0, 5]`", key));
-    first = count(range->front(), key, 0, Size::kLongestSide - 1);
-    last = count(range->back(), key, 0, Size::kLongestSide - 1);
+    first = count(range->front(), key, 0, highest);
+    last = count(range->back(), key, 0, highest);
     if (last < first) fail(*range, "this range ends before it starts");
   }
 
   Injury readInjury(const toml::table& table) const {
     allowOnly(table, {"step", "type", "x", "y", "share"});
-    Injury injury{.share = share(table)};
-    if (!readCount(table, "step", injury.step, 0, kMaxSteps)) fail(table, "an injury needs a `step`");
+    Injury injury{.share = share(table), .followsTable = !table.contains("step")};
+    uint32_t latest = 0;
+    readRange(table, "step", injury.step, latest, kMaxSteps);
+    injury.mostDelay = latest - injury.step;
     readRange(table, "x", injury.first.x, injury.last.x);
     readRange(table, "y", injury.first.y, injury.last.y);
     if (const toml::node* type = table.get("type")) {

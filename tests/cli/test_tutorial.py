@@ -1,14 +1,16 @@
-"""Follows docs/tutorial.md: saves its files, runs its commands, and looks for the output that it quotes."""
+"""Follows each tutorial: saves its files, runs its commands, and looks for the output that it quotes."""
 
 import re
 import shlex
 
+import pytest
 from conftest import ROOT, neurula, write
 
 
-def test_the_tutorial_works_as_written():
+@pytest.mark.parametrize("page", ["tutorial.md", "scaling.md"])
+def test_the_tutorial_works_as_written(page):
     blocks = re.findall(
-        r"(?:as `(\S+)`:\n\n)?```(\w+)\n(.*?)```", (ROOT / "docs/tutorial.md").read_text(), re.DOTALL
+        r"(?:as `(\S+)`:\n\n)?```(\w+)\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL
     )
     assert len(blocks) > 10
     output = ""
@@ -20,5 +22,5 @@ def test_the_tutorial_works_as_written():
             )
         elif language == "text":
             assert body in output
-        else:
+        elif name:
             write(name, body)

@@ -42,12 +42,13 @@ class UntidyWriter {
   }
 
   void putItems(std::span<const ir::Item> items, bool mayBreak) {
-    for (const auto [op, operand] : items) {
+    for (const auto [op, operand, range] : items) {
       std::string name(info(op).spelling);
       if (random_.chance(0.5)) std::ranges::transform(name, name.begin(), toLower);
-      put(!operand.is(ir::Kind::None) ? std::vector<std::string>{name, "[", spell(operand), "]"}
-                                      : std::vector{name},
-          mayBreak);
+      std::vector<std::string> words{name};
+      if (!operand.is(ir::Kind::None)) words.insert(words.end(), {"[", spell(operand), "]"});
+      if (range != 0) words.insert(words.end() - 1, {",", fmt::to_string(int{range})});
+      put(words, mayBreak);
       if (random_.chance(0.2)) put({","}, mayBreak);
     }
   }

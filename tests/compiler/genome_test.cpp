@@ -54,6 +54,17 @@ TEST(Genome, ExpandsNamesOfGainsAndReceptors) {
       genomeOf("ADD[@spt0] ANY[@spt0] -> EXT[2.5] INH"));
 }
 
+TEST(Genome, StoresRangesTheAxisAndGifts) {
+  EXPECT_EQ(encode(genomeOf("let far = 255\n-> GDR[AXIS, far] GIV[ip1]")),
+            (std::vector<uint32_t>{2, 0xFF14, 0xE0000, 30, 0x60001}));
+  EXPECT_EQ(ir::decode(std::array<uint32_t, 3>{1, 0x0513, 0}), std::nullopt) << "only a cone has a range";
+}
+
+TEST(Genome, LetsANameHideTheAxisAndGiv) {
+  EXPECT_EQ(genomeOf("let Axis = ip0 let giv = ip1 ADD[Axis] MUL[axis] -> PRD[giv] GIV[giv]"),
+            genomeOf("ADD[ip0] MUL[axis] -> PRD[ip1] GIV[ip1]"));
+}
+
 TEST(Genome, NamesTheCellsThatItsReceptorsListenTo) {
   EXPECT_EQ(namedPeriphery(genomeOf("ADD[@spt4095] ANY[@rpt] -> EXT")), (ir::Periphery{4096, 0, true}));
 }

@@ -18,6 +18,7 @@ const std::vector<ir::Operand>& operands() {
     for (const char* name : {"cpt", "acpt0", "acpt1", "acpt2", "spt0", "spt1", "apt0", "rpt"})
       list.push_back(ir::Operand::receptor(ir::parseSubstrate(name).value().substrate));
     for (const float gain : {2.5F, 1e6F}) list.push_back(ir::Operand::number(gain));
+    list.push_back(ir::kBodyAxis);
     return list;
   }();
   return all;
@@ -30,7 +31,10 @@ void takeLife(std::string_view input) {
   std::vector<uint32_t> words{0};
   size_t length = 0;  ///< Where the last gene's is.
   for (size_t index = 2; index + 1 < input.size(); index += 2) {
-    const std::array<uint32_t, 3> gene{1, static_cast<uint32_t>(byte(index) % ir::kOperations.size()),
+    const ir::Operation& operation = ir::kOperations[byte(index) % ir::kOperations.size()];
+    const auto range =
+        static_cast<uint32_t>(operation.growsCone() ? byte(index) / ir::kOperations.size() : 0);
+    const std::array<uint32_t, 3> gene{1, operation.code | range << 8,
                                        operands()[byte(index + 1) % operands().size()].code()};
     if (byte(index) >= kEndOfGene) {
       length = words.size();
@@ -41,8 +45,9 @@ void takeLife(std::string_view input) {
     }
   }
   Random random = randomFor(byte(0));
+  const Mortality mortality = byte(0) % 4 == 0 ? Mortality::Mortal : Mortality::Immortal;
   const auto world = std::make_shared<LatticeWorld>(
-      *randomWorld(random, byte(0) % 4 == 0 ? Mortality::Mortal : Mortality::Immortal));
+      byte(0) % 5 == 0 ? *randomSegmentedWorld(random, 4, mortality) : *randomWorld(random, mortality));
   if (byte(0) % 3 == 0) world->tissue.adultAt = random.below(30);
   expectAgreement(ir::decode(words).value(), world, byte(1));
 }

@@ -83,7 +83,7 @@ TEST_P(Gpu, AgreesOnRandomGenomes) {
     Random random = randomFor(trial);
     std::vector<ir::Genome> genomes;
     while (genomes.size() < kGenomesInWorld) {
-      const ir::Genome genome = randomGenome(random, 30, Mortality::Immortal, Notation::Full);
+      const ir::Genome genome = randomGenome(random, 30, Mortality::Immortal, Notation::GainsAndReceptors);
       genomes.push_back(random.chance(0.5) ? genome : optimise(genome, ir::Observed::Behaviour));
     }
     const std::shared_ptr<const LatticeWorld> world = randomWorld(random);

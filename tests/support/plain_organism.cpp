@@ -23,8 +23,10 @@ float amountOf(const std::map<ir::Operand, float>& amounts, ir::Operand substrat
 PlainOrganism::PlainOrganism(ir::Genome genome, const Tissue& tissue, uint64_t seed)
     : genome_(std::move(genome)),
       size_(tissue.size),
+      firstColumn_(tissue.firstNeuronColumn()),
+      columns_(tissue.neuronColumns()),
       chemistry_(tissue.chemistry),
-      injuries_(tissue.injuries),
+      injuries_(tissue.injuriesFor(seed)),
       adultAt_(tissue.adultAt),
       seed_(seed) {
   for (const Founder& founder : tissue.founders()) addCell(founder.position, founder.type);
@@ -44,6 +46,8 @@ std::optional<Position> PlainOrganism::neighbour(Position position, int directio
 }
 
 float PlainOrganism::concentration(ir::Operand substrate, std::optional<Position> position) const {
+  if (substrate == ir::kBodyAxis)
+    return position && isInNeuronColumns(*position) ? 1 / float(1 + position->y) : 0;
   const auto field = fields_.find(substrate);
   return field == fields_.end() || !position ? 0 : field->second[position->y * size_.width + position->x];
 }
@@ -58,13 +62,12 @@ float PlainOrganism::level(const Cell& cell, ir::Operand operand) const {
   if (operand.is(Kind::Number)) return operand.value();
   if (operand.is(Kind::Receptor)) return flush(std::min(1.0F, amountOf(cell.receptors, operand.source(), 0)));
   if (operand.is(Kind::Activation)) return cell.activation;
-  return operand.is(ir::kDiffusing) ? concentration(operand, cell.position)
-                                    : amountOf(cell.inside, operand, 0);
+  return operand.is(ir::kFields) ? concentration(operand, cell.position) : amountOf(cell.inside, operand, 0);
 }
 
 float PlainOrganism::condition(const Cell& cell, ir::Gene gene) const {
   std::optional<float> running;
-  for (const auto& [op, operand] : gene.atoms) {
+  for (const auto& [op, operand, range] : gene.atoms) {
     if ((op == Op::Sup && cell.type != operand) || (op == Op::Nsup && cell.type == operand)) return 0;
     if (op == Op::Sup || op == Op::Nsup || op == Op::Noc) continue;
     const float v = running.value_or(op == Op::Add || op == Op::Or || op == Op::Nor ? 0 : 1);
@@ -88,7 +91,7 @@ void PlainOrganism::step(std::span<const float> inputs, float reward) {
   injure();
   std::vector<Signal> signals;
   for (Cell& cell : cells_) {
-    if (cell.type.is(Kind::SensorType)) cell.activation = inputs[cell.type.index()];
+    if (cell.type.is(Kind::SensorType)) cell.activation = inputs[signals.size()];
     if (cell.type.is(Kind::RewardType)) cell.activation = reward;
     signals.push_back({cell.transmitter, cell.activation});
   }
@@ -135,11 +138,13 @@ void PlainOrganism::express(size_t id, const std::vector<Signal>& signals) {
       }
       if (command.op == Op::Dfn) cell.transmitter = command.operand;
       if (info(command.op).chanceNumber != 0 && !isAdult())
-        takeChance(id, command, occurrences[command]++, c);
+        takeChance(id, command, occurrences[{command.op, command.operand}]++, c);
     }
   }
 
+  cell.gifts.clear();
   for (const auto& [command, sum] : sums) {
+    if (command.op == Op::Giv) cell.gifts[command.operand] = std::min(1.0F, sum);
     if (command.op == Op::Prd && command.operand.is(Kind::ExternalProtein))
       deposit(command.operand, cell.position, sum);
     if (command.operand.is(Kind::InternalProtein)) cell.inside.try_emplace(command.operand);
@@ -159,7 +164,8 @@ void PlainOrganism::express(size_t id, const std::vector<Signal>& signals) {
 void PlainOrganism::takeChance(size_t id, ir::Item command, uint32_t occurrence, float chance) {
   const std::map<Op, uint32_t> numbers{
       {Op::Gdr, 1}, {Op::Gra, 2}, {Op::Spl, 3}, {Op::Mov, 11}, {Op::Die, 12}};
-  const uint32_t code = command.op == Op::Die ? 0 : command.operand.code();
+  uint32_t code = command.op == Op::Die ? 0 : command.operand.code();
+  if (command.operand == ir::kBodyAxis) code = 8 << 16;
   const RandomWords words =
       randomBlock(seed_, {step_, uint32_t(id), numbers.at(command.op) << 24 | code, occurrence});
   if (toUnit(words[0]) >= chance) return;
@@ -170,7 +176,7 @@ void PlainOrganism::takeChance(size_t id, ir::Item command, uint32_t occurrence,
   } else if (command.op == Op::Mov) {
     moves_.emplace(id, command.operand);
   } else {
-    cells_[id].cones.try_emplace(command, cells_[id].position);
+    cells_[id].cones.try_emplace(command, Cone{cells_[id].position});
   }
 }
 
@@ -216,8 +222,7 @@ void PlainOrganism::dieAndMove() {
     Position best = cells_[id].position;
     for (int direction = 0; direction < kDirections; ++direction)
       if (const auto site = neighbour(cells_[id].position, direction);
-          site && !occupants_.contains(*site) &&
-          concentration(substrate, site) > concentration(substrate, best))
+          isFree(site) && concentration(substrate, site) > concentration(substrate, best))
         best = *site;
     occupants_.erase(std::exchange(cells_[id].position, best));
     occupants_[best] = id;
@@ -229,10 +234,11 @@ void PlainOrganism::divide() {
     if (cells_[birth.mother].removed) continue;
     std::vector<Position> free;
     for (int direction = 0; direction < kDirections; ++direction)
-      if (const auto site = neighbour(cells_[birth.mother].position, direction);
-          site && !occupants_.contains(*site))
+      if (const auto site = neighbour(cells_[birth.mother].position, direction); isFree(site))
         free.push_back(*site);
-    if (!free.empty()) addCell(free[toIndex(birth.draw, free.size())], birth.type);
+    if (free.empty()) continue;
+    addCell(free[toIndex(birth.draw, free.size())], birth.type);
+    cells_.back().inside = cells_[birth.mother].gifts;
   }
   births_.clear();
 }
@@ -258,16 +264,19 @@ void PlainOrganism::diffuse() {
 }
 
 void PlainOrganism::grow(size_t owner) {
-  std::map<ir::Item, Position> moved;
-  for (const auto& [command, position] : cells_[owner].cones) {
+  std::map<ir::Item, Cone> moved;
+  for (const auto& [command, cone] : cells_[owner].cones) {
+    const auto [position, moves] = cone;
     Position best = position;
     for (int direction = 0; direction < kDirections; ++direction)
       if (const auto site = neighbour(position, direction);
           site && concentration(command.operand, site) > concentration(command.operand, best))
         best = *site;
-    if (best != position) moved[command] = best;
-    const auto met = occupants_.find(position);
-    if (best != position || met == occupants_.end() || met->second == owner) continue;
+    const bool arrives =
+        command.range == 0 ? best == position : best != position && moves + 1 == command.range;
+    if (best != position && !arrives) moved[command] = {best, moves + 1};
+    const auto met = occupants_.find(best);
+    if (!arrives || met == occupants_.end() || met->second == owner) continue;
     const size_t from = command.op == Op::Gdr ? met->second : owner;
     Cell& to = cells_[command.op == Op::Gdr ? owner : met->second];
     if (!cells_[from].type.is(Kind::ActuatorType) && !to.type.is({Kind::SensorType, Kind::RewardType}))

@@ -21,6 +21,11 @@ class PlainOrganism {
  private:
   using Amounts = std::map<ir::Operand, float>;
 
+  struct Cone {
+    Position position;
+    uint32_t moves = 0;
+  };
+
   struct Cell {
     Position position;
     ir::Operand type;
@@ -30,7 +35,8 @@ class PlainOrganism {
     Amounts inside;
     Amounts receptors;                 ///< By the type of the sources.
     std::map<size_t, Amounts> inputs;  ///< The weights from each source. One that is absent is 1.
-    std::map<ir::Item, Position> cones;
+    Amounts gifts;                     ///< For the daughters of this step.
+    std::map<ir::Item, Cone> cones;
   };
 
   /// What a neuron's source was doing as the step began.
@@ -55,6 +61,11 @@ class PlainOrganism {
   float level(const Cell& cell, ir::Operand operand) const;
   float condition(const Cell& cell, ir::Gene gene) const;
 
+  bool isInNeuronColumns(Position position) const { return position.x - firstColumn_ < columns_; }
+  bool isFree(std::optional<Position> site) const {
+    return site && isInNeuronColumns(*site) && !occupants_.contains(*site);
+  }
+
   void addCell(Position position, ir::Operand type);
   void transmit(Cell& cell, const std::vector<Signal>& signals) const;
   void express(size_t id, const std::vector<Signal>& signals);
@@ -69,6 +80,7 @@ class PlainOrganism {
 
   ir::Genome genome_;
   Size size_;
+  uint32_t firstColumn_, columns_;
   Chemistry chemistry_;
   std::vector<Injury> injuries_;
   std::optional<uint32_t> adultAt_;

@@ -30,7 +30,7 @@ std::vector<ir::Item> randomItems(Random& random, bool atoms, uint32_t count, Mo
   std::vector<ir::Item> items;
   while (items.size() < count) {
     const ir::Operation& operation = random.pick(ir::kOperations);
-    if (operation.isInModel && operation.isAtom() == atoms &&
+    if (operation.isInModel && operation.isAtom() == atoms && operation.op != ir::Op::Giv &&
         (operation.isInPaper || (mortality == Mortality::Mortal && random.chance(0.5))))
       items.push_back({operation.op, randomOperand(random, operation.takesGain() ? ir::KindSet{Kind::None}
                                                                                  : operation.operand.kinds)});
@@ -42,7 +42,7 @@ std::vector<ir::Item> randomItems(Random& random, bool atoms, uint32_t count, Mo
 ir::Genome withGainsAndReceptors(const ir::Genome& genome, Random& random) {
   const auto change = [&](std::span<const ir::Item> items) {
     std::vector<ir::Item> changed(items.begin(), items.end());
-    for (auto& [op, operand] : changed) {
+    for (auto& [op, operand, range] : changed) {
       if (info(op).takesGain() && random.chance(0.5))
         operand = Operand::number(random.pick(
             std::array{0.0F, 0.1F, random.unit(), 4 * random.unit(), 4 * random.unit(), ir::kMaxGain}));
@@ -66,6 +66,65 @@ ir::Genome withGainsAndReceptors(const ir::Genome& genome, Random& random) {
   for (const ir::Gene gene : listeners.genes())
     if (random.chance(0.4)) result.append(gene);
   return result;
+}
+
+/// Makes some items read or follow the axis, gives some cones a range, and makes some proteins gifts.
+ir::Genome withAxisRangesAndGifts(const ir::Genome& genome, Random& random) {
+  const auto change = [&](std::span<const ir::Item> items) {
+    std::vector<ir::Item> changed(items.begin(), items.end());
+    for (auto& [op, operand, range] : changed) {
+      if (info(op).operand.kinds.contains(Kind::BodyAxis) && random.chance(0.1)) operand = ir::kBodyAxis;
+      if (growsCone(op) && random.chance(0.2)) range = random.between(1, 6);
+      if (op == ir::Op::Prd && operand.is(Kind::InternalProtein) && random.chance(0.2)) op = ir::Op::Giv;
+    }
+    return changed;
+  };
+  ir::Genome result;
+  for (const ir::Gene gene : genome.genes()) {
+    const std::vector<ir::Item> atoms = change(gene.atoms);
+    result.append({atoms, change(gene.commands)});
+  }
+  static const ir::Genome idioms = genomeOf(R"(
+    NOC -> SPL[cpt] GDR[axis, 5]
+    ADD[axis] -> GDR[spt0, 2] GDR[spt0] GDR[spt0, 1] GRA[axis, 2]
+    ADD[ip2] ADD[0.3] -> GIV[ip2]
+    ADD[ip2] ADD[@cpt] -> EXT[0.6]
+  )");
+  for (const ir::Gene gene : idioms.genes())
+    if (random.chance(0.25)) result.append(gene);
+  return result;
+}
+
+/// The `[chemistry]` table of a world, and its injuries.
+std::string randomChemistryAndInjuries(Random& random, Mortality mortality) {
+  std::string toml = "[chemistry]\nreward_sensor = true\n";
+  const std::vector<std::pair<std::string, std::vector<std::string>>> settings{
+      {"diffusion", {"0", "0.1", "0.49"}},    {"field_decay", {"0.01", "0.1", "0.5"}},
+      {"emission", {"0", "0.01", "1"}},       {"protein_decay", {"0", "0.1", "1"}},
+      {"activation_decay", {"0", "0.3"}},     {"decay_only_when_idle", {"true"}},
+      {"relaxation", {"0", "0.5", "1"}},      {"max_weight", {"1", "2", "1e6"}},
+      {"threshold", {"1e-12", "1e-3", "0.1"}}};
+  for (const auto& [name, values] : settings)
+    if (random.chance(0.2)) toml += fmt::format("{} = {}\n", name, random.pick(values));
+
+  while (mortality == Mortality::Mortal && random.chance(0.6)) {
+    toml += fmt::format("[[injury]]\nstep = {}\n{}\n", random.below(40),
+                        random.pick(std::array{"type = 'acpt0'", "share = 0.5", "x = [0, 3]\ny = [1, 3]"}));
+  }
+  return toml;
+}
+
+/// The `[task]` table of a world with these columns, of which the first half are the sensors.
+std::string randomSchedule(Random& random, const std::vector<std::string>& columns) {
+  std::string toml = fmt::format("[task]\nschedule = '''\nsteps,{}\n", fmt::join(columns, ","));
+  const auto level = [&] { return fmt::to_string(random.pick(std::array{0.0F, 1.0F, random.unit()})); };
+  for (uint32_t rows = random.between(1, 8); rows > 0; --rows) {
+    toml += fmt::to_string(random.pick(std::array{1, 3, 8, 30}));
+    for (size_t column = 0; column < columns.size(); ++column)
+      toml.append(",").append(column >= columns.size() / 2 && random.chance(0.4) ? "" : level());
+    toml += '\n';
+  }
+  return toml + "'''\n";
 }
 
 }  // namespace
@@ -95,7 +154,8 @@ ir::Genome randomGenome(Random& random, uint32_t mostGenes, Mortality mortality,
       genomeOf("ADD[0.03] -> DIE\nADD[0.2] -> SPL[acpt0] MOV[apt0] MOV[acpt1]");
   if (mortality == Mortality::Mortal && random.chance(0.4))
     for (const ir::Gene gene : turnover.genes()) genome.append(gene);
-  return notation == Notation::Full ? withGainsAndReceptors(genome, random) : genome;
+  if (notation != Notation::Basic) genome = withGainsAndReceptors(genome, random);
+  return notation == Notation::Full ? withAxisRangesAndGifts(genome, random) : genome;
 }
 
 ir::Genome randomEmbryoGenome(Random& random) {
@@ -127,30 +187,20 @@ ir::Genome randomEmbryoGenome(Random& random) {
 std::shared_ptr<const LatticeWorld> randomWorld(Random& random, Mortality mortality) {
   const uint32_t longest = random.pick(std::array{8U, 14U, 14U, 34U});
   const uint32_t width = random.between(4, longest);
-  std::string toml = fmt::format("[tissue]\nsize = '{}x{}'\n[chemistry]\nreward_sensor = true\n", width,
-                                 random.between(4, longest));
-  const std::vector<std::pair<std::string, std::vector<std::string>>> settings{
-      {"diffusion", {"0", "0.1", "0.49"}},    {"field_decay", {"0.01", "0.1", "0.5"}},
-      {"emission", {"0", "0.01", "1"}},       {"protein_decay", {"0", "0.1", "1"}},
-      {"activation_decay", {"0", "0.3"}},     {"decay_only_when_idle", {"true"}},
-      {"relaxation", {"0", "0.5", "1"}},      {"max_weight", {"1", "2", "1e6"}},
-      {"threshold", {"1e-12", "1e-3", "0.1"}}};
-  for (const auto& [name, values] : settings)
-    if (random.chance(0.2)) toml += fmt::format("{} = {}\n", name, random.pick(values));
+  std::string toml = fmt::format("[tissue]\nsize = '{}x{}'\n", width, random.between(4, longest));
+  toml += randomChemistryAndInjuries(random, mortality);
+  return worldOf(toml + randomSchedule(random, {"spt0", "spt1", "apt0", "apt1"}));
+}
 
-  while (mortality == Mortality::Mortal && random.chance(0.6)) {
-    toml += fmt::format("[[injury]]\nstep = {}\n{}\n", random.below(40),
-                        random.pick(std::array{"type = 'acpt0'", "share = 0.5", "x = [0, 3]\ny = [1, 3]"}));
-  }
-  toml += "[task]\nschedule = '''\nsteps,spt0,spt1,apt0,apt1\n";
-  const auto level = [&] { return fmt::to_string(random.pick(std::array{0.0F, 1.0F, random.unit()})); };
-  for (uint32_t rows = random.between(1, 8); rows > 0; --rows) {
-    toml += fmt::to_string(random.pick(std::array{1, 3, 8, 30}));
-    for (int column = 0; column < 4; ++column)
-      toml.append(",").append(column >= 2 && random.chance(0.4) ? "" : level());
-    toml += '\n';
-  }
-  return worldOf(toml + "'''\n");
+std::shared_ptr<const LatticeWorld> randomSegmentedWorld(Random& random, uint32_t mostSegments,
+                                                         Mortality mortality) {
+  const uint32_t segments = random.between(1, mostSegments);
+  std::vector<std::string> columns;
+  for (const char* array : {"spt0", "spt1", "apt0", "apt1"})
+    for (uint32_t segment = 0; segment < segments; ++segment)
+      columns.push_back(fmt::format("{}[{}]", array, segment));
+  const std::string toml = randomChemistryAndInjuries(random, mortality);
+  return worldOf(toml + randomSchedule(random, columns));
 }
 
 }  // namespace neurula::testing

@@ -151,10 +151,16 @@ class FilePrinter {
   uint32_t rows() const { return world_.tissue.size.height + 2; }
   uint32_t columns() const { return world_.tissue.size.width + 2; }
 
+  /// A cell of an array, such as `spt0[3]`, becomes `spt0_3`.
+  static std::string identifierOf(const std::string& port) {
+    const auto [type, segment] = CellName::parse(port);
+    NEURULA_ASSERT(isName(type));
+    return segment ? fmt::format("{}_{}", type, *segment) : port;
+  }
+
   // A port's name always gets a prefix or a suffix, so it cannot be a keyword or a macro.
   std::string portIndex(std::string_view direction, const std::string& name) const {
-    NEURULA_ASSERT(isName(name));
-    return inCapitals(fmt::format("{}_{}_{}", prefix_, direction, name));
+    return inCapitals(fmt::format("{}_{}_{}", prefix_, direction, identifierOf(name)));
   }
 
   std::string portEnum(std::string_view direction, std::span<const std::string> names) const {
@@ -216,7 +222,7 @@ class FilePrinter {
     for (size_t index = 0; index < sensors.size(); ++index) {
       if (sensors[index].isConstant()) continue;
       const std::string& name = world_.sensorNames[index];
-      body.define(sensors[index], name + "_in",
+      body.define(sensors[index], identifierOf(name) + "_in",
                   machine_.clamp({fmt::format("inputs[{}]", portIndex("IN", name))}));
     }
     if (circuit_.readsReward())

@@ -78,11 +78,11 @@ class Grower {
   }
 
   void refuseInjuriesFrom(uint32_t age) const {
-    const std::vector<Injury>& injuries = world_.tissue.injuries;
-    if (injuries.empty() || injuries.back().step < age) return;
-    throw Error(fmt::format("the world has an injury at step {}, and the network is taken at step {}",
-                            injuries.back().step, age),
-                "remove the injury, or set `tissue.adult_at` to a later step");
+    const std::optional<uint64_t> latest = world_.tissue.latestInjury();
+    if (!latest || *latest < age) return;
+    throw Error(
+        fmt::format("the world has an injury at step {}, and the network is taken at step {}", *latest, age),
+        "remove the injury, or set `tissue.adult_at` to a later step");
   }
 
   /// The step at which scoring begins. It checks that an organism which became an adult there would live the

@@ -1,10 +1,14 @@
 #include "toolchain/lattice/model.hpp"
 
+#include <algorithm>
+#include <map>
+
 #include "evolve/lattice/lattice_search.hpp"
 #include "report/page/lattice_page.hpp"
 #include "report/run.hpp"
 #include "runtime/lattice/wiring.hpp"
 #include "support/text.hpp"
+#include "toolchain/lattice/recovery.hpp"
 #include "toolchain/lattice/run.hpp"
 
 namespace neurula {
@@ -41,13 +45,18 @@ void describeNetwork(const Snapshot& snapshot, const Tissue& tissue, LifeDescrip
   for (const auto& [ends, projection] : wiringByType(snapshot))
     life.wiring.push_back({ends.first, ends.second, projection.synapses,
                            projection.totalWeight / static_cast<double>(projection.synapses)});
+  // Between two arrays, the delay is that of the slowest pair of their cells that a path joins.
+  std::map<std::pair<ir::Operand, ir::Operand>, std::optional<uint32_t>> slowest;
   for (const Snapshot::Cell& cell : snapshot.cells) {
     if (cell.type.is(ir::kNeuronTypes)) ++life.neuronsByType[cell.type];
     if (!cell.type.is({ir::Kind::SensorType, ir::Kind::RewardType})) continue;
     const std::vector<std::optional<uint32_t>> delays = delaysFrom(snapshot, cell.id);
-    for (size_t actuator = tissue.sensors; actuator < tissue.sensors + tissue.actuators; ++actuator)
-      life.delays.push_back({cell.type, snapshot.cells[actuator].type, delays[actuator]});
+    for (size_t actuator = tissue.sensors; actuator < tissue.sensors + tissue.actuators; ++actuator) {
+      std::optional<uint32_t>& delay = slowest[{cell.type, snapshot.cells[actuator].type}];
+      delay = std::max(delay, delays[actuator]);
+    }
   }
+  for (const auto& [ends, delay] : slowest) life.delays.push_back({ends.first, ends.second, delay});
 }
 
 class LatticeModel final : public Model {
@@ -90,6 +99,8 @@ class LatticeModel final : public Model {
                          .remark = "No synapse was made."};
     if (const auto step = organism.lastWired()) life.remark = fmt::format("Wiring ended at step {}.", *step);
     if (const auto late = watch.lateWiring()) life.remark = describe(*late);
+    if (organism.neuronsInjured() > 0 && !isCutShort)
+      life.remark += " " + describeRecovery(genome, inspection, seed, outcome, engine);
     describeGenes(inspection, life);
     describeNetwork(organism.snapshot(), inspection.world().tissue, life);
     return life;

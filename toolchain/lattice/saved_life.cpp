@@ -21,6 +21,7 @@ std::map<std::string, std::string> describe(const Tissue& tissue) {
       {"actuators", fmt::to_string(tissue.actuators)}};
   for (const Assignment& setting : Chemistry::table().valuesOf(tissue.chemistry))
     facts[setting.name] = setting.value;
+  if (tissue.isSegmented()) facts["segments"] = fmt::to_string(tissue.segmentation.segments);
   return facts;
 }
 
@@ -46,9 +47,11 @@ Json toJson(const OrganismState& state) {
         {id, position.x, position.y, spell(type), spell(state.transmitters[index++]), activation});
   for (const Synapses::Synapse& synapse : state.snapshot.synapses)
     json["synapses"].push_back({synapse.from, synapse.to});
-  for (const auto& [owner, command, position] : state.cones)
-    json["cones"].push_back(
-        {owner, position.x, position.y, info(command.op).spelling, spell(command.operand)});
+  for (const auto& [owner, command, position, moves] : state.cones) {
+    Json cone{owner, position.x, position.y, info(command.op).spelling, spell(command.operand)};
+    if (command.range != 0) cone.insert(cone.end(), {command.range, moves});
+    json["cones"].push_back(std::move(cone));
+  }
   return json;
 }
 
@@ -93,13 +96,7 @@ class StateReader {
               "it has a synapse that the model forbids");
       state_.snapshot.synapses.push_back({from.id, to.id, 1});
     }
-    for (const Json& cone : json.at("cones")) {
-      const std::optional<ir::Op> op = ir::parseOperation(cone.at(3).get<std::string>());
-      require(op && growsCone(*op) && cell(cone.at(0)).type.is(ir::kNeuronTypes),
-              "it has a cone that cannot be");
-      state_.cones.push_back(
-          {cell(cone.at(0)).id, {*op, substrate(cone.at(4), ir::kDiffusing)}, position(cone)});
-    }
+    for (const Json& cone : json.at("cones")) readCone(cone);
     state_.proteins = levels(json.at("proteins"), {ir::Kind::InternalProtein}, cells().size(), 1);
     state_.fields = levels(json.at("fields"), ir::kDiffusing, tissue_.size.sites(), 1);
     state_.weights = levels(json.at("weights"), {ir::Kind::Transmitter}, state_.snapshot.synapses.size(),
@@ -134,11 +131,28 @@ class StateReader {
     require(index < founders_.size()
                 ? std::cmp_equal(cell.id, index) && cell.type == founders_[index].type &&
                       cell.position == founders_[index].position
-                : cell.type.is(ir::kNeuronTypes) && (index == 0 || cell.id > cells().back().id),
+                : cell.type.is(ir::kNeuronTypes) &&
+                      cell.position.x - tissue_.firstNeuronColumn() < tissue_.neuronColumns() &&
+                      (index == 0 || cell.id > cells().back().id),
             "a cell is out of place");
     require(taken_.insert(cell.position).second, "two cells share a site");
     cells().push_back(cell);
     state_.transmitters.push_back(substrate(row.at(4), {ir::Kind::Transmitter}));
+  }
+
+  /// A cone with a range has two more entries: the range, and the moves that it has made.
+  void readCone(const Json& row) {
+    const std::optional<ir::Op> op = ir::parseOperation(row.at(3).get<std::string>());
+    require(op && growsCone(*op) && cell(row.at(0)).type.is(ir::kNeuronTypes),
+            "it has a cone that cannot be");
+    const ir::Operand followed =
+        row.at(4) == spell(ir::kBodyAxis) ? ir::kBodyAxis : substrate(row.at(4), ir::kDiffusing);
+    OrganismState::Cone cone{cell(row.at(0)).id, {*op, followed}, position(row)};
+    if (row.size() > 5) {
+      cone.command.range = whole(row.at(5), ir::kMaxRange + 1);
+      cone.moves = whole(row.at(6), cone.command.range);
+    }
+    state_.cones.push_back(cone);
   }
 
   static std::vector<OrganismState::Levels> levels(const Json& object, ir::KindSet kinds, size_t count,
@@ -185,7 +199,7 @@ void requireSameKind(const Json& json, const std::string& name, const ir::Genome
     throw Error(fmt::format("{} grew from another genome", name),
                 "the file holds that genome's genes, under `genome`");
   for (const auto& [key, value] : describe(world.tissue)) {
-    if (const auto saved = json.at("tissue").at(key).get<std::string>(); saved != value)
+    if (const auto saved = json.at("tissue").value(key, "none"); saved != value)
       throw Error(fmt::format("{} grew with `{}` = {}, so it cannot go on with {}", name, key, quote(saved),
                               quote(value)),
                   "give the world and the flags that it was saved with");

@@ -32,11 +32,11 @@ Bounds Context::boundsOf(uint32_t gene, ir::Contexts contexts) const {
   const float start = module.genome[gene].start();
   Bounds value{start, start};
   bool guarded = false;
-  for (const auto& [op, operand] : module.genome[gene].atoms) {
+  for (const auto& [op, operand, range] : module.genome[gene].atoms) {
     const ir::Role role = info(op).role;
     if (role == ir::Role::IdleAtom) continue;
-    const ir::Range range = role == ir::Role::TypeGuard ? facts.membership(operand) : facts.level(operand);
-    std::optional<float> level = whole_ ? range.constantIn(contexts) : std::nullopt;
+    const ir::Range known = role == ir::Role::TypeGuard ? facts.membership(operand) : facts.level(operand);
+    std::optional<float> level = whole_ ? known.constantIn(contexts) : std::nullopt;
     if (operand.is(ir::Kind::Number)) level = operand.value();
     if (role == ir::Role::Arithmetic) {
       value = value.after(op, level ? Bounds{*level, *level} : Bounds{});

@@ -17,7 +17,7 @@ void lint(Module& module, LintOptions options) {
   }
   lints::weightCanVanish(context);
   if (context.isWhole()) {
-    if (model.divisionIsUnlimited) lints::runawayDivision(context);
+    if (model.divisionIsUnlimited && !module.shouldFillTissue) lints::runawayDivision(context);
     lints::noSignal(context);
   }
   if (options.paperOnly && model.hasPaperNotation) lints::beyondPaper(context);

@@ -7,14 +7,17 @@ namespace {
 std::string reasonFor(const Context& context, const ir::Item& command) {
   using ir::Effect;
   const bool isAbsent = !context.facts.exists(command.operand);
+  const auto unread = [&] {
+    return fmt::format("nothing that matters reads or follows {}", context.quotedOperand(command));
+  };
   switch (context.effectOf(command)) {
     case Effect::Excite:
     case Effect::Inhibit: return command.gain() == 0 ? "its gain is 0" : "no `EXT` ever raises an activation";
     case Effect::Absorb:
       if (isAbsent) break;
-      [[fallthrough]];
-    case Effect::Produce:
-      return fmt::format("nothing that matters reads or follows {}", context.quotedOperand(command));
+      return unread();
+    case Effect::Give: return context.facts.canDivide() ? unread() : "no cell divides";
+    case Effect::Produce: return unread();
     case Effect::SwitchTransmitter:
       return context.facts.excitable() ? "nothing tells this transmitter from another"
                                        : "no neuron ever fires";

@@ -33,6 +33,10 @@ test("gains and receptors have their scopes", () => {
   ]);
 });
 
+test("the axis, a range and GIV have their scopes", () => {
+  assert.deepEqual(scopes("GDR[axis, 5] GIV[ip0]"), ["function", "property", "numeric", "function", "property"]);
+});
+
 test("every operation in the compiler's table is highlighted", () => {
   const spellings = [...read("../../../compiler/ir/operations.hpp").matchAll(/"([A-Z]+[+-]?)"/g)];
   assert.ok(spellings.length > 20);
