@@ -84,9 +84,12 @@ class TableReader {
         std::tie(file_.headerLine, file_.separator) = std::tie(line, separator);
       }
     }
-    if (best.second == 0)
-      throw Error(source_, source_.line(0), "no line is a header that names the columns",
-                  "put the columns' names above the first row");
+    if (best.first > 0 || best.second > (expected.empty() ? 0 : 1)) return;
+    failAtLine(
+        0,
+        fmt::format("no line is a header that names {}",
+                    expected.empty() ? "the columns" : "the column " + quote(request_.expected.front())),
+        "put the columns' names above the first row");
   }
 
   Cells readRecord(uint32_t line) {

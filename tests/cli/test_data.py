@@ -193,6 +193,10 @@ def test_a_missing_target_lists_the_columns():
     assert "weight, colour, kind" in neurula("evolve", "--data", "data.csv", "--out", "run", status=2).stderr
 
 
+def test_a_file_with_no_header_is_told_so():
+    assert "no line is a header" in evolve("1.5,2,a\n2.5,3,b\n", status=2).stderr
+
+
 def test_data_past_the_limits_are_refused():
     assert "limit of 100,000 rows" in evolve("x,kind\n" + "1,a\n" * 100_001, status=2).stderr
     wide = as_csv([[row % 2] * 258 for row in range(20)], [*(f"x{n}" for n in range(257)), "kind"])
