@@ -1,6 +1,7 @@
 #include "report/run.hpp"
 
 #include "report/tissue_picture.hpp"
+#include "runtime/data/data_task.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -12,6 +13,12 @@ std::string describeReturn(const Outcome& outcome, const LatticeWorld& world) {
   const std::string goal =
       world.goal.meanReturn ? fmt::format(", and the goal is {:g}", *world.goal.meanReturn) : "";
   return fmt::format("The {} was {:g}{}.", subject, outcome.totalReward, goal);
+}
+
+std::string describePredictions(const Outcome& outcome, const DataTask& task) {
+  return fmt::format("The {} was {:.4f} on the training rows, and {:.4f} on those of them that validate.",
+                     task.data()->encoding().hasClasses() ? "accuracy" : "R²",
+                     outcome.measures[DataTask::kScore], outcome.measures[DataTask::kValidationScore]);
 }
 
 }  // namespace
@@ -60,10 +67,11 @@ void RunReport::finish(std::string_view title, uint64_t seed, const Outcome& out
   const Size size = organism.context().tissue().size;
   std::string text =
       fmt::format("{}, {}x{}, seed {}\n", terminal_.paint(printable(title), Terminal::Style::Strong),
-                  size.width, size.height, seed);
+                  size.width, size.height, world_.growthSeed(seed));
   if (!remark.empty()) text += fmt::format("{}\n", remark);
   text += summarise(outcome, organism) + '\n';
   if (world_.goal.isEpisodic) text += describeReturn(outcome, world_) + '\n';
+  if (world_.data) text += describePredictions(outcome, *world_.data) + '\n';
   if (!organism.context().tissue().injuries.empty())
     text += fmt::format("Injuries removed {}, and {} grew afterwards.\n",
                         counted(organism.neuronsInjured(), "neuron"), withCommas(organism.neuronsRegrown()));

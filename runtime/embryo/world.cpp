@@ -125,6 +125,7 @@ World resolve(const Setup& setup) {
       setup.timing || setup.steps || setup.goal || !setup.injuries.value_or(std::vector<Injury>()).empty())
     throw Error("an embryo's world has no tissue, timing, steps, goal or injuries",
                 "see `[embryo]` in the manual");
+  if (!setup.data.isEmpty()) throw Error("an embryo's task cannot be a data set");
   if (setup.task && !hasTable && !equalsIgnoringCase(setup.task->name, World::kBuiltInTask))
     throw setup.task->origin.error("an embryo's task is `what-where`, or a `table` of patterns");
 

@@ -19,6 +19,8 @@ struct OutputHasher final : Observer {
   uint64_t hash = 0;
 };
 
+bool hasWindow(const Claim* claim) { return std::ranges::any_of(claim->sides, &Claim::Side::hasWindow); }
+
 bool needsOrganism(const LifeRequest& request) {
   return request.query != nullptr && request.query->needsOrganism();
 }
@@ -117,8 +119,16 @@ void LatticeSimulator::liveObserved(LifeRequest& request, LifeOptions options) {
                        .stop = options.stop,
                        .observed = options.observed,
                        .blocksRegrowth = true});
-  options.observers = observers;
+  // An observer would keep a data set's rows out of the lanes. Its wiring ends before they begin, and only
+  // their scored outputs matter.
+  std::optional<OutputRecord> record;
+  if (world_->data && std::ranges::none_of(query.claims, hasWindow)) {
+    options.record = &record.emplace(world_->tissue.actuators, world_->task->situations());
+  } else {
+    options.observers = observers;
+  }
   request.outcome = live(executable, request.seed, options);
+  if (record) outputs.hash = XXH3_64bits(record->all().data(), record->all().size_bytes());
   request.findings = {judge.failures(*request.outcome, organism_, unrepaired), wiring.times(),
                       judge.firstSteps(), outputs.hash};
 }

@@ -25,6 +25,8 @@ Setup Setup::overriddenBy(const Setup& changes) const {
     std::tie(result.episodes, result.episodesOrigin) = std::tie(changes.episodes, changes.episodesOrigin);
   const bool keepsData = changes.task && changes.task->isData && task && task->isData;
   result.data = (changes.task && task && !keepsData ? DataOptions() : data).overriddenBy(changes.data);
+  if (data.encoding && !result.data.encoding)  // The ports that it gave go with it.
+    std::tie(result.sensors, result.actuators) = std::tie(changes.sensors, changes.actuators);
   if (changes.task) result.task = changes.task;
   if (changes.timing) result.timing = changes.timing;
   if (changes.task || changes.steps) result.steps = changes.steps;

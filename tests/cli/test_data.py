@@ -76,6 +76,7 @@ def test_a_search_learns_and_predicts_in_the_users_own_names():
     assert (
         "validation_accuracy" in neurula("explain", "run/best.genome").stdout + neurula("score", "run").stdout
     )
+    assert f"accuracy was {figures['accuracy']:.4f}" in neurula("run", "run/best.genome").stdout
     lives = neurula("score", "run/best.genome", "--seeds", 3).stdout.splitlines()[1:]
     assert len({line.split(",", 2)[2] for line in lives}) == 1
 
@@ -165,6 +166,8 @@ def test_what_is_ambiguous_is_decided_aloud_and_can_be_overridden():
     world = write("w.toml", f"[task]\ndata = 'data.csv'\ntarget = 'kind'\n{keys}")
     neurula("evolve", world, "--out", "keys", "--max-lives", 1)
     assert task_of("keys") == task_of("flags")
+    neurula("evolve", "flags/best.toml", "--ignore", "zip", "--out", "fewer", "--max-lives", 1)
+    assert "zip" not in columns_of("fewer")
     assert "data.csv:9:" in evolve(text, "--missing-target", "refuse", out="none", status=2).stderr
 
 
