@@ -73,9 +73,7 @@ def test_a_search_learns_and_predicts_in_the_users_own_names():
     assert (name, set(predicted)) == ("kind", {"wide", "'=narrow"})
     assert sum(each.lstrip("'") == row[3] for each, row in zip(predicted, fresh, strict=True)) > 160
     assert "1 passed" in neurula("test", "run/best.genome").stdout
-    assert (
-        "validation_accuracy" in neurula("explain", "run/best.genome").stdout + neurula("score", "run").stdout
-    )
+    assert "validation_accuracy in place of" in neurula("explain", "run/best.genome").stdout
     assert f"accuracy was {figures['accuracy']:.4f}" in neurula("run", "run/best.genome").stdout
     lives = neurula("score", "run/best.genome", "--seeds", 3).stdout.splitlines()[1:]
     assert len({line.split(",", 2)[2] for line in lives}) == 1
