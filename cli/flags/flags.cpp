@@ -4,6 +4,7 @@
 
 #include "runtime/tasks/built_in_tasks.hpp"
 #include "support/file_guard.hpp"
+#include "support/numbers.hpp"
 #include "support/text.hpp"
 
 namespace neurula::cli {
@@ -148,6 +149,12 @@ void Flags::setup(Setup& changes) {
   option("--task", "NAME", fmt::format("A built-in task: {}", fmt::join(builtInTaskNames(), ", ")),
          [setTask](const std::string& name) { setTask({.name = name}); });
   number("--steps", "Cut a life short, or hold its last inputs longer", changes.steps, 0, kMaxSteps);
+  option("--noise", "X", "Add noise with this standard deviation to each sensor",
+         [&changes](const std::string& word) {
+           changes.noise = parseLevel(word);
+           if (!changes.noise)
+             throw Error(fmt::format("`--noise` cannot be {}", quote(word)), "give a number from 0 to 1");
+         });
   option("--size", "WxH", "The tissue's size (default 12x12)",
          [&changes](const std::string& size) { changes.size = Size::parse(size); });
   number("--segments", "Make each sensor and actuator an array of so many cells", changes.segments, 1,

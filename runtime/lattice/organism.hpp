@@ -60,6 +60,8 @@ class Organism {
   /// Changes over to its `circuit` now, whether or not that pays. Returns false where it has none. The genes'
   /// activity must not be being recorded.
   bool compile();
+  /// About how many steps in the tissue take as long as compiling does. By itself it compiles no sooner.
+  static uint64_t compilingCostInSteps(uint32_t neurons) { return 64 + uint64_t{16} * neurons; }
   bool isCompiled() const { return compiled_.has_value(); }
   /// Whether it is compiled and never reads the reward, so that it can take many steps at once.
   bool canFollowScript() const { return compiled_ && !compiled_->circuit().readsReward(); }

@@ -13,9 +13,6 @@ using ir::Program;
 /// Beyond this many neurons the tissue's vectors are faster than a circuit.
 constexpr uint32_t kMostNeuronsCompiled = 256;
 
-/// About how many steps in the tissue take as long as compiling does.
-uint64_t compilingCostInSteps(uint32_t neurons) { return 64 + uint64_t{16} * neurons; }
-
 }  // namespace
 
 bool Organism::compile() {

@@ -129,7 +129,6 @@ bool Life::runOnCircuit(Function run) {
 }
 
 bool Life::runTrialsInLanes() {
-  if (stimuli_.noise().isOn() && !world_.goal.isEpisodic) return false;  // Only episodes' lanes add noise.
   return runOnCircuit([&](const LaneTrials& trials) { return world_.task->runInLanes(trials); });
 }
 
@@ -139,6 +138,12 @@ bool Life::finishOnCircuit(const Finisher& finish) {
   const bool isAllowed = options_.episodes != nullptr && options_.observers.empty() &&
                          options_.position == nullptr && !stimuli_.noise().isOn() && world_.hasOwnLength();
   if (!isAllowed || organism_.neurons() > kMostNeurons) return false;
+  // A short episode would not repay the making of a circuit. The first attempt comes just before the organism
+  // would compile itself, so that the work is done once, and later ones are ever rarer.
+  constexpr uint64_t kMargin = 4;
+  if (steps_ + kMargin < std::max(nextFinish_, Organism::compilingCostInSteps(organism_.neurons())))
+    return false;
+  nextFinish_ = 4 * steps_;
   if (!runOnCircuit([&](const LaneTrials& circuit) { return finish(circuit, *options_.episodes); }))
     return false;
   end();

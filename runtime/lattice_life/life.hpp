@@ -96,6 +96,7 @@ class Life final : public Actor {
   std::optional<OrganismState> newAdult_;
   uint64_t seed_ = 0;
   uint64_t steps_ = 0;
+  uint64_t nextFinish_ = 0;  ///< About the step in which `finishOnCircuit` next tries.
   std::span<const float> recalled_;
   size_t outputsRecalled_ = 0;
   bool failed_ = false;

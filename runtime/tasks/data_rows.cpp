@@ -46,6 +46,12 @@ void recordRowErrors(const Rows& rows, size_t first, uint32_t count, std::span<c
   totals.byExpectation = {low, high};
 }
 
+/// For one sensor's inputs in the rows from `first` on.
+void addNoise(const SensorNoise& noise, uint32_t sensor, size_t first, std::span<float> inputs) {
+  for (size_t lane = 0; lane < inputs.size(); ++lane)
+    inputs[lane] = noise.added(inputs[lane], sensor, {.trial = first + lane + 1});
+}
+
 }  // namespace
 
 DataRows::DataRows(Rows rows, uint32_t adultAt, uint32_t hold)
@@ -79,9 +85,11 @@ uint64_t DataRows::runInLanes(const LaneTrials& trials) const {
   for (size_t first = 0; first < rows_.size(); first += width) {
     const auto count = static_cast<uint32_t>(std::min<size_t>(width, rows_.size() - first));
     lanes.setMemory(kernel.initialMemory);
-    for (uint32_t sensor = 0; sensor < rows_.sensors; ++sensor)
-      if (!circuit.inputs[sensor].isConstant())
-        std::copy_n(column(sensor) + first, count, lanes.input(sensor));
+    for (uint32_t sensor = 0; sensor < rows_.sensors; ++sensor) {
+      if (circuit.inputs[sensor].isConstant()) continue;
+      std::copy_n(column(sensor) + first, count, lanes.input(sensor));
+      if (trials.noise.isOn()) addNoise(trials.noise, sensor, first, {lanes.input(sensor), count});
+    }
     for (uint32_t steps = unrolled ? 1 : hold_; steps > 0 && !trials.mustStop(); --steps) lanes.step(count);
     if (scoresEveryOutput_ && !outputs.empty()) {
       scoreTogether(first, count, outputs, trials.scorer);

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "runtime/tasks/episode_cache.hpp"
@@ -107,7 +106,7 @@ class EpisodicTask final : public Task {
   /// Lives an episode step by step, for as long as the life lasts.
   EpisodeResult play(Actor& actor, Episode episode) const {
     for (bool goesOn = true; goesOn && !episode.isOver();) {
-      if (isTimeToHandOver(episode.result().actions) && handOver(actor, episode)) break;
+      if (mayHandOver() && handOver(actor, episode)) break;
       actor.reward(episode.feltReward());
       if (!actor.hold({episode.inputs()}, kStepsForAction - 1)) break;
       goesOn = actor.hold({.inputs = episode.inputs(), .rewardsSurvival = true}, 1);
@@ -118,12 +117,7 @@ class EpisodicTask final : public Task {
     return result;
   }
 
-  /// Growth is usually over before the first action. Later attempts are ever rarer, since they cost time.
-  bool isTimeToHandOver(uint64_t actions) const {
-    constexpr uint64_t kSecondAttempt = 512;
-    return rules_.isWorthCaching && rules_.scoresSurvival && trials_ == 0 &&
-           (actions == 0 || (actions >= kSecondAttempt && std::has_single_bit(actions)));
-  }
+  bool mayHandOver() const { return rules_.isWorthCaching && rules_.scoresSurvival && trials_ == 0; }
 
   bool handOver(Actor& actor, const Episode& episode) const {
     return actor.finishOnCircuit([&](const LaneTrials& circuit, EpisodeCache& cache) {
