@@ -54,16 +54,18 @@ std::vector<std::string> legendOf(const Snapshot& snapshot, const Terminal& term
 std::string drawTissue(const Snapshot& snapshot, Size size, const Terminal& terminal) {
   const auto ceilingOf = [](uint32_t a, uint32_t b) { return (a + b - 1) / b; };
   const uint32_t scale = ceilingOf(std::max(size.width, size.height), kLongestSide);
-  const size_t width = ceilingOf(size.width, scale);
+  // A tall and narrow tissue, such as a segmented one, keeps all its columns.
+  const uint32_t across = size.width <= kLongestSide ? 1 : scale;
+  const size_t width = ceilingOf(size.width, across);
   const size_t height = ceilingOf(size.height, scale);
 
   // Where several cells share a character, the oldest shows, so sensors and actuators always do.
   std::vector<ir::Operand> shown(width * height);
   for (const Snapshot::Cell& cell : std::views::reverse(snapshot.cells))
-    shown[cell.position.y / scale * width + cell.position.x / scale] = cell.type;
+    shown[cell.position.y / scale * width + cell.position.x / across] = cell.type;
 
   std::vector<std::string> legend = legendOf(snapshot, terminal);
-  if (scale > 1) legend.push_back(fmt::format("each mark stands for {0}x{0} sites", scale));
+  if (scale > 1) legend.push_back(fmt::format("each mark stands for {}x{} sites", across, scale));
   std::string picture;
   for (size_t y = 0; y < std::max(height, legend.size()); ++y) {
     picture += y % 2 == 0 ? " " : "  ";
