@@ -23,5 +23,7 @@ PYBIND11_MODULE(_core, core) {
   bindGenomes(core);
   bindWorlds(core);
   bindLives(core);
+  bindSpaces(core);
+  bindEnvironments(core);
   bindSearches(core);
 }

@@ -1,81 +1,9 @@
-#include <cmath>
-
 #include "python/core/bindings.hpp"
 #include "runtime/lattice_life/world.hpp"
 #include "runtime/world/world_writer.hpp"
 
 namespace neurula::python {
 namespace {
-
-/// A task that a Python function runs: `episode(hold, seed)` gives the fitness and the return.
-/// `hold(inputs, reward, steps)` gives the outputs after those steps, or None once the life is over.
-class EpisodeTask final : public Task {
- public:
-  EpisodeTask(std::string_view name, uint32_t sensors, uint32_t actuators, uint64_t length,
-              std::optional<double> goal, py::function episode)
-      : name_(printable(name)),
-        sensors_(sensors),
-        actuators_(actuators),
-        length_(length),
-        goal_(goal),
-        episode_(episode.release()) {}
-  ~EpisodeTask() override {
-    const py::gil_scoped_acquire gil;
-    episode_.dec_ref();
-  }
-
-  uint32_t sensors() const override { return sensors_; }
-  uint32_t actuators() const override { return actuators_; }
-  uint64_t length() const override { return length_; }
-  bool isEpisodic() const override { return true; }
-  std::optional<double> goal(uint64_t /*steps*/) const override { return goal_; }
-  uint32_t situations() const override { return 0; }
-  std::string toToml() const override { return fmt::format("# A task in Python: {}\n", name_); }
-
-  void run(Actor& actor, uint64_t seed) const override {
-    const py::gil_scoped_acquire gil;
-    // A traceback can keep `hold` for longer than the life lasts.
-    const auto living = std::make_shared<Actor*>(&actor);
-    const std::unique_ptr<Actor*, void (*)(Actor**)> ending(living.get(),
-                                                            [](Actor** ended) { *ended = nullptr; });
-    const py::cpp_function hold([this, living](const Levels& inputs, float reward, uint64_t steps) {
-      return *living == nullptr
-                 ? py::none()
-                 : present(**living, {inputs.data(), static_cast<size_t>(inputs.size())}, reward, steps);
-    });
-    const auto [fitness, totalReward] = episode_(hold, seed).cast<std::pair<double, double>>();
-    actor.conclude(fitness, totalReward);
-  }
-
- private:
-  py::object present(Actor& actor, std::span<const float> inputs, float reward, uint64_t steps) const {
-    if (inputs.size() != sensors_)
-      throw Error(fmt::format("an observation has {}, and the first had {}", counted(inputs.size(), "value"),
-                              sensors_));
-    if (std::ranges::any_of(inputs, [](float input) { return std::isnan(input); }))
-      throw Error("an observation is not a number");
-    inputs_.resize(sensors_);
-    std::ranges::transform(inputs, inputs_.begin(),
-                           [](float input) { return std::clamp(input, 0.0F, 1.0F) + 0.0F; });
-    actor.reward(reward > 0 ? std::min(reward, 1.0F) : 0);
-    if (!actor.hold({inputs_}, steps - 1) || !actor.hold({.inputs = inputs_, .rewardsSurvival = true}, 1))
-      return py::none();
-    return arrayOf(actor.outputs());
-  }
-
-  std::string name_;
-  uint32_t sensors_, actuators_;
-  uint64_t length_;
-  std::optional<double> goal_;
-  py::handle episode_;
-  mutable std::vector<float> inputs_;  ///< The GIL guards it.
-};
-
-TaskSource episodeTask(std::string_view name, std::string arguments, uint32_t sensors, uint32_t actuators,
-                       uint64_t length, std::optional<double> goal, py::function episode) {
-  return {.custom = std::make_shared<EpisodeTask>(name, sensors, actuators, length, goal, std::move(episode)),
-          .customArguments = std::move(arguments)};
-}
 
 RowsKind kindOf(bool isTable) { return isTable ? RowsKind::TruthTable : RowsKind::Schedule; }
 
@@ -138,13 +66,13 @@ void bindWorlds(py::module_& core) {
                     return TaskSource{kindOf(isTable),
                                       std::make_shared<Source>(std::move(name), std::move(text))};
                   })
-      .def_static("from_rows", rowsTask)
-      .def_static("from_episode", episodeTask);
+      .def_static("from_rows", rowsTask);
 
   py::class_<WorldHandle>(core, "World")
       .def("admits",
            [](const WorldHandle& handle, const ir::Genome& genome) { return handle.world->admits(genome); })
       .def("has_actuators", [](const WorldHandle& handle) { return handle.world->periphery().actuators > 0; })
+      .def("adult_at", [](const WorldHandle& handle) { return asLattice(*handle.world)->tissue.adultAt; })
       .def("sensors", [](const WorldHandle& handle) { return asLattice(*handle.world)->sensorNames; })
       .def("actuators", [](const WorldHandle& handle) { return asLattice(*handle.world)->actuatorNames; })
       .def("size",
@@ -158,6 +86,7 @@ void bindWorlds(py::module_& core) {
   py::class_<WorldPlan>(core, "Plan")
       .def(py::init(&makePlan))
       .def("world_for", &WorldPlan::worldFor)
+      .def("episodes", [](const WorldPlan& plan) { return plan.setup.episodes.value_or(0); })
       .def("with_files_inside", withFilesInside);
   core.def("read_world",
            [](const std::string& path) { return py::bytes(readBytes(path, kScheduleLimitInMiB)); });

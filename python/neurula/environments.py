@@ -1,25 +1,29 @@
 """Tasks that are written in Python, with Gymnasium's `reset` and `step`."""
 
 import functools
-import json
 import math
-import threading
+import multiprocessing
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
-from . import _core
+from . import _core, _gymnasium, _spaces
 from ._arguments import seed_of, whole
-from ._spaces import Port, actuators_for, sensors_for
+from ._processes import EpisodePool
 from .tasks import MOST_PORTS, MOST_STEPS, Task
+
+USUAL_WARMUP = 60
+EPISODES_IN_SEARCH = 4
 
 
 @runtime_checkable
-class Steppable(Protocol):
+class Playable(Protocol):
     """The part of an `Organism` that an episode needs."""
 
-    def run(self, inputs: ArrayLike, rewards: ArrayLike = 0.0) -> NDArray[np.float32]: ...
+    def _for_episode(self) -> tuple[_core.Life, bool]: ...
 
 
 class GymnasiumLike(Protocol):
@@ -33,33 +37,24 @@ def _default_worst(goal: float | None) -> float:
     return 0.0 if goal is None or goal > 0 else min(2 * goal, goal - 1)
 
 
-def _arguments_of(spec: Any) -> str:
-    """What `gymnasium.make` was given besides the id, as far as that can change an episode."""
-    arguments = {**getattr(spec, "kwargs", {}), "max_episode_steps": getattr(spec, "max_episode_steps", None)}
-    arguments.pop("render_mode", None)
-    return json.dumps(arguments, sort_keys=True, default=_plain)
-
-
-def _plain(value: Any) -> Any:
-    """An array's values, and of any other object only what is the same in every process."""
-    return (
-        value.tolist()
-        if hasattr(value, "tolist")
-        else getattr(value, "__qualname__", type(value).__qualname__)
-    )
-
-
 class Environment(Task):
-    """A task in which a life is one episode of `env`.
+    """A task in which an organism acts in episodes of `env`.
 
     A genome solves it if the mean return of fresh episodes reaches `goal`, which is the environment's
     `reward_threshold` by default. Fitness is 1 from `goal` on, and below that falls in a straight line,
     through 0 at `worst`. That is 0 by default, or twice a goal that is negative. With no goal, fitness is the
     return itself, and a search goes on until its budget ends or it stalls.
 
-    The organism grows for `warmup` steps on the first observation. Then it takes `hold` steps for each of
-    at most `max_steps` actions. An environment without spaces gives observations from 0 to 1, and needs
-    `actuators`; its action is then the array of outputs.
+    With `episodes`, the organism grows once, with all inputs 0, and a copy of that adult plays each of them.
+    Without, a life is one episode, and the organism first grows for `warmup` steps on its first observation.
+    A new search takes 4 episodes unless one of the two is given.
+
+    The organism takes `hold` steps for each of at most `max_steps` actions. An environment without spaces
+    gives observations from 0 to 1, and needs `actuators`; its action is then the array of outputs.
+
+    If `parallel`, adults play in other processes, each of which has a copy of `env`. That is the default only
+    for Gymnasium's own environments, in wrappers that keep no state. Ask for it where an episode depends on
+    nothing but its seed, and `env` records nothing and holds no connection or device.
     """
 
     def __init__(
@@ -69,10 +64,18 @@ class Environment(Task):
         goal: float | None = None,
         worst: float | None = None,
         actuators: int | None = None,
-        warmup: int = 60,
+        episodes: int | None = None,
+        warmup: int | None = None,
         hold: int = 3,
         max_steps: int = 100_000,
+        parallel: bool | None = None,
     ) -> None:
+        if hasattr(env, "single_action_space"):
+            raise _core.Error("this is a vector of environments: give a single one, as `gymnasium.make` does")
+        if episodes is not None and warmup is not None:
+            raise _core.Error(
+                "`warmup` is for a life of one episode: with `episodes`, give `World(adult_at=...)`"
+            )
         spec = getattr(env, "spec", None)
         goal = getattr(spec, "reward_threshold", None) if goal is None else goal
         self.env = env
@@ -82,76 +85,76 @@ class Environment(Task):
             raise _core.Error(
                 f"`worst` is {self.worst}: give a poor episode's return, below the goal of {goal}"
             )
-        self._warmup = whole("warmup", warmup, 1, 1_000_000)
-        self._hold = whole("hold", hold, 1, 1000)
-        self._max_steps = whole("max_steps", max_steps, 1, (MOST_STEPS - warmup - 1) // hold)
-        self._name = getattr(spec, "id", type(env).__name__)
-        self._arguments = _arguments_of(spec)
-        self._lock = threading.Lock()
+        self.episodes = None if episodes is None else whole("episodes", episodes, 1, 1_000_000)
+        self.parallel = _gymnasium.is_safe_to_copy(env) if parallel is None else bool(parallel)
+        self._warmup = USUAL_WARMUP if warmup is None else whole("warmup", warmup, 1, 1_000_000)
+        hold = whole("hold", hold, 1, 1000)
+        max_steps = whole("max_steps", max_steps, 1, (MOST_STEPS - self._warmup - 1) // hold)
+        # A life has a limit on its steps, so very long episodes come one to a life.
+        takes_trials = warmup is None and EPISODES_IN_SEARCH * max_steps * hold < MOST_STEPS // 2
+        self._episodes_in_search = EPISODES_IN_SEARCH if takes_trials else 0
 
-        if (space := getattr(env, "observation_space", None)) is not None:
-            self._sensors = sensors_for(space)
-        else:
-            self._sensors = Port(np.size(env.reset(seed=0)[0]), np.ravel)
-        if actuators is not None:
-            self._actuators = Port(actuators, np.asarray)
-        elif (space := getattr(env, "action_space", None)) is not None:
-            self._actuators = actuators_for(space)
-        else:
-            raise _core.Error("the environment has no `action_space`: give `Environment(env, actuators=...)`")
-        whole("sensors", self._sensors.count, 1, MOST_PORTS)
-        whole("actuators", self._actuators.count, 1, MOST_PORTS)
+        name = getattr(spec, "id", type(env).__name__)
+        steps = f"{self._warmup} + {max_steps} x {hold} steps"
+        self._name = f"{name}, from {self.worst} to {self.goal}, with {steps}"
+        self._arguments = _gymnasium.arguments_of(spec)
+        self._options = {
+            "actuators": actuators,
+            "warmup": warmup,
+            "hold": hold,
+            "max_steps": max_steps,
+            "parallel": parallel,
+        }
+        self._player = _core.EpisodePlayer(
+            env, _observations_of(env), _actions_of(env, actuators), hold, max_steps
+        )
+        self._pool = EpisodePool(self._player)
 
-    def play(self, organism: Steppable, seed: int = 0) -> float:
-        """Take a newborn organism through an episode, as a search does, and return the total reward."""
+    def play(self, organism: Playable, seed: int = 0) -> float:
+        """Take an organism through the episode of this `seed`, as a search does, and return the total reward.
 
-        def hold(inputs: Any, reward: float, steps: int) -> Any:
-            rewards = np.zeros(steps)
-            rewards[0] = min(reward, 1) if reward > 0 else 0
-            return organism.run(np.tile(np.clip(inputs, 0, 1), (steps, 1)), rewards)[-1]
-
-        if not isinstance(organism, Steppable):
+        Where its world has episodes, it grows with all inputs 0 until it is an adult, and a copy of it plays.
+        Otherwise it should be newborn, and lives the episode itself.
+        """
+        if not isinstance(organism, Playable):
             raise TypeError(f"`organism` must be an Organism, not {type(organism).__name__}")
-        return self._episode(hold, seed_of(seed))
+        life, is_grown = organism._for_episode()
+        return self._player.play_life(life, seed_of(seed), 0 if is_grown else self._warmup)
 
-    def _episode(self, hold: "_core.Hold", seed: int) -> float:
-        sense, act = self._sensors.convert, self._actuators.convert
-        total = reward = 0.0
-        with self._lock:
-            observation, _ = self.env.reset(seed=seed % 2**32)
-            hold(sense(observation), 0, self._warmup)
-            for _ in range(self._max_steps):
-                if (outputs := hold(sense(observation), reward, self._hold)) is None:
-                    break
-                observation, earned, terminated, truncated, _ = self.env.step(act(outputs))
-                reward = float(earned)
-                total += reward
-                if terminated or truncated:
-                    break
-        if not math.isfinite(total):
-            raise _core.Error("the environment gave a reward that is not a number, or is infinite")
-        return total
-
-    def _judge(self, hold: "_core.Hold", seed: int) -> tuple[float, float]:
-        """An episode's fitness and its return."""
-        total = self._episode(hold, seed)
-        if self.goal is None:
-            return total, total
-        return min((total - self.worst) / (self.goal - self.worst), 1), total
+    @contextmanager
+    def _on_cores(self, most: int) -> Iterator[int]:
+        """Have adults play on up to so many cores, or on all for 0. Yields how many threads should live."""
+        count = most or len(os.sched_getaffinity(0))
+        # A worker of a pool has its share of the cores already, and may not start processes.
+        if not self.parallel or count == 1 or multiprocessing.current_process().daemon:
+            yield 1
+            return
+        with self._pool.running(count):
+            yield count
 
     def _source(self) -> _core.Task:
-        steps = f"{self._warmup} + {self._max_steps} x {self._hold} steps"
-        name = f"{self._name}, from {self.worst} to {self.goal}, with {steps}"
-        length = self._warmup + self._max_steps * self._hold + 1
-        ports = self._sensors.count, self._actuators.count
-        return _core.Task.from_episode(name, self._arguments, *ports, length, self.goal, self._judge)
+        timing = self._warmup, self._episodes_in_search
+        return self._player.task(self._pool, self._name, self._arguments, self.worst, self.goal, *timing)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        is_plain = self._actuators.convert is np.asarray
-        options = {
-            "goal": self.goal,
-            "worst": self.worst,
-            "actuators": self._actuators.count if is_plain else None,
-        }
-        timing = {"warmup": self._warmup, "hold": self._hold, "max_steps": self._max_steps}
-        return functools.partial(type(self), **options, **timing), (self.env,)
+        options = {"goal": self.goal, "worst": self.worst, "episodes": self.episodes, **self._options}
+        return functools.partial(type(self), **options), (self.env,)
+
+
+def _observations_of(env: GymnasiumLike) -> _core.Space:
+    if (space := getattr(env, "observation_space", None)) is None:
+        observations = _spaces.levels(np.size(env.reset(seed=0)[0]))
+    else:
+        observations = _spaces.sensors_for(space)
+    whole("sensors", observations.sensors(), 1, MOST_PORTS)
+    return observations
+
+
+def _actions_of(env: GymnasiumLike, actuators: int | None) -> _core.Space:
+    if actuators is not None:
+        return _spaces.levels(whole("actuators", actuators, 1, MOST_PORTS))
+    if (space := getattr(env, "action_space", None)) is None:
+        raise _core.Error("the environment has no `action_space`: give `Environment(env, actuators=...)`")
+    actions = _spaces.actuators_for(space)
+    whole("actuators", actions.actuators(), 1, MOST_PORTS)
+    return actions

@@ -1,15 +1,16 @@
 """Reading, checking, formatting and varying genomes."""
 
+import functools
 import html
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from . import _core
 from ._arguments import PICKLE_VERSION, FilePath, require, require_pickle_version, seed_of, whole
-from .worlds import World, WorldLike, world_of
+from .worlds import World, WorldLike, is_environment, world_of
 
 STANDARD_LIBRARY = Path(os.fsdecode(_core.standard_library()))
 _DEFAULT_WORLD = World()
@@ -89,7 +90,7 @@ class Genome:
         return Genome(self._genes.cross(genome_of("other", other)._genes, cuts, seed_of(seed)), self.world)
 
     def _home(self, world: WorldLike | None) -> World:
-        return self.world if world is None else world_of(world)
+        return self.world if world is None else homes_of([self], world)[0]
 
     def _resolve(self, world: World) -> _core.World:
         resolved = world._plan.world_for(self._genes)
@@ -139,6 +140,30 @@ def genome_of(name: str, genome: Genome) -> Genome:
     return genome
 
 
+def homes_of(genomes: Sequence[Genome], world: WorldLike | None) -> list[World]:
+    """The world that each genome lives in when `world` is asked for.
+
+    An environment by itself says nothing of a tissue. So a genome that was made for trials keeps its own, and
+    grows to the same adult there.
+    """
+    if world is None:
+        return [genome.world for genome in genomes]
+    asked = world_of(world)
+    if not is_environment(world) or (environment := asked._environment) is None:
+        return [asked] * len(genomes)
+
+    episodes = environment.episodes or 1
+
+    @functools.cache
+    def in_tissue(toml: str) -> World:
+        return World.from_toml(toml)._changed(task=environment, episodes=episodes)
+
+    return [
+        in_tissue(genome._resolve(genome.world).tissue_as_toml()) if genome.world._plan.episodes() else asked
+        for genome in genomes
+    ]
+
+
 def _parse(name: bytes, text: bytes, world: World) -> Genome:
     genes, diagnostics, uses_files = _core.check(name, text, None, False)
     _raise_errors(diagnostics)
@@ -155,9 +180,11 @@ def load(path: FilePath, *, world: WorldLike | None = None) -> Genome:
     """Read a genome file, with the `.toml` file of the same name as its world. Raises `GenomeError`."""
     name = os.fsencode(path)
     text = _core.read_genome(name)
-    if world is None and os.path.exists(beside := os.path.splitext(path)[0] + ".toml"):
-        world = beside
-    return _parse(name, text, _DEFAULT_WORLD if world is None else world_of(world))
+    beside = os.path.splitext(path)[0] + ".toml"
+    needs_own_world = (world is None or is_environment(world)) and os.path.exists(beside)
+    genome = _parse(name, text, World(beside) if needs_own_world else _DEFAULT_WORLD)
+    genome.world = genome._home(world)
+    return genome
 
 
 def check(genome: Genome | str, *, world: WorldLike | None = None) -> list[Diagnostic]:

@@ -27,8 +27,8 @@ class Organism:
     """A genome's life in a world's tissue, with inputs from the caller in place of the world's task.
 
     `sensors` and `actuators` are their names, in the order of inputs and outputs. `size` is the tissue's
-    width and height. Each array that it gives is a copy. `copy.deepcopy` and `pickle` give an organism that
-    goes on alike.
+    width and height, and `adult_at` the step from which it is an adult, or None. Each array that it gives
+    is a copy. `copy.deepcopy` and `pickle` give an organism that goes on alike.
     """
 
     def __init__(
@@ -40,10 +40,12 @@ class Organism:
         self.genome = genome
         self._engine = engine
         self._world = genome._resolve(world)
+        self._has_episodes = world._plan.episodes() > 0
         self._life = _core.Life(genome._genes, self._world, seed, engine, saved)
         self.sensors = self._world.sensors()
         self.actuators = self._world.actuators()
         self.size = self._world.size()
+        self.adult_at = self._world.adult_at()
 
     def step(self, inputs: ArrayLike, reward: float = 0.0) -> NDArray[np.float32]:
         """Take one step with a value from 0 to 1 for each sensor, and return the outputs.
@@ -58,6 +60,13 @@ class Organism:
         if rows.ndim != 2:
             raise _core.Error(f"`inputs` has the shape {rows.shape}: give a row for each step")
         return self._life.run(rows, np.broadcast_to(rewards, len(rows)))
+
+    def _for_episode(self) -> tuple[_core.Life, bool]:
+        """The life that plays an episode, and whether that is a copy of the adult."""
+        if not self._has_episodes or self.adult_at is None:
+            return self._life, False
+        self.run(np.zeros((max(self.adult_at - self.age, 0), len(self.sensors))))
+        return _core.Life(self.genome._genes, self._world, 0, self._engine, self._life.save()), True
 
     @property
     def age(self) -> int:
@@ -99,8 +108,8 @@ class Organism:
 
     def __getstate__(self) -> tuple[Any, ...]:
         genome = copy.copy(self.genome)
-        tissue = World.from_toml(self._world.tissue_as_toml())
-        if genome.world._runs_python:  # An environment may not pickle.
+        tissue = World.from_toml(self._world.tissue_as_toml())._changed(episodes=int(self._has_episodes))
+        if genome.world._environment is not None:  # An environment may not pickle.
             genome.world = tissue
         return PICKLE_VERSION, genome, tissue, self._engine, self._life.save()
 

@@ -6,6 +6,7 @@ import shutil
 import tempfile
 import tomllib
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -13,7 +14,7 @@ from . import _core
 from ._arguments import Engine, FilePath, Settings, seed_of, texts_of, threads_of, whole
 from .genomes import Genome, genome_of
 from .runs import Run
-from .worlds import WorldLike, world_of
+from .worlds import World, WorldLike, world_of
 
 
 @dataclass(frozen=True)
@@ -65,25 +66,27 @@ def evolve(
             progress(Progress(*state))
 
     world = None if task is None else world_of(task)
-    runs_python = world is not None and world._runs_python
+    if resume and out is not None and world is not None and world._environment is not None:
+        world = world._changed(episodes=_episodes_in(out))
     folder = tempfile.mkdtemp(prefix="neurula-") if out is None else os.fspath(out)
     try:
-        _core.evolve(
-            os.fsencode(folder),
-            resume,
-            None if world is None else world._plan,
-            texts_of(settings),
-            method,
-            None if seed is None else seed_of(seed),
-            None if islands is None else whole("islands", islands, 1, 4096),
-            None if ancestor is None else genome_of("ancestor", ancestor)._genes,
-            None if max_lives is None else whole("max_lives", max_lives, 1, 10**12),
-            1 if runs_python else threads_of(threads),
-            engine,
-            queue,
-            None if progress is None else show,
-            logging.getLogger("neurula").warning,
-        )
+        with _threads_for(world, resume, threads_of(threads)) as thread_count:
+            _core.evolve(
+                os.fsencode(folder),
+                resume,
+                None if world is None else world._plan,
+                texts_of(settings),
+                method,
+                None if seed is None else seed_of(seed),
+                None if islands is None else whole("islands", islands, 1, 4096),
+                None if ancestor is None else genome_of("ancestor", ancestor)._genes,
+                None if max_lives is None else whole("max_lives", max_lives, 1, 10**12),
+                thread_count,
+                engine,
+                queue,
+                None if progress is None else show,
+                logging.getLogger("neurula").warning,
+            )
     except BaseException as error:
         if any(os.path.exists(os.path.join(folder, name)) for name in ("best.genome", "summary.json")):
             if not isinstance(error, _core.Error) or out is None:
@@ -92,10 +95,24 @@ def evolve(
             shutil.rmtree(folder)
         raise
     run = Run(folder)
-    if runs_python and world is not None:
-        # The run's own world cannot hold the environment, and may have a reward sensor that `world` lacks.
-        chemistry = tomllib.loads(run.settings["world"]).get("chemistry", {})
-        run.genome.world = world._with_settings(texts_of(chemistry))
+    if world is not None and world._environment is not None:
+        # The run's own world cannot hold the environment, and may have a reward sensor and episodes that
+        # `world` lacks.
+        chemistry = tomllib.loads(run.settings["world"]).get("chemistry")
+        run.genome.world = world._changed(episodes=run.world._plan.episodes(), settings=chemistry)
     if out is None:
         shutil.rmtree(folder)
     return run
+
+
+def _episodes_in(folder: FilePath) -> int:
+    """How many the lives of a stored run have, or 0."""
+    return Run(folder).world._plan.episodes() if os.path.exists(os.path.join(folder, "run.sqlite")) else 0
+
+
+def _threads_for(world: World | None, resume: bool, threads: int) -> AbstractContextManager[int]:
+    """Gives how many threads the search can use. With an environment, each needs a process to play for it."""
+    if world is None or (environment := world._environment) is None:
+        return nullcontext(threads)
+    has_adults = world._plan.episodes() or (environment._episodes_in_search and not resume)
+    return environment._on_cores(threads) if has_adults else nullcontext(1)

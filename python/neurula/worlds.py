@@ -19,7 +19,7 @@ class World:
 
     `task` is a built-in task's name, a `Table`, a `Schedule`, an `Environment`, or a Gymnasium environment.
     `sensors` and `actuators` are counts or names. Where nothing gives them, each genome has those that it
-    names.
+    names. With `episodes`, a life is so many trials of an organism that is an adult from the step `adult_at`.
     """
 
     def __init__(
@@ -32,13 +32,19 @@ class World:
         sensors: int | Sequence[str] | None = None,
         actuators: int | Sequence[str] | None = None,
         steps: int | None = None,
+        episodes: int | None = None,
+        adult_at: int | None = None,
         settings: Settings | None = None,
     ) -> None:
         source = _task_of(task)
+        if episodes is None and isinstance(source, Environment):
+            episodes = source.episodes
         changes = {
             "tissue.size": size if size is None or isinstance(size, str) else "x".join(map(str, size)),
             "tissue.sensors": sensors,
             "tissue.actuators": actuators,
+            "tissue.adult_at": adult_at,
+            "task.episodes": episodes,
             "task.steps": None if steps is None else whole("steps", steps, 0, MOST_STEPS),
         }
         lines = (
@@ -55,20 +61,28 @@ class World:
     @classmethod
     def from_toml(cls, text: str) -> Self:
         """Make a world from the text of a world file."""
+        return cls._from_state((PICKLE_VERSION, b"<world>", text.encode(), "", "", {}, None))
+
+    @classmethod
+    def _from_state(cls, state: tuple[Any, ...]) -> Self:
         world = cls.__new__(cls)
-        world.__setstate__((PICKLE_VERSION, b"<world>", text.encode(), "", "", {}, None))
+        world.__setstate__(state)
         return world
 
-    def _with_settings(self, settings: dict[str, str]) -> Self:
-        version, name, text, scenario, changes, own, task = self._state
-        world = type(self).__new__(type(self))
-        world.__setstate__((version, name, text, scenario, changes, own | settings, task))
-        return world
+    def _changed(
+        self, *, task: Task | None = None, episodes: int = 0, settings: Settings | None = None
+    ) -> Self:
+        """A copy with another task and more settings. It takes the `episodes` unless it has its own."""
+        version, name, text, scenario, changes, own_settings, own_task = self._state
+        if episodes and not self._plan.episodes():
+            changes += f"task.episodes = {episodes}\n"
+        all_settings = own_settings | texts_of(settings)
+        return self._from_state((version, name, text, scenario, changes, all_settings, task or own_task))
 
     def __getstate__(self) -> tuple[Any, ...]:
         # A world that only a genome can complete goes on naming its files.
         with suppress(_core.Error):
-            if not self._runs_python and (text := self._plan.with_files_inside()):
+            if self._environment is None and (text := self._plan.with_files_inside()):
                 return self.from_toml(text)._state
         return self._state
 
@@ -77,7 +91,7 @@ class World:
         _, name, text, scenario, changes, settings, task = self._state = state
         source = _core.Task.built_in(task) if isinstance(task, str) else task and task._source()
         self._plan = _core.Plan(name, text, scenario, changes, settings, source)
-        self._runs_python = isinstance(task, Environment)
+        self._environment = task if isinstance(task, Environment) else None
 
 
 WorldLike: TypeAlias = World | TaskLike | os.PathLike[str]
@@ -88,10 +102,15 @@ def _plain(value: Any) -> Any:
     return value.tolist()
 
 
+def is_environment(task: object) -> bool:
+    """Whether it is an `Environment`, or something that one can be made of."""
+    return isinstance(task, Environment) or (hasattr(task, "reset") and hasattr(task, "step"))
+
+
 def _task_of(task: TaskLike | None) -> str | Task | None:
     if task is None or isinstance(task, str | Task):
         return task
-    if not (hasattr(task, "reset") and hasattr(task, "step")):
+    if not is_environment(task):
         raise TypeError(
             f"a task is a name, a Table, a Schedule or an environment, and not {type(task).__name__}"
         )

@@ -85,13 +85,14 @@ bool isLeftToTask(const Setup& setup) { return !setup.steps && !setup.injuries &
 /// Turns an episode into `task.episodes` trials, and makes the organism of any task with trials an adult.
 void setTrials(const Setup& setup, LatticeWorld& world) {
   const uint32_t adultAt = adultAtFor(setup, world.tissue.size);
-  if (setup.episodes) {
-    world.task = world.task ? world.task->withEpisodes(*setup.episodes, adultAt) : nullptr;
+  if (setup.episodes && world.task) {
+    world.task = world.task->withEpisodes(*setup.episodes, adultAt);
     if (!world.task) throw setup.episodesOrigin.error("`task.episodes` is only for a task that has episodes");
   } else if (setup.searchSeed && isLeftToTask(setup) && world.task && world.task->episodesInSearch() > 0) {
     world.task = world.task->withEpisodes(world.task->episodesInSearch(), adultAt);
   }
-  world.tissue.adultAt = world.trials() > 0 ? adultAt : setup.adultAt;
+  // A world may have episodes and no task, since no file can hold a program's own.
+  world.tissue.adultAt = world.trials() > 0 || setup.episodes ? adultAt : setup.adultAt;
   if (world.trials() == 0) return;
   if (setup.steps)
     throw Error("a task with trials has its own length, so `steps` does not apply",

@@ -204,17 +204,23 @@ HWY_AFTER_NAMESPACE();
 namespace neurula {
 
 Medium::Medium(const Tissue& tissue, ir::SimdLevel level)
-    : grid_(tissue.size),
-      kept_((1 - tissue.chemistry.diffusion) - tissue.chemistry.fieldDecay),
-      shared_(tissue.chemistry.diffusion / 6),
-      threshold_(tissue.chemistry.threshold),
+    : Medium(tissue.size,
+             {.kept = (1 - tissue.chemistry.diffusion) - tissue.chemistry.fieldDecay,
+              .shared = tissue.chemistry.diffusion / 6,
+              .threshold = tissue.chemistry.threshold},
+             level) {}
+
+Medium::Medium(Size size, const Coefficients& coefficients, ir::SimdLevel level)
+    : grid_(size),
+      kept_(coefficients.kept),
+      shared_(coefficients.shared),
+      threshold_(coefficients.threshold),
       diffuse_(NEURULA_SIMD_SELECT(level, diffuseBlocks)),
       mapBlocks_(NEURULA_SIMD_SELECT(level, mapBlocks)),
       mapSites_(NEURULA_SIMD_SELECT(level, mapSites)),
       sample_(NEURULA_SIMD_SELECT(level, sampleSites)) {
   ceiling_.reshape(1, grid_.extent());
-  for (uint32_t y = 0; y < tissue.size.height; ++y)
-    std::fill_n(ceiling_[0] + grid_.site({0, y}), tissue.size.width, 1.0F);
+  for (uint32_t y = 0; y < size.height; ++y) std::fill_n(ceiling_[0] + grid_.site({0, y}), size.width, 1.0F);
 }
 
 }  // namespace neurula

@@ -8,7 +8,13 @@ namespace neurula {
 /// How substrates spread in one tissue. All arrays are over the grid and aligned, with zeros in their walls.
 class Medium {
  public:
+  /// The shares of a level that stay at a site and that go to each neighbour, and the least level there is.
+  struct Coefficients {
+    float kept, shared, threshold;
+  };
+
   Medium(const Tissue& tissue, ir::SimdLevel level);
+  Medium(Size size, const Coefficients& coefficients, ir::SimdLevel level);
 
   const Grid& grid() const { return grid_; }
 

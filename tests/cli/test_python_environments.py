@@ -37,9 +37,10 @@ def task(*arguments, **options):
 
 def test_a_champions_figures_are_not_the_luck_that_selected_it():
     run = neurula.evolve(task(threshold=0.9), max_lives=8000)
-    truth = neurula.score(run.genome, seeds=3000).fitness.mean()
+    scores = neurula.score(run.genome, seeds=3000)
+    truth = scores.fitness.mean()
     assert not run.solved
-    assert truth == pytest.approx(0.6, abs=0.03)
+    assert scores.returns.mean() == pytest.approx(0.6, abs=0.03)
     for figure in (run.summary["fitness"], run.champions[-1].fitness, run.statistics["best_fitness"][-1]):
         assert figure == pytest.approx(truth, abs=0.06)
     assert (np.diff(run.statistics["best_fitness"]) >= 0).all()

@@ -1,5 +1,7 @@
 """Arrays and Gymnasium's spaces, as Python hands them to a life."""
 
+from types import SimpleNamespace
+
 import neurula
 import numpy as np
 import pytest
@@ -25,12 +27,12 @@ class Discrete:
 
 
 def sensed(box, values):
-    convert = spaces.sensors_for(box).convert
+    convert = spaces.sensors_for(box).sense
     return [float(np.float32(convert(np.array([value], box.dtype))[0])) for value in values]
 
 
 def actions(box, outputs):
-    convert = spaces.actuators_for(box).convert
+    convert = spaces.actuators_for(box).act
     return [convert(np.array([output], np.float32))[0] for output in outputs]
 
 
@@ -76,11 +78,65 @@ def test_observations_at_and_past_their_bounds():
 
 def test_an_observation_that_is_not_of_its_space_is_refused():
     with pytest.raises(neurula.Error, match=r"has the size 1, and its space, .*, has 3"):
-        spaces.sensors_for(Box(0, 1, np.float32, size=3)).convert(np.array([0.5]))
-    choose = spaces.sensors_for(Discrete()).convert
+        spaces.sensors_for(Box(0, 1, np.float32, size=3)).sense(np.array([0.5]))
+    choose = spaces.sensors_for(Discrete()).sense
     assert list(choose(3)) == [False, False, True]
     with pytest.raises(neurula.Error, match="the observation 0 is not in its space"):
         choose(0)
+
+
+def choices(counts, start=0):
+    return SimpleNamespace(nvec=np.array(counts), start=start, dtype=np.int32)
+
+
+def test_each_element_of_a_multi_discrete_is_a_choice_of_its_own():
+    space = choices([[3], [2]], start=np.array([[-1], [5]]))
+    assert spaces.sensors_for(space).sense([[1], [5]]).tolist() == [0, 0, 1, 1, 0]
+    action = spaces.actuators_for(space).act([0.2, 0.9, 0.9, 0.6])
+    assert (action.tolist(), action.dtype) == ([[0], [6]], np.int32)
+
+
+NESTED = SimpleNamespace(
+    spaces={
+        "pair": SimpleNamespace(spaces=(Discrete(), Box(0, 10, np.float32, size=2))),
+        "bits": SimpleNamespace(n=2, shape=(2,)),
+    }
+)
+
+
+def test_the_parts_of_tuples_and_dicts_take_their_ports_in_turn():
+    observation = {"bits": [0, 1], "pair": (2, np.array([5, 10], np.float32))}
+    assert spaces.sensors_for(NESTED).sense(observation).tolist() == [0, 1, 0, 0.5, 1, 0, 1]
+    action = spaces.actuators_for(NESTED).act([0, 0, 1, 0.25, 1, 0.9, 0.1])
+    assert isinstance(action["pair"], tuple)
+    assert (action["pair"][0], action["pair"][1].tolist(), action["bits"].tolist()) == (3, [2.5, 10], [1, 0])
+
+
+@pytest.mark.parametrize(
+    "observation",
+    [
+        None,
+        {"bits": [0, 1]},
+        {"bits": [0, 1], "Pair": (2, [5, 10])},
+        {"bits": [0, 1], "pair": (2, [5, 10], 0)},
+        {"bits": [0, 1], "pair": (1.5, [5, 10])},
+        {"bits": "on", "pair": (2, [5, 10])},
+    ],
+    ids=str,
+)
+def test_an_observation_with_a_wrong_part_is_refused(observation):
+    with pytest.raises(neurula.Error, match="is not in its space"):
+        spaces.sensors_for(NESTED).sense(observation)
+
+
+def test_spaces_that_no_ports_can_hold_are_refused():
+    class OneOf:
+        spaces = (Discrete(), Discrete())
+
+    with pytest.raises(neurula.Error, match="are not a Box, Discrete"):
+        spaces.sensors_for(SimpleNamespace(spaces=[OneOf()]))
+    with pytest.raises(neurula.Error, match="`sensors` cannot be 100800"):
+        spaces.sensors_for(Box(0, 255, np.uint8, size=210 * 160 * 3))
 
 
 def fitness(table):
