@@ -26,18 +26,19 @@ def transitions(env: Any, velocity: int) -> Iterator[tuple[Numbers, Numbers]]:
     Every other episode mostly pumps energy in, so that the goals, the walls and the top speeds are reached.
     """
     sensors, actuators = sensors_for(env.observation_space), actuators_for(env.action_space)
+    count = actuators.actuators()
     random = np.random.default_rng(0)
     episode = 0
     observation, _ = env.reset(seed=episode)
     for _ in range(ACTIONS):
-        outputs = random.choice([0, 1, *random.random(4)], actuators.count).astype(np.float32)
+        outputs = random.choice([0, 1, *random.random(4)], count).astype(np.float32)
         if episode % 2 == 1 and random.random() < 0.9:
-            ramp = np.linspace(1, 0, actuators.count, dtype=np.float32)
-            outputs = ramp if (observation[velocity] < 0) == (actuators.count > 1) else 1 - ramp
+            ramp = np.linspace(1, 0, count, dtype=np.float32)
+            outputs = ramp if (observation[velocity] < 0) == (count > 1) else 1 - ramp
         # An acrobot starts with floats, with which NumPy would take its first step in part.
         state = env.unwrapped.state = np.array(env.unwrapped.state, dtype=np.float64)
-        observation, reward, terminated, truncated, _ = env.step(actuators.convert(outputs))
-        levels = sensors.convert(observation).astype(np.float32)
+        observation, reward, terminated, truncated, _ = env.step(actuators.act(outputs))
+        levels = sensors.sense(observation)
         yield np.hstack([state, outputs]), np.hstack([env.unwrapped.state, levels, reward, terminated])
         if truncated:
             episode += 1

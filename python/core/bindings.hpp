@@ -55,6 +55,7 @@ void bindInterruptions();
 void bindGenomes(py::module_& core);
 void bindWorlds(py::module_& core);
 void bindLives(py::module_& core);
+void bindData(py::module_& core);
 void bindSpaces(py::module_& core);
 void bindEnvironments(py::module_& core);
 void bindSearches(py::module_& core);

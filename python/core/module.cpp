@@ -21,6 +21,7 @@ PYBIND11_MODULE(_core, core) {
   arrayOf({});  // pybind11 imports NumPy with its first array, and two threads that do so at once deadlock.
   bindInterruptions();
   bindGenomes(core);
+  bindData(core);
   bindWorlds(core);
   bindLives(core);
   bindSpaces(core);

@@ -20,10 +20,11 @@ TaskSource rowsTask(bool isTable, uint32_t sensors, const Levels& values,
 /// `changes` is the text of a world file.
 std::unique_ptr<WorldPlan> makePlan(const std::string& name, std::string text, const std::string& scenario,
                                     std::string changes, const std::map<std::string, std::string>& settings,
-                                    std::optional<TaskSource> task) {
+                                    std::optional<TaskSource> task, std::optional<DataOptions> data) {
   Setup setup = parseWorldFile(std::make_shared<Source>("<arguments>", std::move(changes))).base;
   setup.settings = assignmentsOf(settings);
   setup.task = std::move(task);
+  setup.data = std::move(data).value_or(DataOptions());
   return std::make_unique<WorldPlan>(
       parseWorldFile(std::make_shared<Source>(name, std::move(text)), Path(name).parent_path()), scenario,
       setup);
@@ -87,6 +88,7 @@ void bindWorlds(py::module_& core) {
       .def(py::init(&makePlan))
       .def("world_for", &WorldPlan::worldFor)
       .def("episodes", [](const WorldPlan& plan) { return plan.setup.episodes.value_or(0); })
+      .def("has_data_set", [](const WorldPlan& plan) { return plan.setup.data.target.has_value(); })
       .def("with_files_inside", withFilesInside);
   core.def("read_world",
            [](const std::string& path) { return py::bytes(readBytes(path, kScheduleLimitInMiB)); });

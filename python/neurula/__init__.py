@@ -7,12 +7,17 @@
 >>> outputs = organism.step([0, 1])
 """
 
+# NumPy comes first. Under conda it loads the newer C++ library that SciPy needs, and `_core` would load the
+# system's in its place.
+import numpy  # noqa: F401
+
 from . import _core
 from ._core import Error
+from .data import Data
 from .environments import Environment
 from .genomes import STANDARD_LIBRARY, Diagnostic, Genome, GenomeError, check, format, load, parse
 from .organisms import Organism
-from .runs import Champion, Run
+from .runs import Champion, Holdout, Run
 from .scoring import Scores, score
 from .searches import Progress, evolve
 from .tasks import Schedule, Table
@@ -22,11 +27,13 @@ __version__: str = _core.version
 __all__ = [
     "STANDARD_LIBRARY",
     "Champion",
+    "Data",
     "Diagnostic",
     "Environment",
     "Error",
     "Genome",
     "GenomeError",
+    "Holdout",
     "Organism",
     "Progress",
     "Run",

@@ -57,6 +57,8 @@ class Environment(Task):
     nothing but its seed, and `env` records nothing and holds no connection or device.
     """
 
+    _fits_in_file = False
+
     def __init__(
         self,
         env: GymnasiumLike,
@@ -135,6 +137,9 @@ class Environment(Task):
     def _source(self) -> _core.Task:
         timing = self._warmup, self._episodes_in_search
         return self._player.task(self._pool, self._name, self._arguments, self.worst, self.goal, *timing)
+
+    def _world_keys(self) -> dict[str, Any]:
+        return {"task.episodes": self.episodes}
 
     def __reduce__(self) -> tuple[Any, ...]:
         options = {"goal": self.goal, "worst": self.worst, "episodes": self.episodes, **self._options}

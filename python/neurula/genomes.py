@@ -2,14 +2,19 @@
 
 import functools
 import html
+import logging
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from . import _core
-from ._arguments import PICKLE_VERSION, FilePath, require, require_pickle_version, seed_of, whole
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core, _predictions
+from ._arguments import PICKLE_VERSION, Engine, FilePath, require, require_pickle_version, seed_of, whole
+from .data import Data
 from .worlds import World, WorldLike, is_environment, world_of
 
 STANDARD_LIBRARY = Path(os.fsdecode(_core.standard_library()))
@@ -89,6 +94,19 @@ class Genome:
             raise _core.Error(f"`cuts` cannot be {cuts}: give a number from 0")
         return Genome(self._genes.cross(genome_of("other", other)._genes, cuts, seed_of(seed)), self.world)
 
+    def predict(self, rows: Any, *, engine: Engine = "auto") -> NDArray[Any]:
+        """Return a class or a number for each row, as the data set of its world has them.
+
+        `rows` is anything that `Data` takes. Columns go by name, and those of a plain array by place.
+        """
+        predictions, _, notes = self._predict(rows, engine)
+        for note in notes:
+            logging.getLogger("neurula").warning(note)
+        return predictions
+
+    def _predict(self, rows: Any, engine: str) -> tuple[NDArray[Any], NDArray[np.float32], list[str]]:
+        return _predictions.predict(self._genes, self._resolve(self.world), self.world._schema, rows, engine)
+
     def _home(self, world: WorldLike | None) -> World:
         return self.world if world is None else homes_of([self], world)[0]
 
@@ -148,6 +166,11 @@ def homes_of(genomes: Sequence[Genome], world: WorldLike | None) -> list[World]:
     """
     if world is None:
         return [genome.world for genome in genomes]
+    if isinstance(world, Data) and any(genome.world._plan.has_data_set() for genome in genomes):
+        raise _core.Error(
+            "this genome has learned from a data set, and other `Data` would be scaled otherwise: "
+            "leave the world out, or give the rows to `predict`"
+        )
     asked = world_of(world)
     if not is_environment(world) or (environment := asked._environment) is None:
         return [asked] * len(genomes)

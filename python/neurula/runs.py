@@ -38,6 +38,20 @@ class Champion:
         return parse(self.text, world=self.world)
 
 
+@dataclass(frozen=True)
+class Holdout:
+    """How a champion did on the `rows` that its search never saw.
+
+    `measure` is "accuracy" or "r2". `constant` is the `score` of always predicting the commonest class of the
+    training rows, or their mean.
+    """
+
+    rows: int
+    measure: str
+    score: float
+    constant: float
+
+
 class Run:
     """A search's folder, read once. The search may still be running.
 
@@ -94,6 +108,22 @@ class Run:
         """How many have been spent."""
         return max(int(self.summary.get("lives", 0)), int(self.statistics["lives"].max(initial=0)))
 
+    @property
+    def holdout(self) -> Holdout | None:
+        """None unless the task is a data set with rows held out, and the run has ended."""
+        for measure in ("accuracy", "r2"):
+            if (score := self.summary.get(f"holdout_{measure}")) is not None:
+                return Holdout(
+                    self.summary["holdout_rows"], measure, score, self.summary[f"constant_{measure}"]
+                )
+        return None
+
+    def predict(self, rows: Any) -> NDArray[Any]:
+        """Return the champion's class or number for each row, as `Genome.predict` does."""
+        return self.genome.predict(rows)
+
     def __repr__(self) -> str:
+        if holdout := self.holdout:
+            return f"<Run: held-out {holdout.measure} of {holdout.score:.4f} after {self.lives:,} lives>"
         fitness = f", with fitness {self.champions[-1].fitness:.4f}" if self.champions else ""
         return f"<Run: {'solved' if self.solved else 'not solved'} after {self.lives:,} lives{fitness}>"

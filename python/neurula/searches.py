@@ -47,12 +47,17 @@ def evolve(
     engine: Engine = "auto",
     queue: str | None = None,
     progress: Callable[[Progress], object] | None = None,
+    notice: Callable[[str], object] | None = None,
 ) -> Run:
     """Search for a genome that solves a task, with the defaults and the result of `neurula evolve`.
 
-    `task` is a built-in task's name, a world or its file, a `Table`, a `Schedule` or an environment.
+    `task` is a built-in task's name, a world or its file, a `Table`, a `Schedule`, `Data` or an
+    environment.
     `ancestor` is `--from`. The run's files are kept in `out`; `resume` goes on from them, and needs no
     `task` but an environment.
+
+    `notice` gets each sentence that the search has to say, such as how it takes a data set's columns.
+    By default those are warnings of the logger `neurula`.
 
     `progress` is called after each round, on another thread. Ctrl-C, or an exception from `progress` or
     from the environment, stops the search and is raised here. The run so far is then kept, even without
@@ -85,7 +90,7 @@ def evolve(
                 engine,
                 queue,
                 None if progress is None else show,
-                logging.getLogger("neurula").warning,
+                notice or logging.getLogger("neurula").warning,
             )
     except BaseException as error:
         if any(os.path.exists(os.path.join(folder, name)) for name in ("best.genome", "summary.json")):
@@ -100,6 +105,8 @@ def evolve(
         # `world` lacks.
         chemistry = tomllib.loads(run.settings["world"]).get("chemistry")
         run.genome.world = world._changed(episodes=run.world._plan.episodes(), settings=chemistry)
+    if world is not None and world._schema is not None:
+        run.world._keep_schema(world._schema)
     if out is None:
         shutil.rmtree(folder)
     return run

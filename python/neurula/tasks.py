@@ -22,16 +22,26 @@ ROUNDING_ERROR = 1e-6
 class Task(ABC):
     """Gives a life its inputs, and scores it."""
 
+    # Whether the text of a world file can stand for it, with nothing lost.
+    _fits_in_file: ClassVar[bool] = True
+
     @abstractmethod
     def _source(self) -> _core.Task: ...
 
+    def _data_options(self) -> _core.DataOptions | None:
+        return None
 
-def _count_values(values: Any) -> int:
+    def _world_keys(self) -> dict[str, Any]:
+        """What it says of its world, by the keys of a world file. A value of None says nothing."""
+        return {}
+
+
+def count_values(values: Any) -> int:
     """The size of an array or of nested lists, found without converting them. An empty row counts as one."""
     if hasattr(values, "shape"):
         return math.prod(max(1, int(length)) for length in values.shape)
     if isinstance(values, Sequence) and not isinstance(values, str) and len(values) > 0:
-        return len(values) * _count_values(values[0])
+        return len(values) * count_values(values[0])
     return 1
 
 
@@ -60,7 +70,7 @@ class _Rows(Task):
     _file: tuple[bytes, bytes] | None = None
 
     def _take(self, inputs: ArrayLike, outputs: ArrayLike, steps: ArrayLike) -> None:
-        if _count_values(inputs) + _count_values(outputs) > MOST_VALUES or _count_values(steps) > MOST_VALUES:
+        if count_values(inputs) + count_values(outputs) > MOST_VALUES or count_values(steps) > MOST_VALUES:
             raise _core.Error(f"the rows pass the limit of {MOST_VALUES:,} values")
         sensed = _levels("inputs", inputs, has_gaps=False)
         expected = _levels("outputs", outputs, has_gaps=True)

@@ -8,6 +8,7 @@ from typing import Any, Self, TypeAlias
 
 from . import _core
 from ._arguments import PICKLE_VERSION, FilePath, Settings, require_pickle_version, texts_of, whole
+from .data import Data, Schema
 from .environments import Environment, GymnasiumLike
 from .tasks import MOST_STEPS, Task
 
@@ -17,10 +18,17 @@ TaskLike: TypeAlias = str | Task | GymnasiumLike
 class World:
     """A world file, if one is given, with changes to it. Each argument is like the command line's flag.
 
-    `task` is a built-in task's name, a `Table`, a `Schedule`, an `Environment`, or a Gymnasium environment.
+    `task` is a built-in task's name, a `Table`, a `Schedule`, `Data`, an `Environment`, or a Gymnasium
+    environment.
     `sensors` and `actuators` are counts or names. Where nothing gives them, each genome has those that it
     names. With `episodes`, a life is so many trials of an organism that is an adult from the step `adult_at`.
     """
+
+    # The format's version, the file's name and text, the scenario, changes as TOML, the settings, the task,
+    # and perhaps a schema. All else follows from it.
+    _state: tuple[Any, ...]
+    _plan: _core.Plan
+    _schema: Schema | None
 
     def __init__(
         self,
@@ -37,8 +45,6 @@ class World:
         settings: Settings | None = None,
     ) -> None:
         source = _task_of(task)
-        if episodes is None and isinstance(source, Environment):
-            episodes = source.episodes
         changes = {
             "tissue.size": size if size is None or isinstance(size, str) else "x".join(map(str, size)),
             "tissue.sensors": sensors,
@@ -47,16 +53,10 @@ class World:
             "task.episodes": episodes,
             "task.steps": None if steps is None else whole("steps", steps, 0, MOST_STEPS),
         }
-        lines = (
-            f"{key} = {json.dumps(value, default=_plain)}\n"
-            for key, value in changes.items()
-            if value is not None
-        )
+        lines = _toml_of(source._world_keys() if isinstance(source, Task) else {}, changes)
         path = b"" if file is None else os.fsencode(os.path.abspath(file))
         text = b"" if file is None else _core.read_world(path)
-        self.__setstate__(
-            (PICKLE_VERSION, path, text, scenario or "", "".join(lines), texts_of(settings), source)
-        )
+        self.__setstate__((PICKLE_VERSION, path, text, scenario or "", lines, texts_of(settings), source))
 
     @classmethod
     def from_toml(cls, text: str) -> Self:
@@ -70,31 +70,55 @@ class World:
         return world
 
     def _changed(
-        self, *, task: Task | None = None, episodes: int = 0, settings: Settings | None = None
+        self,
+        *,
+        task: Task | None = None,
+        episodes: int = 0,
+        settings: Settings | None = None,
     ) -> Self:
         """A copy with another task and more settings. It takes the `episodes` unless it has its own."""
-        version, name, text, scenario, changes, own_settings, own_task = self._state
+        version, name, text, scenario, changes, own_settings, own_task, *schema = self._state
         if episodes and not self._plan.episodes():
             changes += f"task.episodes = {episodes}\n"
         all_settings = own_settings | texts_of(settings)
-        return self._from_state((version, name, text, scenario, changes, all_settings, task or own_task))
+        return self._from_state(
+            (version, name, text, scenario, changes, all_settings, task or own_task, *schema)
+        )
+
+    def _keep_schema(self, schema: Schema) -> None:
+        """Have a run's world remember what the program's rows said of themselves."""
+        self._state = (*self._state[:7], schema)
+        self._schema = schema
 
     def __getstate__(self) -> tuple[Any, ...]:
         # A world that only a genome can complete goes on naming its files.
         with suppress(_core.Error):
-            if self._environment is None and (text := self._plan.with_files_inside()):
+            if getattr(self._task, "_fits_in_file", True) and (text := self._plan.with_files_inside()):
                 return self.from_toml(text)._state
         return self._state
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         require_pickle_version(state[0])
-        _, name, text, scenario, changes, settings, task = self._state = state
-        source = _core.Task.built_in(task) if isinstance(task, str) else task and task._source()
-        self._plan = _core.Plan(name, text, scenario, changes, settings, source)
+        _, name, text, scenario, changes, settings, task, *schema = self._state = state
+        if isinstance(task, Task):
+            self._plan = _core.Plan(
+                name, text, scenario, changes, settings, task._source(), task._data_options()
+            )
+        else:
+            source = None if task is None else _core.Task.built_in(task)
+            self._plan = _core.Plan(name, text, scenario, changes, settings, source, None)
+        self._task: str | Task | None = task
         self._environment = task if isinstance(task, Environment) else None
+        self._schema = task._schema if isinstance(task, Data) else (schema[0] if schema else None)
 
 
 WorldLike: TypeAlias = World | TaskLike | os.PathLike[str]
+
+
+def _toml_of(*layers: dict[str, Any]) -> str:
+    """A line for each key that has a value. A later layer overrides an earlier one."""
+    given = {key: value for layer in layers for key, value in layer.items() if value is not None}
+    return "".join(f"{key} = {json.dumps(value, default=_plain)}\n" for key, value in given.items())
 
 
 def _plain(value: Any) -> Any:
@@ -112,7 +136,7 @@ def _task_of(task: TaskLike | None) -> str | Task | None:
         return task
     if not is_environment(task):
         raise TypeError(
-            f"a task is a name, a Table, a Schedule or an environment, and not {type(task).__name__}"
+            f"a task is a name, a Table, a Schedule, Data or an environment, and not {type(task).__name__}"
         )
     return Environment(task)
 
