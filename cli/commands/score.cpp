@@ -8,11 +8,11 @@
 namespace neurula::cli {
 namespace {
 
-/// The measures of the model that all the candidates are of, and none where they are of several.
+/// The measures that the worlds of all the candidates have, and none where those differ.
 std::span<const std::string_view> sharedMeasures(std::span<const Candidate> candidates) {
-  const auto modelOf = [](const Candidate& each) { return each.world->model(); };
-  const bool areAlike =
-      std::ranges::adjacent_find(candidates, std::not_equal_to(), modelOf) == candidates.end();
+  const bool areAlike = std::ranges::all_of(candidates, [&](const Candidate& each) {
+    return std::ranges::equal(each.world->measureNames(), candidates.front().world->measureNames());
+  });
   return areAlike && !candidates.empty() ? candidates.front().world->measureNames()
                                          : std::span<const std::string_view>();
 }

@@ -108,6 +108,13 @@ def test_a_number_comes_back_in_its_own_units():
     )
 
 
+def test_score_prints_only_the_measures_that_its_genomes_share():
+    evolve(as_csv(made_up_rows()), out="classes")
+    evolve(as_csv(made_up_rows()), out="number", target="weight")
+    assert ",synapses,r2,validation_r2," in neurula("score", "number").stdout
+    assert ",synapses\n" in neurula("score", "classes", "number").stdout
+
+
 def test_columns_of_0_and_1_stay_as_they_are():
     evolve(as_csv([[row % 2, row // 2 % 2, row % 2] for row in range(20)], ["a", "b", "kind"]))
     wire_in_place_of_champion()
