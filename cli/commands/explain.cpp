@@ -108,6 +108,7 @@ class Narrator {
                                    steps ? counted(*steps, "step") : "no path"));
     addLines("wiring", wiring);
     addLines("delay", delays);
+    addLines("injury", life_.recovery);
     return text + fmt::format("  {}\n", life_.remark);
   }
 

@@ -415,6 +415,14 @@ def test_gains_and_receptors_are_explained_and_renamed(plain):
     assert tokens[2::5] == [len(word) for word in ("ADD", "@", "spt0", "->", "EXT", "2")]
 
 
+def test_the_axis_and_ranges_are_completed_and_explained(plain):
+    names = "let segment = 5\nlet strong = 300\n"
+    assert "axis" in Document(plain, names + "NOC -> GDR[|]").completions()
+    assert Document(plain, names + "NOC -> GDR[axis, |]").completions() == ["segment"]
+    assert "1 / (1 + y)" in Document(plain, "NOC -> GDR[ax|is]").ask("hover")["contents"]["value"]
+    assert "a range" in Document(plain, "NOC -> GDR[axis, 1|2]").ask("hover")["contents"]["value"]
+
+
 def test_an_embryo_is_offered_only_its_own_operations(plain):
     commands = Document(plain, "model embryo\nC: NOC\nE: |").completions()
     assert {"AIM", "ABS", "SPL"} <= set(commands)

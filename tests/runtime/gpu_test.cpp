@@ -124,6 +124,10 @@ TEST_P(Gpu, LeavesWhatItCannotHoldToTheCpu) {
   EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'xor'\ntissue.adult_at = 20"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'xor'\ninjury = [{step = 90}]"), 0);
   EXPECT_EQ(agreedLivesOnDevice(std::string(kWire) + "ADD[0.01] -> DIE", "task.name = 'xor'"), 0);
+  for (const char* gene : {"ADD[axis] -> EXT", "-> GRA[apt0, 5]", "NNY[ip0] -> SPL[cpt] GIV[ip0] PRD[ip0]"})
+    EXPECT_EQ(agreedLivesOnDevice(std::string(kWire) + gene, "task.name = 'xor'"), 0) << gene;
+  EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'xor-n'"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kTumour, "task.name = 'french-flag'"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kWire, "tissue.size = '65x64'\ntask.name = 'xor'"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kTumour, "tissue.size = '33x32'\ntask.name = 'xor'"), 0);
 }

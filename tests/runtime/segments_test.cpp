@@ -1,8 +1,12 @@
 // Segmented tissues, and the tasks for any size.
 #include <gmock/gmock.h>
 
+#include <bit>
+#include <functional>
 #include <set>
 
+#include "compiler/ir/optimise.hpp"
+#include "evolve/variation/variation.hpp"
 #include "runtime/tasks/array_tasks.hpp"
 #include "runtime/tasks/built_in_tasks.hpp"
 #include "tests/support/agreement.hpp"
@@ -78,6 +82,26 @@ TEST(Segments, AgreeWithThePlainEvaluatorWhereManyChunksComeToRest) {
     task.phase = [{steps = 230}, {rows = [{steps = 15, "spt0[41]" = 1}, {steps = 10}]}])");
   const std::string chain = "-> SPL[cpt] GDR[spt0] GDR[axis, 5]\nADD[@spt0] ADD[@cpt] -> EXT\n";
   expectAgreement(genomeOf(chain + "ADD[@cpt] MUL[0.1] -> GRA[apt0] GDR[axis, 1]"), world, 0);
+}
+
+TEST(Segments, HashRangesAndTheirOrder) {
+  std::set<uint64_t> hashes;
+  for (const char* cones : {"GDR[axis]", "GDR[axis, 4]", "GDR[axis, 5]", "GDR[axis, 4] GDR[axis, 5]",
+                            "GDR[axis, 5] GDR[axis, 4]"})
+    EXPECT_TRUE(hashes
+                    .insert(canonicalHash(
+                        optimise(genomeOf(fmt::format("ADD[0.5] -> {}", cones)), ir::Observed::State)))
+                    .second)
+        << cones;
+}
+
+TEST(Segments, MutationsKeepRangesOnCones) {
+  Random random = randomFor(301);
+  for (int trial = 0; trial < 200; ++trial) {
+    const ir::Genome mutant =
+        evolve::mutated(randomGenome(random, 6, Mortality::Mortal, Notation::Full), {2, 2}, 10, random);
+    ASSERT_EQ(ir::decode(encode(mutant)), mutant) << print(mutant);
+  }
 }
 
 TEST(ArrayTasks, AskForTheirFunctionsAtEverySize) {

@@ -100,7 +100,7 @@ class LatticeModel final : public Model {
     if (const auto step = organism.lastWired()) life.remark = fmt::format("Wiring ended at step {}.", *step);
     if (const auto late = watch.lateWiring()) life.remark = describe(*late);
     if (organism.neuronsInjured() > 0 && !isCutShort)
-      life.remark += " " + describeRecovery(genome, inspection, seed, outcome, engine);
+      life.recovery = describeRecovery(genome, inspection, seed, outcome, engine);
     describeGenes(inspection, life);
     describeNetwork(organism.snapshot(), inspection.world().tissue, life);
     return life;

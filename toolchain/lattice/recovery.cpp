@@ -17,20 +17,20 @@ std::string_view verdictOn(const Goal& goal, const Outcome& outcome, const Outco
 
 }  // namespace
 
-std::string describeRecovery(const ir::Genome& genome, Inspection& life, uint64_t seed,
-                             const Outcome& outcome, const Engine& engine) {
+std::vector<std::string> describeRecovery(const ir::Genome& genome, Inspection& life, uint64_t seed,
+                                          const Outcome& outcome, const Engine& engine) {
   const Organism& organism = life.organism();
-  std::string toll = fmt::format(
+  const std::string toll = fmt::format(
       "From step {}, injuries removed {}, and {} grew afterwards.", organism.injuries().front().step,
       counted(organism.neuronsInjured(), "neuron"), withCommas(organism.neuronsRegrown()));
-  if (outcome.scoredSteps == 0) return toll;
+  if (outcome.scoredSteps == 0) return {toll};
 
   const LatticeExecutable executable(optimise(genome, ir::Observed::Behaviour), engine, life.world(), 1);
   const Outcome unrepaired =
       LatticeSimulator(asLattice(life.world()))
           .live(executable, seed, {.observed = ir::Observed::Behaviour, .blocksRegrowth = true});
-  return fmt::format("{} With growth stopped at that step the fitness is {:.4f}, {}.", toll,
-                     unrepaired.fitness, verdictOn(life.world().goal, outcome, unrepaired));
+  return {toll, fmt::format("With growth stopped at that step the fitness is {:.4f}, {}.", unrepaired.fitness,
+                            verdictOn(life.world().goal, outcome, unrepaired))};
 }
 
 }  // namespace neurula

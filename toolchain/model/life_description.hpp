@@ -33,7 +33,8 @@ struct LifeDescription {
   std::map<ir::Operand, uint32_t> neuronsByType;
   std::vector<Wiring> wiring;
   std::vector<Delay> delays;
-  std::string remark;  ///< One more line on the network, of the model's choosing.
+  std::string remark;                 ///< One more line on the network, of the model's choosing.
+  std::vector<std::string> recovery;  ///< Lines on what injuries did, and how the organism came through them.
 };
 
 }  // namespace neurula
