@@ -54,6 +54,7 @@ void interruptibly(const std::function<void(std::atomic<bool>& stop)>& work);
 void bindInterruptions();
 void bindGenomes(py::module_& core);
 void bindWorlds(py::module_& core);
+void bindArrayTasks(py::module_& core);
 void bindLives(py::module_& core);
 void bindData(py::module_& core);
 void bindSpaces(py::module_& core);

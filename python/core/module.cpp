@@ -23,6 +23,7 @@ PYBIND11_MODULE(_core, core) {
   bindGenomes(core);
   bindData(core);
   bindWorlds(core);
+  bindArrayTasks(core);
   bindLives(core);
   bindSpaces(core);
   bindEnvironments(core);

@@ -13,6 +13,7 @@ import numpy  # noqa: F401
 
 from . import _core
 from ._core import Error
+from .arrays import ArrayFunction
 from .data import Data
 from .environments import Environment
 from .genomes import STANDARD_LIBRARY, Diagnostic, Genome, GenomeError, check, format, load, parse
@@ -26,6 +27,7 @@ from .worlds import World
 __version__: str = _core.version
 __all__ = [
     "STANDARD_LIBRARY",
+    "ArrayFunction",
     "Champion",
     "Data",
     "Diagnostic",

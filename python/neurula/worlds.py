@@ -18,8 +18,8 @@ TaskLike: TypeAlias = str | Task | GymnasiumLike
 class World:
     """A world file, if one is given, with changes to it. Each argument is like the command line's flag.
 
-    `task` is a built-in task's name, a `Table`, a `Schedule`, `Data`, an `Environment`, or a Gymnasium
-    environment.
+    `task` is a built-in task's name, a `Table`, a `Schedule`, an `ArrayFunction`, `Data`, an `Environment`,
+    or a Gymnasium environment. With `segments`, the columns of a `Table` or a `Schedule` go array by array.
     `sensors` and `actuators` are counts or names. Where nothing gives them, each genome has those that it
     names. With `episodes`, a life is so many trials of an organism that is an adult from the step `adult_at`.
     """
@@ -37,6 +37,7 @@ class World:
         task: TaskLike | None = None,
         scenario: str | None = None,
         size: tuple[int, int] | str | None = None,
+        segments: int | None = None,
         sensors: int | Sequence[str] | None = None,
         actuators: int | Sequence[str] | None = None,
         steps: int | None = None,
@@ -47,6 +48,7 @@ class World:
         source = _task_of(task)
         changes = {
             "tissue.size": size if size is None or isinstance(size, str) else "x".join(map(str, size)),
+            "tissue.segments": segments,
             "tissue.sensors": sensors,
             "tissue.actuators": actuators,
             "tissue.adult_at": adult_at,

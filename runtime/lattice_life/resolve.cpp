@@ -49,6 +49,16 @@ std::shared_ptr<const DataTask> makeDataTask(const Setup& setup) {
                                     setup.timing.value_or(TableTiming{}).hold);
 }
 
+/// Groups the columns of rows that came without headings.
+Segmentation arraysOf(const Rows& rows, uint32_t segments) {
+  const Segmentation arrays{segments, rows.actuators == 1};
+  if (rows.sensors % arrays.cellsInType(ir::Kind::SensorType) != 0 ||
+      rows.actuators % arrays.cellsInType(ir::Kind::ActuatorType) != 0)
+    throw Error(fmt::format("{} and {} do not make arrays of {}", counted(rows.sensors, "input"),
+                            counted(rows.actuators, "output"), counted(segments, "segment")));
+  return arrays;
+}
+
 std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setup) {
   if (source.custom) return source.custom;
   if (source.pattern) return source.pattern;
@@ -58,6 +68,7 @@ std::shared_ptr<const Task> makeTask(const TaskSource& source, const Setup& setu
                                         timing);
   if (source.kind) {
     Rows rows = source.readRows(setup.sensors, setup.actuators);
+    if (source.rows && setup.segments) rows.segmentation = arraysOf(rows, *setup.segments);
     if (source.kind == RowsKind::Schedule) return std::make_shared<Schedule>(std::move(rows));
     if (!source.isData) return std::make_shared<TruthTable>(std::move(rows), timing);
     const Size size = rows.segmentation.segments > 0
