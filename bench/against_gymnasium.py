@@ -49,7 +49,9 @@ def main(program: str) -> None:
     print("| Task | Actions | Terminal | State | Sensors | Reward | Other verdicts |\n" + "|---" * 7 + "|")
     for name, (gymnasium_id, velocity) in TASKS.items():
         env = gymnasium.make(gymnasium_id)
-        given, expected = map(np.array, zip(*transitions(env, velocity), strict=True))
+        given, expected = (
+            np.array(part, np.float64) for part in zip(*transitions(env, velocity), strict=True)
+        )
         lines = "\n".join(" ".join(map(str, row)) for row in given.tolist())
         printed = subprocess.run([program, name], input=lines, capture_output=True, text=True, check=True)
         differences = np.abs(np.loadtxt(printed.stdout.splitlines()) - expected)

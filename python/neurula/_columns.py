@@ -23,8 +23,12 @@ class Columns:
     has_own_names: bool
 
     def name_of(self, label: str | int) -> str:
-        """The name for a column's label, which in a plain array can be its place."""
-        return str(label) if self.has_own_names or isinstance(label, str) else f"x{label}"
+        """A column's name. A number that is not one of the names is a place, as in a list."""
+        if isinstance(label, str) or str(label) in self.names:
+            return str(label)
+        if not -len(self.names) <= label < len(self.names):
+            raise _core.Error(f"there is no column {label}: give a name, or a place among those of an array")
+        return self.names[label]
 
     def cells(self) -> "list[tuple[str, _core.Cells]]":
         return [(name, cells_of(name, values)) for name, values in zip(self.names, self.values, strict=True)]
@@ -43,6 +47,8 @@ def unused_name(name: str, columns: Columns) -> str:
 
 def columns_of(rows: Any) -> Columns:
     """The columns of a data frame, a dict of columns, a structured array, a list of dicts, or an array."""
+    if not any(hasattr(rows, name) for name in ("__len__", "__array__")):
+        raise TypeError(f"rows and targets must be arrays, lists or data frames, not {type(rows).__name__}")
     if hasattr(rows, "toarray"):
         raise TypeError("the rows cannot be a sparse matrix: give `rows.toarray()`")
     if count_values(rows) > MOST_VALUES:
@@ -85,7 +91,7 @@ def array_of(values: Any) -> NDArray[Any]:
         array[~is_missing] = present
         return np.ma.MaskedArray(array, is_missing)  # type: ignore[no-untyped-call]
     if not isinstance(values, list | tuple):
-        return np.asanyarray(values) if np.ma.isMaskedArray(values) else np.asarray(values)  # type: ignore[no-untyped-call]
+        return values if isinstance(values, np.ma.MaskedArray) else np.asarray(values)
     objects = np.array(values, dtype=object)
     kinds = set(map(type, objects.flat))
     is_uniform = all(issubclass(kind, numbers.Real | np.bool_) for kind in kinds) or kinds == {str}
@@ -100,10 +106,7 @@ def cells_of(name: str, values: Any) -> "_core.Cells":
     if array.dtype.kind == "c":
         raise _core.Error(f"the column `{name}` has complex numbers: give their parts as two columns")
     data, is_masked = np.asarray(array), np.ma.getmaskarray(array)  # type: ignore[no-untyped-call]
-    # A larger integer could share its float with another.
-    if data.dtype.kind in "bf" or (
-        data.dtype.kind in "iu" and np.abs(data.astype(float)).max(initial=0) < 2**53
-    ):
+    if _fits_floats(data):
         return np.where(is_masked, np.nan, data.astype(np.float64))
     return [
         "" if masked or is_missing(cell) else _text_of(cell)
@@ -111,14 +114,23 @@ def cells_of(name: str, values: Any) -> "_core.Cells":
     ]
 
 
+def _fits_floats(array: NDArray[Any]) -> bool:
+    """Whether it holds numbers that stay distinct as floats, which very large integers do not."""
+    if array.dtype.kind in "iu":
+        return bool(np.abs(array.astype(np.float64)).max(initial=0) < 2**53)
+    return array.dtype.kind in "bf"
+
+
 def is_missing(cell: Any) -> bool:
-    """Whether it is None, NaN, or one of the like that NumPy and pandas have."""
+    """Whether it is None, NaN, a masked element, or NumPy's or pandas' mark for a missing value."""
     if isinstance(cell, float | np.floating):
         return math.isnan(cell)
-    return cell is None or (not isinstance(cell, str) and str(cell) in ("NaT", "<NA>", "--"))
+    return (
+        cell is None or cell is np.ma.masked or (not isinstance(cell, str) and str(cell) in ("NaT", "<NA>"))
+    )
 
 
 def _text_of(cell: Any) -> str:
     if isinstance(cell, np.floating):  # It must be spelled as it is in a column of numbers.
         cell = float(cell)
-    return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+    return (cell if isinstance(cell, bytes) else str(cell).encode(errors="replace")).decode(errors="replace")

@@ -1,5 +1,6 @@
 """Data sets: rows from which to learn a class or a number."""
 
+import math
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -36,7 +37,7 @@ class Data(Task):
 
     `rows` is a data frame, an array, a list of rows, a dict of columns, or the path of a CSV file. Its
     columns may hold numbers in any units, text categories and missing values. Those of a plain array are
-    called `x0`, `x1` and so on. `target` is a column's name, or else a value for each row.
+    called `x0`, `x1` and so on. `target` is a column's name or place, or else a value for each row.
 
     `holdout` is the share of rows that a search never sees, and scores its champion on. `seed` draws them,
     and is the search's by default. `goal` is the accuracy or R² at which a search stops. `hold` is the steps
@@ -62,7 +63,10 @@ class Data(Task):
     ) -> None:
         if missing_target not in ("skip", "refuse"):
             raise _core.Error(f'`missing_target` cannot be {missing_target!r}: give "skip" or "refuse"')
-        self._goal, self._hold = None if goal is None else float(goal), hold
+        if goal is not None and not math.isfinite(goal):
+            raise _core.Error(f"`goal` cannot be {goal}: give a share, such as 0.95")
+        self._goal = None if goal is None else float(goal)
+        self._hold = None if hold is None else whole("hold", hold, 1, 1_000_000)
         self._file: tuple[bytes, bytes] | None = None
         self._cells: list[tuple[str, _core.Cells]] = []
         self._schema: Schema | None = None
@@ -103,8 +107,9 @@ class Data(Task):
 
 
 def _names(columns: Columns, labels: Labels) -> list[str]:
-    is_one = isinstance(labels, str) or not isinstance(labels, Iterable)
-    return [columns.name_of(label) for label in ([labels] if is_one else labels)]  # type: ignore[arg-type, union-attr]
+    if isinstance(labels, str) or not isinstance(labels, Iterable):
+        return [columns.name_of(labels)]
+    return [columns.name_of(label) for label in labels]
 
 
 def _with_target(columns: Columns, target: Any) -> tuple[Columns, str]:
@@ -136,7 +141,7 @@ def _schema_of(columns: Columns, target: str) -> Schema | None:
     """None where the target is named loosely, or wrongly, which a world will sort out."""
     if target not in columns.names:
         return None
-    values = np.ma.compressed(array_of(columns.values[columns.names.index(target)]))  # type: ignore[no-untyped-call]
+    values = array_of(columns.values[columns.names.index(target)])
     counts = Counter(value for value in values if not is_missing(value))
     labels = np.array([label for label, _ in counts.most_common()], values.dtype)
     inputs = [name for name in columns.names if name != target]

@@ -58,6 +58,10 @@ def test_a_frame_gives_the_command_lines_search_and_predictions():
     assert neurula.load("ours/best.genome").predict(frame).tolist() == expected
 
 
+def world_of(rows, target):
+    return search(neurula.Data(rows, target), max_lives=1).settings["world"]
+
+
 def test_every_form_of_the_same_rows_gives_the_same_world():
     frame = plants()
     inputs = frame.drop(columns="kind")
@@ -65,6 +69,7 @@ def test_every_form_of_the_same_rows_gives_the_same_world():
     forms = [
         (frame, "kind"),
         ("plants.csv", "kind"),
+        (frame, -1),
         (inputs, frame["kind"]),
         (inputs, frame[["kind"]]),
         (frame.convert_dtypes(), "kind"),
@@ -73,9 +78,9 @@ def test_every_form_of_the_same_rows_gives_the_same_world():
         (frame.to_dict("records"), "kind"),
         (frame.to_records(index=False), "kind"),
     ]
-    assert len({search(neurula.Data(*form), max_lives=1).settings["world"] for form in forms}) == 1
+    assert len({world_of(*form) for form in forms}) == 1
     plain = [(inputs.to_numpy(), frame["kind"].to_numpy()), (inputs.to_numpy().tolist(), list(frame["kind"]))]
-    assert len({search(neurula.Data(*form), max_lives=1).settings["world"] for form in plain}) == 1
+    assert len({world_of(*form) for form in plain}) == 1
 
 
 @pytest.mark.parametrize(
@@ -150,6 +155,8 @@ def wire():
         (lambda: search(neurula.Data(plants(), "kind", holdout=1)), "`holdout` must be a share"),
         (lambda: search(neurula.Data([], [])), "has no rows"),
         (lambda: neurula.Data(plants(), plants()["kind"]), "the target is among the rows too"),
+        (lambda: neurula.Data([[1, 2]], -3), "there is no column -3"),
+        (lambda: neurula.Data([[1, 2]], 0, goal=np.nan), "`goal` cannot be nan"),
         (lambda: neurula.Data([[1, 2], [3]], [0, 1]), "row 2 has another length"),
         (lambda: neurula.Data([[1], [2]], [0, 1, 0]), "2 rows, and `target` has 3 values"),
         (lambda: neurula.Data([[1], [2]], [[0, 1], [1, 0]]), "`target` has 2 columns"),
