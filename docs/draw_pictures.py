@@ -17,7 +17,7 @@ const [tissue, signals] = ["tissue", "signals"].map((id) => document.getElementB
 const strip = Object.assign(document.createElement("div"), {id: "strip"});
 strip.append(tissue, signals);
 document.querySelector("main").replaceChildren(strip);
-document.head.appendChild(document.createElement("style")).textContent = `
+document.body.appendChild(document.createElement("style")).textContent = `
   main { width: 1040px }
   #strip { display: grid; grid-template-columns: 330px 710px; align-items: center; background: white }
   .card { margin: 0; padding: 6px; border: none }
@@ -31,7 +31,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, start_chromium(Path(folder)) as chromium:
         page = Path(folder, "page.html")
 
-        resize(chromium, 1280, 1320)
+        resize(chromium, 1280, 1478)
 
         def open_report(genome: str) -> None:
             command = ["build/bin/neurula", "run", f"stdlib-genomes/{genome}.genome", "--report", str(page)]
@@ -51,6 +51,14 @@ def main() -> None:
         chromium.save_screenshot(str(DOCS / "pictures/report.png"))
         open_report("evolved/cart-pole")
         chromium.find_element("class name", "cards").screenshot(str(DOCS / "pictures/cart-pole.png"))
+        run = Path(folder, "balance")
+        command = ["build/bin/neurula", "evolve", "cart-pole", "--out", str(run)]
+        subprocess.run(command, cwd=DOCS.parent, check=True, stdout=subprocess.DEVNULL)
+        open_page(chromium, run / "report.html")
+        chromium.execute_script(
+            "document.querySelectorAll('h2.part, h2.part ~ *').forEach((part) => part.remove())"
+        )
+        chromium.find_element("tag name", "body").screenshot(str(DOCS / "pictures/search.png"))
         open_report("embryo/layered")
         chromium.find_element("tag name", "body").screenshot(str(DOCS / "pictures/embryo.png"))
 

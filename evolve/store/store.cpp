@@ -170,6 +170,19 @@ std::vector<RoundStatistics> Store::statistics() const {
   });
 }
 
+std::vector<std::pair<uint64_t, std::string>> Store::latestChampions(uint32_t most) const {
+  return translatingErrors(path_, [&] {
+    SQLite::Statement query(
+        *database_,
+        "SELECT lives, genome FROM (SELECT * FROM champions ORDER BY id DESC LIMIT ?) ORDER BY id");
+    query.bind(1, most);
+    std::vector<std::pair<uint64_t, std::string>> champions;
+    while (query.executeStep())
+      champions.emplace_back(query.getColumn(0).getInt64(), query.getColumn(1).getString());
+    return champions;
+  });
+}
+
 bool Store::hasChampion(const std::string& genome) const {
   return translatingErrors(path_, [&] {
     SQLite::Statement query(*database_, "SELECT 1 FROM champions WHERE genome = ?");

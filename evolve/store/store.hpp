@@ -58,6 +58,8 @@ class Store {
   StoredSettings settings() const;
   Progress progress();
   std::vector<RoundStatistics> statistics() const;
+  /// In order, the lives that had been spent when each became champion, and its text.
+  std::vector<std::pair<uint64_t, std::string>> latestChampions(uint32_t most) const;
 
   /// Whether one of the run's champions has had exactly this text.
   bool hasChampion(const std::string& genome) const;

@@ -9,7 +9,7 @@ void InjuryWatch::observe(const Step& step) {
   if (losses_.size() == kMostLosses) return;
   const Organism& organism = step.organism;
   const auto injuriesIn = [&](uint32_t number) {
-    return std::ranges::equal_range(organism.context().tissue().injuries, number, {}, &Injury::step);
+    return std::ranges::equal_range(organism.injuries(), number, {}, &Injury::step);
   };
 
   if (const auto injuries = injuriesIn(organism.age() - 1); !injuries.empty()) {

@@ -21,6 +21,7 @@ constexpr std::string_view kScript =
 #include <embedded/signals.js.inc>
 #include <embedded/scenes.js.inc>
 #include <embedded/task.js.inc>
+#include <embedded/pattern.js.inc>
 #include <embedded/start.js.inc>
     // clang-format on
     ;
@@ -136,6 +137,7 @@ void writePage(OutputFile& file, const Contents& contents, const ir::Genome& gen
              {"task", recording.episodes().task()},
              {"phases", describePhases(recording)},
              {"injuries", describeInjuries(recording)}};
+  if (const PatternTask* pattern = inspection.world().pattern()) about["pattern"] = pattern->symbols();
   writeShell(file, contents, std::move(about), ',' + recording.toJson(), kScript);
 }
 

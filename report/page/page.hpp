@@ -23,27 +23,13 @@ struct GenomeText {
   std::map<ir::Operand, std::string> lets;  ///< A name for each substrate that has one.
 };
 
-struct SearchStory {
-  struct Round {
-    uint64_t lives;
-    double best, mean, diversity;
-  };
-  struct Ancestor {
-    uint32_t epoch, island, genes, omittedBefore;
-    float fitness;
-    std::string changes;
-  };
-
-  std::string ending;
-  std::vector<Round> rounds;
-  std::vector<Ancestor> lineage;
-};
+struct SearchStory;
 
 struct Contents {
   std::string title;
-  uint64_t seed;
+  uint64_t seed = 0;
   GenomeText genome;
-  std::optional<SearchStory> search;
+  const SearchStory* search = nullptr;
   std::string scenario;  ///< Empty for none.
 };
 

@@ -5,6 +5,8 @@
 #include <cereal/external/base64.hpp>
 #include <new>
 
+#include "report/page/search_json.hpp"
+
 namespace neurula::page {
 namespace {
 
@@ -24,30 +26,12 @@ constexpr std::string_view kSharedScript =
 #include <embedded/tracks.js.inc>
 #include <embedded/gestures.js.inc>
 #include <embedded/player.js.inc>
+#include <embedded/lineage.js.inc>
+#include <embedded/holdout.js.inc>
 #include <embedded/search.js.inc>
 #include <embedded/heading.js.inc>
     // clang-format on
     ;
-
-Json describeSearch(const SearchStory& story) {
-  constexpr size_t kMostRounds = 1500;
-  Json search{{"ending", story.ending}, {"rounds", Json::array()}, {"lineage", Json::array()}};
-  const size_t stride = story.rounds.size() / kMostRounds + 1;
-  for (size_t index = 0; index < story.rounds.size(); ++index) {
-    const auto& [lives, best, mean, diversity] = story.rounds[index];
-    if (index < kMostRounds / 10 || index % stride == 0 || index + 1 == story.rounds.size())
-      search["rounds"].push_back(
-          {{"lives", lives}, {"best", best}, {"mean", mean}, {"diversity", diversity}});
-  }
-  for (const auto& [epoch, island, genes, omitted, fitness, changes] : story.lineage)
-    search["lineage"].push_back({{"epoch", epoch},
-                                 {"island", island},
-                                 {"genes", genes},
-                                 {"omittedBefore", omitted},
-                                 {"fitness", fitness},
-                                 {"changes", changes}});
-  return search;
-}
 
 /// Deflated, and then in Base64. Frames repeat each other, so that makes a page about ten times smaller. No
 /// text in it can end the element that it stands in.
@@ -78,7 +62,7 @@ Json describeGene(const GenomeText::Gene& gene, uint32_t cells, uint32_t firstSt
 void writeShell(OutputFile& file, const Contents& contents, Json about, std::string_view members,
                 std::string_view script) {
   about["title"] = contents.title;
-  if (contents.search) about["search"] = describeSearch(*contents.search);
+  if (contents.search != nullptr) about["search"] = describeSearch(*contents.search);
   const std::string data =
       fmt::format(R"({{"about":{}{}}})", about.dump(-1, ' ', false, Json::error_handler_t::replace), members);
   file.print("{}<style>\n{}</style>\n", kHead, kStyle);

@@ -24,6 +24,8 @@ class PatternTask final : public OpenLoopTask {
   PatternTask(std::string_view drawing, const Origin& origin);
 
   Size size() const { return size_; }
+  /// The drawing's symbol for each site, row after row.
+  const std::string& symbols() const { return symbols_; }
   /// The neuron types that it asks for, in order.
   std::vector<ir::Operand> types() const;
   /// `found` has the type at each site, row after row, and no operand where there is no neuron. `errors` may

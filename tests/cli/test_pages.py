@@ -3,14 +3,23 @@
 import csv
 import functools
 import io
+import json
 import re
+import shlex
+import shutil
+import signal
+import sqlite3
+import statistics
+import subprocess
 import time
+from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from browser import GECKODRIVER, open_page, resize, start_chromium, start_firefox
-from conftest import ROOT, neurula, run, write
+from conftest import BINARY, ROOT, neurula, run, write
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
@@ -126,19 +135,18 @@ class Page:
         return self.point_at(*self.script(f"const {{x, y}} = {place}; return [x, y]", *centre))
 
     def save(self, card, kind):
-        """Presses a card's button, and returns the name and the text of the file."""
+        return self.download(f'{card} [aria-label="Save as {kind}"]')
+
+    def download(self, button):
+        """Presses a button, and returns the name and the text of the file."""
         for old in self.downloads.iterdir():
             old.unlink()
-        self.point_at_element(f'{card} [aria-label="Save as {kind}"]').click().perform()
+        self.point_at_element(button).click().perform()
 
         def finished():
             files = list(self.downloads.iterdir())
-            return (
-                len(files) == 1
-                and files[0].suffix == f".{kind.lower()}"
-                and files[0].stat().st_size
-                and files
-            )
+            is_whole = len(files) == 1 and files[0].suffix in {".svg", ".csv", ".dot", ".toml"}
+            return is_whole and files[0].stat().st_size > 0 and files
 
         (file,) = wait_for(finished)
         return file.name, file.read_text()
@@ -464,6 +472,18 @@ def test_each_control_task_is_drawn(page, life, task, parts, ending):
     assert page.text("#ending").startswith(ending)
 
 
+def test_a_patterns_target_is_beside_the_tissue_with_its_wrong_sites(page, life, folder):
+    world = write(folder / "pattern.toml", "task.pattern = '''\n0 0 0 ?\n0 0 0 1\n0 0 c .\n0 0 0 0\n'''")
+    page.open(life("NOC -> SPL[acpt0]", "--world", world))
+    assert "fitness 0.8667" in page.text("#summary")
+    assert page.text("#task .readout") == "13 of 15 sites are right."
+    wrong = [
+        (row["x"], row["y"]) for row in page.table("#task") if row["wanted"] not in {row["found"], "anything"}
+    ]
+    assert wrong == [("3", "1"), ("3", "2")]
+    assert page.boxes("#task")[0]["top"] == page.boxes("#tissue")[0]["top"]
+
+
 # Embryos
 
 
@@ -503,10 +523,120 @@ def test_the_keyboard_turns_an_embryo_and_chooses_its_cells(page, life):
 # Searches
 
 
-def test_a_search_has_its_course_lineage_and_champion(page, search):
-    page.open(search("parity3") / "report.html")
-    assert page.count("#fitness .line") == 2
-    assert "founder" in page.text("#lineage")
+def summary_of(run_folder):
+    return json.loads((run_folder / "summary.json").read_text())
+
+
+def repeat(page, run_folder, status):
+    """Runs the command that the page gives, and checks that it has the same course and champion."""
+    command = shlex.split(page.text("#command"))
+    neurula(*command[1:], "--threads", 1, status=status)
+    assert Path("again/best.genome").read_text() == (run_folder / "best.genome").read_text()
+    assert summary_of(Path("again"))["lives"] == summary_of(run_folder)["lives"]
+    return command
+
+
+def test_a_search_gives_its_command_its_verdict_and_one_figure(page, search):
+    run_folder = search("xor", "--seed", 7, "--set", "emission=0.2")
+    page.open(run_folder / "report.html")
+    assert repeat(page, run_folder, 0)[:5] == ["neurula", "evolve", "xor", "--set", "emission=0.2"]
+    assert page.text("#verdict") == "✓ Solved"
+    summary = summary_of(run_folder)
+    assert page.text("#quote") == f"{summary['fitness']:.4f} fitness, on {summary['fresh_seeds']} fresh seeds"
+    genes = (run_folder / "best.genome").read_text().count("C:")
+    assert page.count("#genes .marks") == genes
+    assert page.text("#champion p").startswith(f"It has {genes} genes.")
+
+
+def test_a_search_in_a_world_of_its_own_hands_that_over(page, search, folder):
+    table = write(folder / "table.csv", "spt0,spt1,apt0\n0,0,0\n0,1,1\n1,0,0\n1,1,0\n")
+    run_folder = search("--table", table, "--size", "10x10")
+    page.open(run_folder / "report.html")
+    write(*page.download("#recipe button"))
+    repeat(page, run_folder, 0)
+
+
+def test_the_lineage_opens_on_the_champion_and_has_the_genes_that_changed(page, search):
+    run_folder = search("conditioning", "--max-lives", 1000, status=1)
+    page.open(run_folder / "report.html")
+    assert page.text("#verdict") == "✗ Not solved"
+    assert page.each("#result", "e.className") == ["card failed"]
+    with closing(sqlite3.connect(run_folder / "run.sqlite")) as store:
+        champions = store.execute("SELECT lives, genome FROM champions ORDER BY id DESC").fetchall()
+        (bred,) = store.execute("SELECT genes FROM lineage ORDER BY champion DESC, step DESC").fetchone()
+    entries = page.texts("#lineage summary")[:-1]
+    assert [entry.split(" li")[0] for entry in entries] == [f"After {lives:,}" for lives, _ in champions]
+    assert page.count("#lineage .gained") > 0
+    now, before = (Counter(re.findall(r"[A-Z+-]+\[\S+", genome)) for _, genome in champions[:2])
+    added, removed = (
+        Counter(" ".join(page.texts(f"#lineage details:first-child {tag}")).split()) for tag in ("ins", "del")
+    )
+    assert added or removed
+    assert all(now[item] - before[item] == added[item] - removed[item] for item in now | before)
+    assert (f"It was bred with {bred}," in page.text("#champion")) == (bred > champions[0][1].count("C:"))
+
+
+def test_a_search_is_charted_in_its_tasks_own_units(page, search):
+    run_folder = search("double-pole", "--method", "paper", "--max-lives", 1000, status=1)
+    page.open(run_folder / "report.html")
+    best = float(page.table("#progress")[-1]["the best so far"])
+    assert best >= summary_of(run_folder)["mean_return"] * 0.999
+    assert float(page.text("#quote b")) == pytest.approx(summary_of(run_folder)["mean_return"], rel=1e-4)
+    assert max(float(level.replace(",", "")) for level in page.texts("#progress .level")) < 1.1 * best
+
+
+def test_an_embryos_search_is_charted_in_epochs_and_the_direct_control_has_a_champion(page, search):
+    run_folder = search("what-where", "--method", "direct", "--max-lives", 40, "--islands", 1, status=1)
+    page.open(run_folder / "report.html")
+    assert "epochs to learn" in page.text("#progress")
+    assert float(page.text("#quote b")) == pytest.approx(summary_of(run_folder)["epochs"], rel=1e-4)
+    assert "Hidden units" in page.text("#champion")
+
+
+@pytest.mark.parametrize("target", ["kind", "weight"])
+def test_a_data_set_has_its_holdout_charted(page, search, folder, target):
+    rows = [f"{x},{x * 7 % 10},{['small', '=middle', 'large'][x // 20]},{3 * x + x % 4}\n" for x in range(60)]
+    data = write(folder / "things.csv", "length,noise,kind,weight\n" + "".join(rows[::2] + rows[1::2]))
+    run_folder = search("--data", data, "--target", target, "--max-lives", 200)
+    page.open(run_folder / "report.html")
+    repeat(page, run_folder, 0)
+    table, summary = page.table("#holdout"), summary_of(run_folder)
+    if target == "kind":
+        assert sum(map(int, page.texts("#holdout .count"))) == summary["holdout_rows"]
+        assert (
+            sum(int(row[row["true"]]) for row in table) / summary["holdout_rows"]
+            == summary["holdout_accuracy"]
+        )
+    else:
+        truths = [float(row["true"]) for row in table]
+        error = statistics.mean((float(row["predicted"]) - float(row["true"])) ** 2 for row in table)
+        assert 1 - error / statistics.pvariance(truths) == pytest.approx(summary["holdout_r2"])
+
+
+def test_the_page_is_kept_current_while_a_search_runs(page):
+    command = [
+        BINARY,
+        "evolve",
+        "latch",
+        "--method",
+        "paper",
+        "--max-lives",
+        "1000000000",
+        "--threads",
+        "1",
+        "--out",
+        "run",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            wait_for(Path("run/report.html").exists)
+            shutil.copy("run/report.html", "running.html")
+        finally:
+            process.send_signal(signal.SIGINT)
+    page.open(Path("running.html"))
+    assert (page.text("#verdict"), page.count("#fitness .line")) == ("… Running", 2)
+    page.open(Path("run/report.html"))
+    assert page.text("#verdict") == "■ Stopped"
 
 
 # Themes and narrow windows

@@ -63,7 +63,8 @@ std::optional<HoldoutScore> scoreHoldout(const ir::Genome& genome, const World& 
   if (rows.empty()) return std::nullopt;
   Predictions predictions;
   predictRows(genome, *asLattice(world), data->encode(rows), engine, predictions);
-  return HoldoutScore{rows.size(), data->score(rows, predictions.values), data->scoreOfConstant(rows)};
+  return HoldoutScore{rows.size(), data->score(rows, predictions.values), data->scoreOfConstant(rows),
+                      predictions.values};
 }
 
 }  // namespace neurula

@@ -28,8 +28,9 @@ Predictions predict(const ir::Genome& genome, const World& world, const DataTabl
 /// How a genome does on the rows that its world holds out.
 struct HoldoutScore {
   size_t rows = 0;
-  double score = 0;       ///< As `DataSet::score` has it.
-  double ofConstant = 0;  ///< The same for the best constant of the training rows.
+  double score = 0;                 ///< As `DataSet::score` has it.
+  double ofConstant = 0;            ///< The same for the best constant of the training rows.
+  std::vector<double> predictions;  ///< For each of those rows, as `Predictions::values` has them.
 };
 
 /// Nothing where the world holds no rows out.

@@ -6,7 +6,9 @@
 #include "evolve/queue/queue_executor.hpp"
 #include "support/text.hpp"
 #include "toolchain/search/plan.hpp"
+#include "toolchain/search/recipe.hpp"
 #include "toolchain/search/run_folder.hpp"
+#include "toolchain/search/search_page.hpp"
 #include "toolchain/search/worker.hpp"
 
 namespace neurula {
@@ -17,6 +19,7 @@ using Clock = std::chrono::steady_clock;
 using Ending = EvolveResult::Ending;
 
 constexpr auto kBetweenCheckpoints = std::chrono::seconds(1);
+constexpr auto kBetweenPages = std::chrono::seconds(3);
 constexpr auto kBetweenReports = std::chrono::milliseconds(100);
 
 /// A champion is of no use with a world that is too large to be read again.
@@ -124,6 +127,7 @@ class Run {
     const bool isDue = round.isCheckpoint && Clock::now() >= nextCheckpoint_;
     if (isDue) saveUnlessBusy(state);
     if (state.champion && (isDue || isFirstChampion)) writeChampion(*state.champion);
+    if (isDue && unsaved_.rounds.empty() && Clock::now() >= nextPage_) updatePage(state);
 
     shown_.lives = state.lives;
     shown_.livesAtLastGain = state.livesAtLastGain;
@@ -139,6 +143,23 @@ class Run {
 
   void writeChampion(const evolve::Champion& champion) {
     folder_.writeChampion(search_->print(champion.contender.genotype), championsWorld_, store_);
+  }
+
+  const SearchPage& page() {
+    if (!page_) {
+      const Path world = Path(folder_.champion()).replace_extension(".toml");
+      page_.emplace(folder_.page(), plan_, *search_, store_, recipeFor(plan_, progress_.maxLives, world));
+    }
+    return *page_;
+  }
+
+  void updatePage(const evolve::Checkpoint& checkpoint) {
+    constexpr int kWorkForEachPage = 100;
+    const SearchPage& report = page();
+    const Clock::time_point began = Clock::now();
+    report.writeProgress(checkpoint);
+    const Clock::time_point now = Clock::now();
+    nextPage_ = now + std::max<Clock::duration>(kBetweenPages, kWorkForEachPage * (now - began));
   }
 
   void noteCheckpoint(const evolve::Checkpoint& checkpoint) {
@@ -194,7 +215,7 @@ class Run {
     if (ending.champion) unsaved_.champions.push_back({*ending.champion, ending.lives});
     if (ending.champion && result.ending != Ending::Interrupted) progress_.result = unsaved_.champions.back();
     store_.saveFinally(progress_, unsaved_, *search_);
-    writeSearchPage(folder_.page(), result, store_, *search_, plan_, stop_);
+    page().writeResult(result, stop_);
     return result;
   }
 
@@ -204,7 +225,7 @@ class Run {
     if (!fs::exists(folder_.champion())) writeChampion(last.champion);
     if (!fs::exists(folder_.summary()))
       writeSummary(folder_.summary(), result, plan_.criteria().firstWorld());
-    if (!fs::exists(folder_.page())) writeSearchPage(folder_.page(), result, store_, *search_, plan_, stop_);
+    if (!fs::exists(folder_.page())) page().writeResult(result, stop_);
     return result;
   }
 
@@ -225,6 +246,8 @@ class Run {
   std::optional<evolve::QueueExecutor> queue_;
   evolve::Store::History unsaved_;
   Clock::time_point nextCheckpoint_ = start_ + kBetweenCheckpoints;
+  std::optional<SearchPage> page_;
+  Clock::time_point nextPage_ = start_;
   EvolveProgress shown_;
   Clock::time_point lastShown_;
 };

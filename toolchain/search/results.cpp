@@ -1,28 +1,14 @@
 #include "toolchain/search/results.hpp"
 
-#include <chrono>
 #include <nlohmann/json.hpp>
 
-#include "compiler/check/checker.hpp"
 #include "runtime/data/data_task.hpp"
 #include "support/text.hpp"
-#include "toolchain/model/genome_text.hpp"
-#include "toolchain/search/plan.hpp"
 
 namespace neurula {
 namespace {
 
 using Ending = EvolveResult::Ending;
-
-std::string_view wordFor(const EvolveResult& result) {
-  switch (result.ending) {
-    case Ending::Solved: return "Solved";
-    case Ending::OutOfBudget: return result.hasGoal ? "Not solved" : "Finished";
-    case Ending::Stalled: return "Stalled";
-    case Ending::Interrupted: break;
-  }
-  return "Stopped";
-}
 
 /// A data set is judged on the rows that are held out, or with none on those that validate.
 bool beatsConstant(const evolve::Figures& figures, const EvolveResult& result) {
@@ -65,8 +51,18 @@ std::string describeFigures(const evolve::Figures& figures, const EvolveResult& 
 
 }  // namespace
 
+std::string_view verdictOf(const EvolveResult& result) {
+  switch (result.ending) {
+    case Ending::Solved: return "Solved";
+    case Ending::OutOfBudget: return result.hasGoal ? "Not solved" : "Finished";
+    case Ending::Stalled: return "Stalled";
+    case Ending::Interrupted: break;
+  }
+  return "Stopped";
+}
+
 std::string describeResult(const EvolveResult& result, std::string_view championsName) {
-  const std::string ending = fmt::format("{} after {} and {:.2f} s.", wordFor(result),
+  const std::string ending = fmt::format("{} after {} and {:.2f} s.", verdictOf(result),
                                          counted(result.lives, "life", "lives"), result.seconds);
   if (!result.champion) return ending + " There is no champion yet.";
   return fmt::format("{} {} {}", ending, championsName, describeFigures(result.champion->figures, result));
@@ -100,34 +96,6 @@ void writeSummary(const Path& path, const EvolveResult& result, const World& wor
     summary[fmt::format("constant_{}", result.data->scoreName())] = scored(holdout.ofConstant);
   }
   writeFile(path, summary.dump() + '\n');
-}
-
-void writeSearchPage(const Path& path, const EvolveResult& result, const evolve::Store& store,
-                     const evolve::Search& search, const SearchPlan& plan, const std::atomic<bool>& stop) {
-  page::SearchStory story{describeResult(result, "The champion")};
-  for (const auto& [round, lives, best, mean, diversity, merit] : store.statistics())
-    story.rounds.push_back({lives, best, mean, diversity});
-  const evolve::Lineage lineage = result.champion ? result.champion->contender.lineage : evolve::Lineage();
-  for (const evolve::Descent& link : lineage.links())
-    story.lineage.push_back(
-        {link.epoch, link.island, link.genes, link.omitted, link.fitness, search.describe(link.changes)});
-
-  const Module module = check(std::make_shared<Source>("best.genome", result.genome));
-  const std::string folder = std::filesystem::weakly_canonical(path).parent_path().filename();
-  const page::Contents contents{fmt::format("The search in {}", folder), 0, textOf(module), std::move(story)};
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
-  constexpr uint64_t kMostStepsOfData = 2000;  // Further rows would only make the page slow to write.
-  const auto goesOn = [&](uint64_t steps) {
-    return (!result.data || steps < kMostStepsOfData) &&
-           (!stop || std::chrono::steady_clock::now() < deadline);
-  };
-  OutputFile file(path);
-  if (result.champion) {
-    plan.model().writePage(file, contents, module.genome, plan.criteria().firstWorld(), goesOn);
-  } else {
-    page::writeSearchAlone(file, contents);
-  }
-  file.commit();
 }
 
 }  // namespace neurula

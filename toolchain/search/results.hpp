@@ -1,4 +1,4 @@
-// How a search ended: in words, as `summary.json` and as a page.
+// How a search ended: in words, and as `summary.json`.
 #pragma once
 
 #include "evolve/champion.hpp"
@@ -6,12 +6,6 @@
 #include "toolchain/measure/predict.hpp"
 
 namespace neurula {
-
-class SearchPlan;
-
-namespace evolve {
-class Store;
-}
 
 struct EvolveResult {
   enum class Ending : uint8_t { Solved, OutOfBudget, Stalled, Interrupted };
@@ -33,14 +27,12 @@ struct EvolveResult {
   bool isSuccess() const { return ending == Ending::Solved || (!hasGoal && ending != Ending::Interrupted); }
 };
 
+/// "Solved", "Not solved" or the like, with which `describeResult` starts.
+std::string_view verdictOf(const EvolveResult& result);
+
 /// "Solved after 351 lives and 0.01 s. NAME has fitness 1.0000, and passed on 100 of 100 fresh seeds."
 std::string describeResult(const EvolveResult& result, std::string_view championsName);
 
 void writeSummary(const Path& path, const EvolveResult& result, const World& world);
-
-/// Writes the page of a run that has ended: its course, and its champion's lineage and life. Once `stop` is
-/// set, that life gets only a moment more.
-void writeSearchPage(const Path& path, const EvolveResult& result, const evolve::Store& store,
-                     const evolve::Search& search, const SearchPlan& plan, const std::atomic<bool>& stop);
 
 }  // namespace neurula

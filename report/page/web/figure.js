@@ -71,6 +71,11 @@ function drawParagraph(text, width, style = {}) {
   return { height: lines.length * LINE_HEIGHT + 4, nodes };
 }
 
+/** The entries of a legend for what a figure has. @param {[isShown: boolean, entry: LegendEntry][]} candidates */
+function shownEntries(candidates) {
+  return candidates.filter(([isShown]) => isShown).map(([, entry]) => entry);
+}
+
 /** @param {LegendEntry[]} entries @param {number} width @returns {Drawing} */
 function drawLegend(entries, width) {
   const labels = entries.map(({ label }) => fitted(label, width - 16));
@@ -131,13 +136,18 @@ function toCsv(table) {
   return table.map((row) => `${row.map(cellOf).join(",")}\n`).join("");
 }
 
+/** @param {string} fileName @param {string} content */
+function download(fileName, content) {
+  const link = html("a", { href: URL.createObjectURL(new Blob([content])), download: fileName });
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
+
 /** @param {string} format @param {() => string} name @param {() => string} content */
 function saveButton(format, name, content) {
   return button(format, `Save as ${format}`, () => {
     const stem = `${document.title.replace(/\.genome$/, "")} ${name()}`.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
-    const link = html("a", { href: URL.createObjectURL(new Blob([content()])), download: `${stem}.${format.toLowerCase()}` });
-    link.click();
-    URL.revokeObjectURL(link.href);
+    download(`${stem}.${format.toLowerCase()}`, content());
   });
 }
 

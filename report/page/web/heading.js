@@ -10,7 +10,8 @@ function showPage({ title, summary, search }, ...parts) {
   document.title = title;
   const main = html("main", {}, html("h1", {}, title));
   if (search) main.append(...searchSection(search));
-  if (search && summary) main.append(html("h2", { class: "part" }, "One life of the champion"));
+  if (search && summary)
+    main.append(html("h2", { class: "part" }, "One life of the champion"), caption("A single life can be luckier or unluckier than most, so quote the figure at the top."));
   if (summary) main.append(html("p", { id: "summary", class: "faint" }, summary));
   document.body.append(filled(main, {}, parts));
 

@@ -10,7 +10,8 @@
 function rangeAround(values) {
   if (values.length === 0) return [0, 1];
   const [low, high] = extentOf(values);
-  const margin = 0.05 * (high - low || Math.abs(high) || 1);
+  const isFlat = high - low <= 1e-6 * Math.abs(high); // Such differences are only rounding.
+  const margin = 0.05 * (isFlat ? Math.abs(high) || 1 : high - low);
   return [low - margin, high + margin];
 }
 

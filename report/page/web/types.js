@@ -5,9 +5,6 @@ let DATA;
 
 /**
  * @typedef {{name: string, formula: string, source: string, cells: number, firstStep: number, lastStep: number}} Gene
- * @typedef {{lives: number, best: number, mean: number, diversity: number}} Round
- * @typedef {{epoch: number, island: number, genes: number, omittedBefore: number, fitness: number, changes: string}} Ancestor
- * @typedef {{ending: string, rounds: Round[], lineage: Ancestor[]}} Search
  * @typedef {{title: string, summary?: string, search?: Search}} Heading
  */
 

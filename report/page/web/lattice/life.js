@@ -10,9 +10,14 @@ function isNeuron(type) {
   return about.substrates[type].role === "neuron";
 }
 
+/** @param {string} spelling Of a type of neuron. */
+function colourOfSpelling(spelling) {
+  return NEURON_COLOURS[spelling === "cpt" ? 0 : (1 + Number(spelling.replace("acpt", ""))) % NEURON_COLOURS.length];
+}
+
 /** @param {number} type */
 function colourOf(type) {
-  return isNeuron(type) ? NEURON_COLOURS[type % NEURON_COLOURS.length] : FAINT;
+  return isNeuron(type) ? colourOfSpelling(about.substrates[type].spelling) : FAINT;
 }
 
 /** The character that marks a cell, as in the terminal, so that no type is told by colour alone. @param {number} type */

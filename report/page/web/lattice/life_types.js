@@ -24,6 +24,7 @@
  * @property {Record<string, TypeResponse | undefined>} responses By the spelling of a type of neuron.
  * @property {{step: number, name: string}[]} phases
  * @property {string} task The name of a control task, or empty.
+ * @property {string} [pattern] As `PatternTask::symbols` has it.
  * @property {Injury[]} injuries
  * @property {Search} [search]
  */

@@ -75,14 +75,13 @@ function drawEdges(edges, boxes, chosen) {
 /** @param {Graph} graph @returns {LegendEntry[]} */
 function networkLegend({ edges, isOfCells }) {
   if (!isOfCells) return [{ label: "synapses between types, with their number", colour: FAINT, shape: "line" }];
-  const kinds = [
-    { label: "+ gain", colour: BLUE, isShown: edges.some(({ gain = 0 }) => gain > 0) },
-    { label: "− gain", colour: RED, isShown: edges.some(({ gain = 0 }) => gain < 0) },
-    { label: "no fixed gain", colour: FAINT, isShown: edges.some(({ gain, isHeard }) => !gain && isHeard) },
-    { label: "dashed: no gene reads it", colour: FAINT, isShown: edges.some(({ isHeard }) => !isHeard) },
-    { label: "× weight", colour: PAPER, isShown: edges.some(({ weight }) => weight !== 1) },
-  ];
-  return kinds.filter(({ isShown }) => isShown).map(({ label, colour }) => ({ label, colour, shape: "line" }));
+  return shownEntries([
+    [edges.some(({ gain = 0 }) => gain > 0), { label: "+ gain", colour: BLUE, shape: "line" }],
+    [edges.some(({ gain = 0 }) => gain < 0), { label: "− gain", colour: RED, shape: "line" }],
+    [edges.some(({ gain, isHeard }) => !gain && isHeard), { label: "no fixed gain", colour: FAINT, shape: "line" }],
+    [edges.some(({ isHeard }) => !isHeard), { label: "dashed: no gene reads it", colour: "var(--grey)", shape: "line" }],
+    [edges.some(({ weight }) => weight !== 1), { label: "× weight", colour: PAPER }],
+  ]);
 }
 
 /** @param {Controls} controls @returns {Panel} */

@@ -45,13 +45,12 @@ function signalsPanel({ view, seek }) {
     signalRow("neurons", neurons, "var(--grey)"),
     signalRow("synapses", synapses, "var(--grey)"),
   ];
-  /** @type {LegendEntry[]} */
-  const key = [
-    { label: "input, from 0 to 1", colour: SKY, shape: "square" },
-    { label: "output", colour: ORANGE, shape: "square" },
-    { label: "expected output", colour: INK, shape: "line" },
-    { label: "pale: reached in only some of a pixel's steps", colour: PAPER },
-  ];
+  const key = shownEntries([
+    [series.inputs.length > 0, { label: "input, from 0 to 1", colour: SKY, shape: "square" }],
+    [series.outputs.length > 0, { label: "output", colour: ORANGE, shape: "square" }],
+    [rows.some(({ expected }) => expected), { label: "expected output", colour: INK, shape: "line" }],
+    [series.inputs.length > 0, { label: "pale: reached in only some of a pixel's steps", colour: PAPER }],
+  ]);
   const chart = trackChart({ name: "signals", rows, timeline: series, events: EVENTS, drawKey: (width) => drawLegend(key, width), seek });
   function show() {
     chart.moveCursor(view.frame.step);

@@ -40,6 +40,7 @@ function startLife() {
   if (scene) namePorts(scene);
   const cards = [tissuePanel, cellPanel, networkPanel, historyPanel].map((make) => make(controls));
   if (scene) cards.unshift(taskPanel(controls, scene));
+  if (about.pattern) cards.unshift(patternPanel(controls));
   const charts = [signalsPanel, genesPanel].map((make) => make(controls));
 
   const loaded = series.firstStep > 0 ? [`This life was loaded from a file, and goes on from step ${numeral(series.firstStep)}.`] : [];

@@ -40,15 +40,15 @@ class Camera {
 function tissueLegend(frame, { synapses, cones }) {
   const types = new Set(frame.occupants.flatMap((code) => (code > 0 ? (occupantOf(code)?.type ?? []) : [])));
   const roles = groupBy([...types].sort((a, b) => a - b), (type) => about.substrates[type].role);
-  /** @type {(label: string, colour: string, isShown: boolean) => LegendEntry[]} */
-  const line = (label, colour, isShown) => (isShown ? [{ label, colour, shape: "line" }] : []);
   return [
     ...(roles.get("neuron") ?? []).slice(0, 24).map((type) => ({ label: fullNameOf(type), colour: colourOf(type) })),
-    ...(roles.has("sensor") || roles.has("actuator") ? [/** @type {const} */ ({ label: "sensor (S), actuator (A)", colour: FAINT, shape: "square" })] : []),
-    ...line("synapse", INK, synapses && frame.links.length > 0),
-    ...line("axon's cone", RED, cones && frame.cones.some(([isAxon]) => isAxon)),
-    ...line("dendrite's cone", GREEN, cones && frame.cones.some(([isAxon]) => !isAxon)),
-    ...line("✕ lost to an injury", RED, recentlyLost(frame).length > 0),
+    ...shownEntries([
+      [roles.has("sensor") || roles.has("actuator"), { label: "sensor (S), actuator (A)", colour: FAINT, shape: "square" }],
+      [synapses && frame.links.length > 0, { label: "synapse", colour: INK, shape: "line" }],
+      [cones && frame.cones.some(([isAxon]) => isAxon), { label: "axon's cone", colour: RED, shape: "line" }],
+      [cones && frame.cones.some(([isAxon]) => !isAxon), { label: "dendrite's cone", colour: GREEN, shape: "line" }],
+      [recentlyLost(frame).length > 0, { label: "✕ lost to an injury", colour: PAPER }],
+    ]),
   ];
 }
 
@@ -72,15 +72,14 @@ function describeSite(frame, point, heat) {
   return `(${site.x}, ${site.y}): ${occupant ? fullNameOf(occupant.type) : "no cell"}${level}`;
 }
 
-/** Each site that has a cell, or some of the heat map's substrate. @param {Frame} frame @param {HeatScale | undefined} heat @returns {Table} */
+/** The heat map's level at each site, or with none, each cell. @param {Frame} frame @param {HeatScale | undefined} heat @returns {Table} */
 function tableOfTissue(frame, heat) {
-  const whole = { left: 0, top: 0, right: Infinity, bottom: Infinity };
   if (heat) {
     const codes = unpack(frame.heat[heat.substrate]);
-    return [["x", "y", about.substrates[heat.substrate].name], ...blocksIn(whole, about.heatStride).map(({ x, y, index }) => [x, y, decodeLevel(codes[index])])];
+    return [["x", "y", about.substrates[heat.substrate].name], ...blocksIn(WHOLE_TISSUE, about.heatStride).map(({ x, y, index }) => [x, y, decodeLevel(codes[index])])];
   }
   const codes = unpack(frame.occupants);
-  const cells = frame.isSample ? blocksIn(whole, about.cellStride).map(({ x, y, index }) => ({ x, y, type: occupantOf(codes[index])?.type })) : frame.cells;
+  const cells = frame.isSample ? blocksIn(WHOLE_TISSUE, about.cellStride).map(({ x, y, index }) => ({ x, y, type: occupantOf(codes[index])?.type })) : frame.cells;
   return [["x", "y", "type"], ...cells.flatMap(({ x, y, type }) => (type === undefined ? [] : [[x, y, about.substrates[type].name]]))];
 }
 

@@ -7,6 +7,7 @@
 
 const HEX_WIDTH = Math.sqrt(3);
 const TISSUE_EXTENT = [(about.width - 0.5) * HEX_WIDTH, (about.height - 1) * 1.5];
+const WHOLE_TISSUE = { left: 0, top: 0, right: Infinity, bottom: Infinity };
 /** From this many pixels to a unit, sites and cells have outlines. */
 const DETAILED_SCALE = 5;
 
@@ -97,7 +98,7 @@ function drawCells(frame, lens, isOverHeat) {
     // A few cells in a large tissue are drawn larger than their sites, so that they can be seen.
     const r = Number(Math.max(size * (isDetailed ? 0.66 : 0.95), somas.length < 400 ? 2.5 / lens.scale : 0).toFixed(2));
     const shape = isNeuron(type) ? `m-${r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0-${2 * r} 0` : `m-${r}-${r}h${2 * r}v${2 * r}h-${2 * r}z`;
-    const tint = isDetailed ? 0.12 + 0.88 * activation : 0.65 + 0.35 * activation;
+    const tint = isDetailed && !about.pattern ? 0.12 + 0.88 * activation : 0.65 + 0.35 * activation;
     const outline = { stroke: isDetailed || isOverHeat ? colourOf(type) : "none", "stroke-width": Math.max(0.14, 1 / lens.scale) };
     const backing = isDetailed && !isOverHeat ? [stamp(alike, shape, { fill: PAPER })] : [];
     return [...backing, stamp(alike, shape, { fill: colourOf(type), "fill-opacity": isOverHeat ? 0 : tint, ...outline })];
