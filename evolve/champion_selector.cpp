@@ -15,8 +15,9 @@ uint64_t hashOf(const Contender& contender) {
 }
 
 /// Whether a contender claims to be better than the champion. At a fitness of 1, only its merit can be.
-bool mayBeBetter(const Contender& contender, const std::optional<Champion>& champion) {
-  return !champion || contender.fitness > champion->figures.fitness ||
+bool mayBeBetter(const Contender& contender, const std::optional<Champion>& champion,
+                 const Criteria& criteria) {
+  return !champion || criteria.ranksByMerit() || contender.fitness > champion->figures.fitness ||
          (contender.fitness >= 1 && contender.merit > champion->contender.merit);
 }
 
@@ -50,9 +51,10 @@ double FinishedRound::mean(double EpochResult::* figure) const {
   return sample.mean();
 }
 
-FinishedEpoch* FinishedRound::leader(const std::function<bool(const FinishedEpoch&)>& test) {
-  const auto rank = [](const FinishedEpoch& epoch) {
-    return std::pair(epoch.result.best.fitness, epoch.result.best.merit);
+FinishedEpoch* FinishedRound::leader(const Criteria& criteria,
+                                     const std::function<bool(const FinishedEpoch&)>& test) {
+  const auto rank = [&](const FinishedEpoch& epoch) {
+    return std::pair(criteria.ranksByMerit() ? 0 : epoch.result.best.fitness, epoch.result.best.merit);
   };
   FinishedEpoch* best = nullptr;
   for (FinishedEpoch& epoch : epochs)
@@ -90,7 +92,8 @@ bool ChampionSelector::examine(FinishedRound& round, Checkpoint& state, std::opt
                              static_cast<int64_t>(findings->livesOfChallenge);
   if (const FinishedEpoch* challenger = findings->challenger)
     state.lastChallengers[challenger->job.island] = hashOf(challenger->result.best);
-  if (const FinishedEpoch* best = round.leader([](const FinishedEpoch& /*epoch*/) { return true; }))
+  if (const FinishedEpoch* best =
+          round.leader(criteria_, [](const FinishedEpoch& /*epoch*/) { return true; }))
     state.leader = best->result.best;
   successor = std::move(findings->champion);
   return true;
@@ -101,7 +104,7 @@ std::optional<ChampionSelector::Findings> ChampionSelector::tryToExamine(Finishe
   const uint64_t left = livesLeft(state) - round.lives();
   Findings findings;
   if (FinishedEpoch* nominee =
-          round.leader([](const FinishedEpoch& epoch) { return epoch.result.nominates; })) {
+          round.leader(criteria_, [](const FinishedEpoch& epoch) { return epoch.result.nominates; })) {
     if (corrects_(*nominee)) return std::nullopt;
     const uint64_t budget = left - std::min(left, state.champion ? 0 : kFewestForFigures);
     Examination check = examination(kNomination, state, budget);
@@ -110,8 +113,8 @@ std::optional<ChampionSelector::Findings> ChampionSelector::tryToExamine(Finishe
     findings.wasCutShort = check.wasCutShort() && budget < mostLives();
   }
 
-  FinishedEpoch* challenger = round.leader([&](const FinishedEpoch& epoch) {
-    return mayBeBetter(epoch.result.best, state.champion) &&
+  FinishedEpoch* challenger = round.leader(criteria_, [&](const FinishedEpoch& epoch) {
+    return mayBeBetter(epoch.result.best, state.champion, criteria_) &&
            hashOf(epoch.result.best) != state.lastChallengers[epoch.job.island];
   });
   if (findings.champion || challenger == nullptr || !mayChallenge(round, state)) return findings;
@@ -137,7 +140,7 @@ bool ChampionSelector::exposesLie(FinishedEpoch& epoch) {
 
 std::optional<Champion> ChampionSelector::lastChallenge(Checkpoint& state) {
   const Contender& leader = state.leader.value();
-  if (!state.champion || !mayBeBetter(leader, state.champion) ||
+  if (!state.champion || !mayBeBetter(leader, state.champion, criteria_) ||
       std::ranges::count(state.lastChallengers, hashOf(leader)) > 0)
     return std::nullopt;
   Examination contest = examination(kLastChallenge, state, livesLeft(state) / 2);

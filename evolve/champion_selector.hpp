@@ -15,7 +15,7 @@ struct FinishedRound {
   uint64_t lives() const;
   double mean(double EpochResult::* figure) const;
   /// The epoch with the best contender, among those that pass the test. Null with none.
-  FinishedEpoch* leader(const std::function<bool(const FinishedEpoch&)>& test);
+  FinishedEpoch* leader(const Criteria& criteria, const std::function<bool(const FinishedEpoch&)>& test);
 };
 
 /// Decides which of the islands' contenders are examined, and with how many of a run's lives. Each function

@@ -8,7 +8,9 @@ namespace neurula::evolve {
 struct Checkpoint {
   uint32_t rounds = 0;
   uint64_t lives = 0;
+  /// When the champion's merit last rose by a share worth having, and to what.
   uint64_t livesAtLastGain = 0;
+  double meritAtLastGain = 0;
   std::vector<Bytes> islands;
   /// By island. Migrants arrive one epoch late, so that an island need not wait for the round before its own.
   std::vector<Bytes> emigrantsDue;
@@ -24,8 +26,8 @@ struct Checkpoint {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(rounds, lives, livesAtLastGain, islands, emigrantsDue, emigrantsNext, champion, leader,
-            challengeAllowance, lastChallengers);
+    archive(rounds, lives, livesAtLastGain, meritAtLastGain, islands, emigrantsDue, emigrantsNext, champion,
+            leader, challengeAllowance, lastChallengers);
   }
 };
 

@@ -15,6 +15,12 @@ constexpr uint64_t kShortestOverlappingEpoch = 256;
 /// An island hears from this many of those before it in a ring.
 constexpr uint32_t kNeighbours = 3;
 
+/// Tuning finds ever smaller gains without end, and those must not keep a run with no goal from stalling.
+bool isWorthWaitingFor(double merit, double before, const Criteria& criteria) {
+  constexpr double kLeastShare = 0.03;
+  return merit - before > kLeastShare * (std::fabs(before) + criteria.negligibleError());
+}
+
 /// Hands out the islands' epochs round by round, within the budget, and passes each finished round to a
 /// `ChampionSelector`.
 class Coordinator {
@@ -153,7 +159,11 @@ class Coordinator {
     std::optional<Champion> before;
     if (isNew) {
       before = std::exchange(state_.champion, std::move(successor));
-      state_.livesAtLastGain = state_.lives;
+      if (!before || isWorthWaitingFor(state_.champion->figures.merit, state_.meritAtLastGain,
+                                       search_.problem().criteria)) {
+        state_.livesAtLastGain = state_.lives;
+        state_.meritAtLastGain = state_.champion->figures.merit;
+      }
     }
     std::optional<RoundStatistics> statistics;
     if (state_.champion) {

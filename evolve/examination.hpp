@@ -47,11 +47,20 @@ class Examination {
   void liveUntil(const Bytes& genotype, Measurement& measurement, const std::function<bool()>& isEnough);
   /// Lives enough for figures that can be trusted, and at least `fewest`.
   Measurement measure(const Contender& contender, uint64_t fewest);
+  /// Whether a genome is right in so many fresh lives, at each of the first few of the large sizes.
+  bool passesLargeSizes(const Bytes& genotype, uint64_t lives, size_t sizes = ~size_t{0});
+  /// Lives a genome until it has met the goal or failed it, and returns which.
+  bool reachesVerdict(const Bytes& genotype, uint64_t livesOfRun, Measurement& verdict);
+  /// `confirm`, where the goal is a mean of open-ended returns.
+  std::optional<Champion> confirmReturn(const Contender& nominee, uint64_t livesOfRun, uint64_t forVerdict);
+  /// The nominee as a champion that solves the task, with this genotype, which has reached its `verdict`.
+  std::optional<Champion> crown(const Contender& nominee, const Bytes& genotype, const Measurement& verdict);
   bool provesBetter(const Contender& contender, const Figures& holder);
 
   /// The stripped genotype if it is as good on fresh seeds, and otherwise the contender's own. It leaves
-  /// `spared` lives of the budget.
-  Bytes strip(const Contender& contender, uint64_t livesForItsFigures, uint64_t spared);
+  /// `spared` lives of the budget, and takes at most `most`.
+  Bytes strip(const Contender& contender, uint64_t livesForItsFigures, uint64_t spared,
+              uint64_t most = ~uint64_t{0});
   bool addWitness(const Bytes& genotype, uint64_t seed);
   bool matchesWitnesses(const Bytes& genotype);
   /// Compares the two on at least `fewest` fresh seeds. Where `stripped` is worse, its worst seed joins the

@@ -1,12 +1,14 @@
 #include "evolve/measurement.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace neurula::evolve {
 
 Measurement::Measurement(const Criteria& criteria)
-    : criteria_(&criteria), totals_(criteria.scenarios().size()) {
-  for (const Criteria::Scenario& scenario : criteria.scenarios())
+    : criteria_(&criteria), totals_(criteria.measuredScenarios().size()) {
+  for (const Criteria::Scenario& scenario : criteria.measuredScenarios())
     for (const Expectation& expectation : scenario.expectations) verdicts_.emplace_back(expectation);
 }
 
@@ -72,6 +74,18 @@ bool Measurement::holds() const {
 
 bool Measurement::holdsClearly() const {
   return holds() && std::ranges::all_of(verdicts_, &Verdict::holdsClearly);
+}
+
+double Measurement::roomOfReturns() const {
+  constexpr double kEpisodesInTest = 100;
+  const auto episodes = static_cast<double>(criteria_->firstWorld().episodesInLife());
+  double room = std::numeric_limits<double>::infinity();
+  for (const Verdict& verdict : verdicts_) {
+    const std::optional<double> goal = verdict.expectation().meanReturn;
+    const double error = verdict.returns().deviation() * std::sqrt(episodes / kEpisodesInTest);
+    if (goal && error > 0) room = std::min(room, (verdict.returns().mean() - *goal) / error);
+  }
+  return room;
 }
 
 bool Measurement::cannotHoldClearly() const {

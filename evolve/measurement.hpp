@@ -32,6 +32,9 @@ class Measurement {
   bool holds() const;
   bool holdsClearly() const;
   bool cannotHoldClearly() const;
+  /// How far the mean returns are above their goals, at the least, in standard errors of a mean of 100
+  /// episodes. It is infinite where no return is expected, or none has varied and all reach the goal.
+  double roomOfReturns() const;
 
  private:
   struct ScenarioTotals {

@@ -4,21 +4,47 @@
 #include <ranges>
 
 #include "runtime/lattice_life/simulator.hpp"
+#include "runtime/tasks/data_rows.hpp"
 
 namespace neurula::evolve {
 namespace {
 
 /// Selection slows with the number of objectives, and gains little from more than these in one scenario.
 constexpr size_t kMostCases = 256;
+/// In a table every row must come right, and pooling hides which are not.
+constexpr size_t kMostCasesOfTable = 2048;
 constexpr size_t kMostClaims = 64;
 
-const LatticeWorld& latticeOf(const Criteria::Scenario& scenario) {
-  return static_cast<const LatticeWorld&>(*scenario.world);
+/// The world of a long truth table, with each row as a trial that is scored as early as the table would score
+/// it. A network with no memory gives the same outputs there. Null for any other world.
+std::shared_ptr<const LatticeWorld> withRowsAsTrials(const LatticeWorld& world) {
+  constexpr size_t kFewestRows = 32;
+  const auto* table = dynamic_cast<const TruthTable*>(world.task.get());
+  if (table == nullptr || table->rows()->size() < kFewestRows || !world.hasOwnLength() ||
+      world.goal.expectations || world.periphery().isSegmented || world.noise > 0 || world.tissue.adultAt ||
+      !world.tissue.injuries.empty())
+    return nullptr;
+  const TableTiming& timing = table->timing();
+  const auto trials = std::make_shared<LatticeWorld>(world);
+  trials->task = std::make_shared<DataRows>(*table->rows(), timing.warmup, timing.hold - timing.scored + 1);
+  trials->tissue.adultAt = timing.warmup;
+  trials->steps = trials->task->length();
+  return trials;
 }
 
 /// Brings an error to the scale on which 0.5 is just not good enough.
 float scaleOf(const Goal& goal, size_t actuator) {
   return Goal::kBinaryTolerance / goal.tolerances[actuator];
+}
+
+/// The mean squared error in every `stride`-th case from `first` on.
+float meanSquare(std::span<const MeanError> cases, size_t first, size_t stride) {
+  double sum = 0, count = 0;
+  for (size_t index = first; index < cases.size(); index += stride) {
+    sum += cases[index].sumOfSquares;
+    count += cases[index].count;
+  }
+  return count == 0 ? 0 : static_cast<float>(sum / count);
 }
 
 /// A scenario's whole life as one error.
@@ -29,6 +55,7 @@ float overallError(const Goal& goal, const LifeRequest& life, std::span<const fl
   // would depend on the machine.
   if (goal.isEpisodic) return static_cast<float>(1 - std::sqrt(std::sqrt(outcome.fitness)));
 
+  if (goal.isDataSet) return std::sqrt(meanSquare(life.errors->cases, 0, 1));
   if (!goal.hasBinaryTolerances())
     return std::accumulate(cases.begin(), cases.end(), 0.0F) / static_cast<float>(cases.size());
   // Outputs that should be high weigh as much as those that should be low, however few they are.
@@ -38,26 +65,69 @@ float overallError(const Goal& goal, const LifeRequest& life, std::span<const fl
 
 }  // namespace
 
-Evaluator::Evaluator(const Criteria& criteria, const Engine& engine) : criteria_(criteria), engine_(engine) {
+Evaluator::Evaluator(const Criteria& criteria, const Engine& engine)
+    : criteria_(criteria), engine_(engine), actuatorsWithTargets_(criteria.periphery().actuators) {
   for (const Criteria::Scenario& scenario : criteria.scenarios()) {
-    const LatticeWorld& world = latticeOf(scenario);
-    const size_t actuators = world.tissue.actuators;
+    const std::shared_ptr<const LatticeWorld> world = asLattice(*scenario.world->forSelection());
+    const size_t actuators = world->goal.tolerances.size();
+    const std::shared_ptr<const LatticeWorld> quick = withRowsAsTrials(*world);
+    const size_t mostCases = quick ? kMostCasesOfTable : kMostCases;
     const size_t situations =
-        scenario.isScored
-            ? std::min<size_t>(world.task->situations(), std::max<size_t>(1, kMostCases / actuators))
+        scenario.isScored && actuators > 0
+            ? std::min<size_t>(world->task->situations(), std::max<size_t>(1, mostCases / actuators))
             : 0;
-    scenarios_.push_back({world.makeSimulator({.engine = &engine}), situations * actuators});
-    cases_ += situations * actuators +
-              (criteria.isUsers() ? std::min(kMostClaims, scenario.query.claims.size()) : 0);
+    if (world->goal.isEpisodic || actuators != criteria.periphery().actuators) actuatorsWithTargets_ = 0;
+    const size_t claims = criteria.isUsers() ? std::min(kMostClaims, scenario.query.claims.size()) : 0;
+    const bool isMeasured = scenarios_.size() < criteria.measuredScenarios().size();
+    scenarios_.push_back({world, world == scenario.world ? scenario.baseline : world->constantBaseline(),
+                          world->makeSimulator({.engine = &engine}),
+                          quick ? quick->makeSimulator({}) : nullptr, claims, situations * actuators});
+    cases_ += situations * actuators + claims;
     scoredScenarios_ += scenario.isScored ? 1 : 0;
+    measuredScenarios_ += scenario.isScored && isMeasured ? 1 : 0;
   }
 }
 
 Evaluator::Compiled Evaluator::compile(const ir::Genome& optimised) const {
   Compiled compiled;
-  for (const Criteria::Scenario& scenario : criteria_.scenarios())
-    compiled.push_back(std::make_unique<LatticeExecutable>(optimised, engine_, latticeOf(scenario), 1));
+  for (size_t index = 0; index < scenarios_.size(); ++index) {
+    // Lowering is the same at every size, and only chooses its engine by the world.
+    const std::optional<size_t> smaller = criteria_.scenarios()[index].smaller;
+    compiled.push_back(
+        smaller ? compiled[*smaller]
+                : std::make_shared<LatticeExecutable>(optimised, engine_, *scenarios_[index].world, 1));
+  }
   return compiled;
+}
+
+bool Evaluator::hasInjuries() const {
+  return std::ranges::any_of(scenarios_,
+                             [](const Scenario& each) { return !each.world->tissue.injuries.empty(); });
+}
+
+std::optional<Mistake> Evaluator::drawMistake(const Objectives& errors, Random& random) const {
+  const Scenario& first = scenarios_.front();
+  if (dynamic_cast<const TruthTable*>(first.world->task.get()) == nullptr ||
+      first.world->periphery().isSegmented || first.cases == 0 || errors.cases.empty())
+    return std::nullopt;
+  // Where several rows are pooled in one case, one wrong row raises its mean by only a part.
+  const Rows& table = *rows();
+  const size_t situations = std::min(first.cases / table.actuators, table.size());
+  const size_t pooled = (table.size() + situations - 1) / situations;
+  std::vector<uint32_t> wrong;
+  for (uint32_t index = 0; index < situations * table.actuators; ++index)
+    if (errors.cases[index] * static_cast<float>(pooled) >= Goal::kBinaryTolerance) wrong.push_back(index);
+  if (wrong.empty()) return std::nullopt;
+  const uint32_t index = random.pick(wrong);
+  const size_t row = index / table.actuators + situations * random.below(pooled);
+  const uint32_t actuator = index % table.actuators;
+  if (row >= table.size() || table.sensors > criteria_.periphery().sensors) return std::nullopt;
+  return Mistake{&table, row, actuator};
+}
+
+bool Evaluator::isTimeless() const {
+  const LatticeWorld& world = *scenarios_.front().world;
+  return world.goal.isDataSet || dynamic_cast<const TableTask*>(world.task.get()) != nullptr;
 }
 
 std::span<const Assessment> Evaluator::assess(std::span<const Request> batch, const std::atomic<bool>& stop) {
@@ -67,55 +137,91 @@ std::span<const Assessment> Evaluator::assess(std::span<const Request> batch, co
   for (Assessment& assessment : assessments) {
     assessment.errors.cases.clear();
     assessment = {.surplus = std::numeric_limits<float>::max(),
-                  .errors = {std::move(assessment.errors.cases)}};
+                  .errors = {std::move(assessment.errors.cases)},
+                  .squaredErrors = std::move(assessment.squaredErrors)};
+    assessment.squaredErrors.assign(actuatorsWithTargets_, 0);
   }
 
-  std::vector<bool> beatsConstant(
-      batch.size(), std::ranges::none_of(criteria_.scenarios(),
-                                         [](const auto& each) { return each.baseline.has_value(); }));
-  for (size_t scenario = 0; scenario < scenarios_.size(); ++scenario) {
-    const Criteria::Scenario& asked = criteria_.scenarios()[scenario];
-    requests_.clear();
-    for (const auto& [genome, seed, neuronCap] : batch) {
-      CaseErrors& errors = errors_[requests_.size()];
-      errors.reset(scenarios_[scenario].cases, asked.world->periphery().actuators);
-      requests_.push_back({(*genome)[scenario].get(), seed, neuronCap, &errors,
-                           criteria_.isUsers() ? &asked.query : nullptr});
-    }
-    simulator(scenario).live(requests_, &stop);
-    for (size_t index = 0; index < batch.size(); ++index)
-      if (add(scenario, requests_[index], assessments[index])) beatsConstant[index] = true;
-  }
+  const bool hasBaseline =
+      std::ranges::any_of(scenarios_, [](const Scenario& each) { return each.baseline.has_value(); });
+  progress_.assign(batch.size(), {!hasBaseline, std::vector<uint8_t>(scenarios_.size())});
+
+  for (size_t scenario = 0; scenario < scenarios_.size(); ++scenario) assessIn(scenario, batch, stop);
   for (size_t index = 0; index < batch.size(); ++index)
-    if (!beatsConstant[index]) assessments[index].surplus = std::min(-1.0, assessments[index].surplus);
+    if (!progress_[index].beatsConstant)
+      assessments[index].surplus = std::min(-1.0, assessments[index].surplus);
   lives_ += batch.size();
   return assessments;
 }
 
-bool Evaluator::add(size_t scenario, const LifeRequest& life, Assessment& assessment) const {
+void Evaluator::assessIn(size_t scenario, std::span<const Request> batch, const std::atomic<bool>& stop) {
   const Criteria::Scenario& asked = criteria_.scenarios()[scenario];
+  const Scenario& own = scenarios_[scenario];
+  const auto isTried = [&](size_t index) {
+    return !asked.smaller || progress_[index].goesOnFrom[*asked.smaller] != 0;
+  };
+  requests_.clear();
+  for (size_t index = 0; index < batch.size(); ++index) {
+    if (!isTried(index)) continue;
+    const auto& [genome, seed, neuronCap, isInEarnest] = batch[index];
+    errors_[index].reset(own.cases, own.world->tissue.actuators);
+    requests_.push_back({(*genome)[scenario].get(), seed, neuronCap, &errors_[index],
+                         criteria_.isUsers() ? &asked.query : nullptr});
+    if (own.quickSimulator)
+      (isInEarnest ? own.simulator : own.quickSimulator)->live({&requests_.back(), 1}, &stop);
+  }
+  if (!own.quickSimulator) own.simulator->live(requests_, &stop);
+
+  for (size_t index = 0, lived = 0; index < batch.size(); ++index) {
+    if (isTried(index)) {
+      add(scenario, requests_[lived++], assessments_[index], progress_[index]);
+    } else {
+      addUntried(scenario, assessments_[index]);
+    }
+  }
+}
+
+void Evaluator::addUntried(size_t scenario, Assessment& assessment) const {
+  Objectives& errors = assessment.errors;
+  errors.cases.resize(errors.cases.size() + scenarios_[scenario].cases + scenarios_[scenario].claims, 1);
+  errors.overall += static_cast<float>(1 / scoredScenarios_);
+  assessment.surplus = std::min(assessment.surplus, -1.0);
+}
+
+void Evaluator::add(size_t scenario, const LifeRequest& life, Assessment& assessment,
+                    Progress& progress) const {
+  const Criteria::Scenario& asked = criteria_.scenarios()[scenario];
+  const LatticeWorld& world = *scenarios_[scenario].world;
   const Goal& goal = asked.world->goal;
   const Outcome& outcome = life.outcome.value();
-  const ir::Periphery periphery = asked.world->periphery();
   Objectives& errors = assessment.errors;
-
   assessment.isAbandoned |= outcome.neurons > life.neuronCap;
   assessment.surplus = std::min(assessment.surplus, criteria_.surplus(scenario, life));
-  assessment.neurons = std::max(assessment.neurons, outcome.neurons);
+  if (!asked.smaller) assessment.neurons = std::max(assessment.neurons, outcome.neurons);
   assessment.outputVaried |= life.errors->totals.outputVaried;
+
   if (asked.isScored) {
     const size_t first = errors.cases.size();
+    const size_t actuators = goal.tolerances.size();
     for (size_t index = 0; const MeanError& error : life.errors->cases)
-      errors.cases.push_back(error.value() * scaleOf(goal, index++ % periphery.actuators));
+      errors.cases.push_back(error.value() * scaleOf(goal, index++ % actuators));
     const auto share = static_cast<float>(1 / scoredScenarios_);
     errors.overall += share * overallError(goal, life, std::span(errors.cases).subspan(first));
     errors.unwired += share * static_cast<float>(life.errors->totals.unwired) /
-                      static_cast<float>(periphery.sensors + periphery.actuators);
-    assessment.fitness += outcome.fitness / scoredScenarios_;
+                      static_cast<float>(std::max(1U, world.tissue.sensors + world.tissue.actuators));
+    for (uint32_t actuator = 0; actuator < actuatorsWithTargets_; ++actuator)
+      assessment.squaredErrors[actuator] += share * meanSquare(life.errors->cases, actuator, actuators);
+    if (scenario < criteria_.measuredScenarios().size())
+      assessment.fitness += outcome.fitness / measuredScenarios_;
   }
   for (const auto& failure : life.findings.failures | std::views::take(kMostClaims))
     errors.cases.push_back(failure ? 1 : 0);
-  return asked.baseline && asked.baseline->isBeatenBy(outcome.fitness, outcome.worstError);
+
+  const std::optional<ConstantBaseline>& baseline = scenarios_[scenario].baseline;
+  const bool beatsConstant = baseline && baseline->isBeatenBy(outcome.fitness, outcome.worstError);
+  progress.beatsConstant |= beatsConstant;
+  // The smallest size says too little to stop a genome that does better than a constant there.
+  progress.goesOnFrom[scenario] = goal.passes(outcome) || (!asked.smaller && beatsConstant) ? 1 : 0;
 }
 
 }  // namespace neurula::evolve

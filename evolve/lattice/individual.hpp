@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evolve/lattice/body_plan.hpp"
+#include "evolve/breeding/body_plan.hpp"
 #include "evolve/lattice/evaluator.hpp"
 #include "evolve/lineage.hpp"
 
@@ -25,6 +25,22 @@ class Noise {
 
  private:
   double errorSquares_ = 0, fitnessSquares_ = 0, count_ = 0;
+};
+
+/// A genome with its descent, which has yet to live.
+struct Heir {
+  ir::Genome genome;
+  Lineage lineage;
+
+  /// Whether an island with this evaluator could have made it.
+  bool isValid(const Evaluator& evaluator) const {
+    return evaluator.criteria().admits(genome) && lineage.isValid();
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(genome, lineage);
+  }
 };
 
 /// A genome in the default method's population, with the means of its lives.

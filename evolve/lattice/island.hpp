@@ -71,7 +71,7 @@ void liveBrood(std::vector<Trial>& brood, Epoch& epoch, Verdict goesOn) {
   std::vector<Evaluator::Request> batch;
   batch.reserve(brood.size());
   for (const Trial& trial : brood)
-    batch.push_back({&trial.compiled, epoch.random.freshSeed(), trial.neuronCap});
+    batch.push_back({&trial.compiled, epoch.random.freshSeed(), trial.neuronCap, trial.isInEarnest()});
   const std::span<const Assessment> lives = epoch.evaluator.assess(batch, epoch.stop);
   size_t waiting = 0;
   for (size_t index = 0; index < brood.size(); ++index)

@@ -1,6 +1,5 @@
 #include "evolve/lattice/lattice_search.hpp"
 
-#include "compiler/ir/optimise.hpp"
 #include "evolve/lattice/island.hpp"
 #include "evolve/lattice/strip.hpp"
 #include "evolve/variation/variation.hpp"
@@ -12,7 +11,12 @@ class LatticeWorker final : public Worker {
  public:
   LatticeWorker(const Problem& problem, const IslandMethod& method, const LatticeSettings& settings,
                 const Engine& engine)
-      : problem_(problem), method_(method), settings_(settings), evaluator_(problem.criteria, engine) {}
+      : problem_(problem),
+        method_(method),
+        settings_(settings),
+        engine_(engine),
+        evaluator_(problem.criteria, engine),
+        simulators_(problem.criteria.scenarios().size()) {}
 
   EpochResult runEpoch(const EpochJob& job, const std::atomic<bool>& stop) override {
     Epoch epoch(job, problem_, settings_, evaluator_, stop);
@@ -28,11 +32,16 @@ class LatticeWorker final : public Worker {
   void live(const Bytes& genotype, size_t scenario, std::span<LifeRequest> batch,
             const std::atomic<bool>& stop) override {
     if (genotype != recent_[0].first) std::swap(recent_[0], recent_[1]);
-    if (genotype != recent_[0].first)
-      recent_[0] = {genotype,
-                    evaluator_.compile(optimise(unpack<ir::Genome>(genotype), ir::Observed::Behaviour))};
+    const std::span<const Criteria::Scenario> scenarios = problem_.criteria.scenarios();
+    if (genotype != recent_[0].first) {
+      recent_[0] = {genotype, Evaluator::Compiled()};
+      for (const Criteria::Scenario& each : scenarios)
+        recent_[0].second.push_back(each.world->compile(unpack<ir::Genome>(genotype), engine_, 1));
+    }
     for (LifeRequest& request : batch) request.executable = recent_[0].second[scenario].get();
-    evaluator_.simulator(scenario).live(batch, &stop);
+    std::unique_ptr<Simulator>& simulator = simulators_[scenario];
+    if (!simulator) simulator = scenarios[scenario].world->makeSimulator({.engine = &engine_});
+    simulator->live(batch, &stop);
   }
 
   Bytes strip(const Bytes& genotype, const Acceptance& accepts) override {
@@ -44,7 +53,10 @@ class LatticeWorker final : public Worker {
   const Problem& problem_;
   const IslandMethod& method_;
   const LatticeSettings& settings_;
+  const Engine& engine_;
   Evaluator evaluator_;
+  /// For `live`, by scenario. The evaluator's own may have only a part of a scenario's rows.
+  std::vector<std::unique_ptr<Simulator>> simulators_;
   /// The last two genotypes that `live` was given, since an examination may compare two life by life.
   std::array<std::pair<Bytes, Evaluator::Compiled>, 2> recent_;
 };
@@ -55,7 +67,11 @@ class LatticeSearch final : public Search {
       : Search(std::move(shared)),
         method_(method),
         settings_(settingsFrom(method.settings(), problem().settings)),
-        engine_(engine) {}
+        engine_(engine) {
+    if (Notation(settings_.notation) == Notation::Paper && problem().criteria.periphery().isToBeFilled)
+      throw Error("segments and patterns need `axis`, which the paper's notation does not have",
+                  "leave out `notation=paper`");
+  }
 
   /// Epochs start short, so that an easy task is not overshot, and grow so that a hard one spends its time
   /// living.

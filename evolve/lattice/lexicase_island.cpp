@@ -1,8 +1,8 @@
-// The default method: it joins a breeder, an evaluator and an archive, and decides how many lives each genome
-// gets.
+// The default method: it joins a breeder, a tuner, an evaluator and an archive, and decides how many lives
+// each genome gets.
 #include "compiler/ir/optimise.hpp"
+#include "evolve/breeding/breeder.hpp"
 #include "evolve/lattice/archive.hpp"
-#include "evolve/lattice/breeder.hpp"
 #include "evolve/lattice/lexicase_state.hpp"
 
 namespace neurula::evolve {
@@ -16,7 +16,36 @@ struct Trial {
   uint32_t neuronCap = kNoNeuronCap;
   uint32_t changes = 0;
   bool isMember = false;
+  std::optional<float> errorOfParent;
+
+  bool isInEarnest() const { return individual.lives > 0 && individual.isOnCourse(); }
 };
+
+/// Whether small changes to numbers are likely to pay, as they do on all but tasks of logic.
+bool isGraded(const Goal& goal) { return goal.isEpisodic || goal.isDataSet || !goal.hasBinaryTolerances(); }
+
+/// The tuner builds networks of a few cells, with gains.
+bool tunes(const Epoch& epoch) {
+  return epoch.settings.tuning && Notation(epoch.settings.notation) == Notation::Full &&
+         !epoch.problem.criteria.periphery().isToBeFilled;
+}
+
+LexicaseState firstState(const Epoch& epoch) {
+  constexpr int kMostlyTuning = -2, kMostlyBreeding = 2;
+  const bool startsTuning = isGraded(epoch.problem.criteria.firstWorld().goal);
+  // An ancestor's first life is its own, and says how many neurons its children may have.
+  const uint64_t firstLives = startsTuning ? (epoch.problem.ancestor ? 1 : 0) : epoch.settings.restartAfter;
+  return {.turns = Turns(firstLives, startsTuning ? kMostlyTuning : kMostlyBreeding)};
+}
+
+/// Tuning gains little from many populations, and most tasks that it solves take it a few thousand lives. So
+/// there the first island starts alone, and the others join as the epochs grow.
+bool waitsToStart(const Epoch& epoch) {
+  constexpr std::array<uint64_t, 5> kQuotaToStart{0, 256, 1024, 1024, 2048};
+  const uint64_t quota = kQuotaToStart[std::min<size_t>(epoch.job.island, kQuotaToStart.size() - 1)];
+  return epoch.job.state.empty() && tunes(epoch) && isGraded(epoch.problem.criteria.firstWorld().goal) &&
+         epoch.job.quota < std::min<uint64_t>(quota, epoch.settings.longestEpoch);
+}
 
 class LexicaseIsland {
  public:
@@ -26,11 +55,10 @@ class LexicaseIsland {
         criteria_(epoch.problem.criteria),
         ancestor_(epoch.problem.ancestor),
         state_(epoch.job.state.empty()
-                   ? LexicaseState()
+                   ? firstState(epoch)
                    : unpackValid<LexicaseState>(epoch.job.state, epoch.settings, epoch.evaluator)),
-        breeder_({criteria_.periphery(), geneCap(), settings_.idiomRate,
-                  [this] { return archive_->empty() ? nullptr : &archive_->select().genome; }},
-                 epoch.random) {
+        breeder_(breederOptions(), epoch.random),
+        tuner_(state_.tuner, epoch) {
     openArchive();
   }
 
@@ -38,10 +66,15 @@ class LexicaseIsland {
     for (const Bytes& bytes : epoch_.job.migrants) {
       auto migrant = unpackValid<Individual>(bytes, epoch_.evaluator);
       state_.record = std::max(state_.record, archive_->merit(migrant));
+      state_.turns.noteBred(archive_->merit(migrant), archive_->leastGain());
       archive_->admit(std::move(migrant));
     }
-    for (std::vector<Trial> brood; replenish(brood);)
-      liveBrood(brood, epoch_, std::bind_front(&LexicaseIsland::takeLife, this));
+    while (epoch_.mayBreed(0) && !result_.nominates) {
+      const bool isTunersTurn = tunes(epoch_) && !state_.turns.isBreeding() && state_.heirs.empty();
+      if (!isTunersTurn || !tune()) breed(isTunersTurn);
+    }
+    admitTuned();
+
     result_.lives = epoch_.lives();
     if (!archive_->empty()) summarise();
     result_.state = pack(state_);
@@ -49,6 +82,19 @@ class LexicaseIsland {
   }
 
  private:
+  Breeder::Options breederOptions() {
+    const PatternTask* pattern = epoch_.evaluator.firstWorld().pattern();
+    return {.periphery = criteria_.periphery(),
+            .mostGenes = geneCap(),
+            .idiomRate = settings_.idiomRate,
+            .notation = Notation(settings_.notation),
+            .hasTime = !epoch_.evaluator.isTimeless(),
+            .hasInjuries = epoch_.evaluator.hasInjuries(),
+            .patternTypes = pattern == nullptr ? std::vector<ir::Operand>() : pattern->types(),
+            .record = settings_.adaptWeights ? &state_.operators : nullptr,
+            .lender = [this] { return archive_->empty() ? nullptr : &archive_->select().genome; }};
+  }
+
   void openArchive() {
     archive_.emplace(state_.population, state_.noise, settings_, criteria_.firstWorld().goal, epoch_.random);
   }
@@ -61,8 +107,10 @@ class LexicaseIsland {
 
   uint32_t neuronCap() const {
     const ir::Periphery periphery = criteria_.periphery();
+    if (periphery.isToBeFilled) return kNoNeuronCap;
+    const uint32_t spares = epoch_.evaluator.hasInjuries() ? 2 * settings_.neuronCap : 0;
     const uint32_t base =
-        settings_.neuronCap + periphery.sensors + periphery.actuators + state_.ancestorsNeurons;
+        settings_.neuronCap + spares + periphery.sensors + periphery.actuators + state_.ancestorsNeurons;
     return base + base * std::min(state_.restarts, 8U) / 4;
   }
 
@@ -76,9 +124,64 @@ class LexicaseIsland {
     state_ = {.bar = state_.bar,
               .noise = state_.noise,
               .restarts = state_.restarts + 1,
-              .ancestorsNeurons = state_.ancestorsNeurons};
+              .ancestorsNeurons = state_.ancestorsNeurons,
+              .operators = state_.operators,
+              .tuner = std::move(state_.tuner),
+              .turns = state_.turns};
     gained_ = false;
     openArchive();
+  }
+
+  /// Lives one generation of the tuner's. Returns false where it has none that fits the epoch.
+  bool tune() {
+    if (!state_.tuner.session && state_.turns.takeNews() && !archive_->empty())
+      tuner_.adopt({archive_->best().genome, archive_->best().lineage});
+    const uint32_t lives = tuner_.prepare();
+    if (lives == 0) state_.turns.passToBreeding(settings_.restartAfter);
+    if (lives == 0 || !epoch_.mayFinishTrial(lives - 1)) return false;
+
+    Tuner::Generation generation = tuner_.liveGeneration(neuronCap());
+    state_.livesToCheckTuned = std::min<int64_t>(0, state_.livesToCheckTuned) + lives / 4;
+    if (generation.mean) tuned_ = {.individual = std::move(*generation.mean), .changes = generation.changes};
+    // A sample that passes by the luck of its episodes is far more common than one that is good.
+    if (generation.passer && !(tuned_ && tuned_->individual.isOnCourse()) &&
+        !criteria_.firstWorld().goal.isOpenEnded())
+      tuned_ = {.individual = std::move(*generation.passer), .changes = generation.changes};
+    if (tuned_ && tuned_->individual.isOnCourse() && state_.livesToCheckTuned > 0) checkTuned();
+    if (!generation.ending) return true;
+    admitTuned();
+    if (!generation.ending->hasImproved) state_.turns.passToBreeding(generation.ending->lives);
+    return true;
+  }
+
+  /// Lives the latest tuned genome again for as long as it is on course for the goal, and may nominate it.
+  void checkTuned() {
+    Individual& individual = tuned_->individual;
+    const Evaluator::Compiled compiled = compile(individual.genome);
+    while (individual.isOnCourse() && individual.lives < streak() && epoch_.mayFinishTrial(0)) {
+      const Evaluator::Request request{&compiled, epoch_.random.freshSeed(), kNoNeuronCap, true};
+      individual.record(epoch_.evaluator.assess({&request, 1}, epoch_.stop).front(), state_.noise);
+      --state_.livesToCheckTuned;
+    }
+    if (individual.isOnCourse()) admitTuned();
+  }
+
+  /// Only the last of an epoch's or a session's means joins the archive, since each improves on the one
+  /// before.
+  void admitTuned() {
+    if (!tuned_) return;
+    state_.turns.noteTuned(archive_->merit(tuned_->individual), archive_->leastGain());
+    judge(*tuned_);
+    tuned_.reset();
+  }
+
+  /// Breeds until the epoch ends or, unless it `fillsEpoch`, until the tuner's turn comes.
+  void breed(bool fillsEpoch) {
+    const auto hasTurn = [&] {
+      return fillsEpoch || !tunes(epoch_) || state_.turns.isBreeding() || !state_.heirs.empty();
+    };
+    for (std::vector<Trial> brood; hasTurn() ? replenish(brood) : !brood.empty();)
+      liveBrood(brood, epoch_, std::bind_front(&LexicaseIsland::takeLife, this));
   }
 
   /// Fills the brood, as far as the epoch allows. Returns whether there is anything in it.
@@ -100,9 +203,12 @@ class LexicaseIsland {
     return !brood.empty();
   }
 
+  Evaluator::Compiled compile(const ir::Genome& genome) const {
+    return epoch_.evaluator.compile(optimise(genome, ir::Observed::Behaviour));
+  }
+
   Trial trialOf(Individual individual, uint32_t cap, uint32_t changes = 0) const {
-    Evaluator::Compiled compiled =
-        epoch_.evaluator.compile(optimise(individual.genome, ir::Observed::Behaviour));
+    Evaluator::Compiled compiled = compile(individual.genome);
     return {std::move(individual), std::move(compiled), cap, changes};
   }
 
@@ -128,20 +234,25 @@ class LexicaseIsland {
           parent == nullptr
               ? found()
               : breeder_.vary(parent->genome,
-                              parent->plan ? *parent->plan : parent->plan.emplace(parent->genome));
+                              parent->plan
+                                  ? *parent->plan
+                                  : parent->plan.emplace(parent->genome, Notation(settings_.notation)),
+                              epoch_.evaluator.drawMistake(parent->errors, epoch_.random));
       const ir::Genome optimised = optimise(genome, ir::Observed::Behaviour);
       if (!isWorthALife(optimised) && attempt < kMostAttempts) continue;
       return {{std::move(genome), parent == nullptr ? Lineage() : parent->lineage},
               epoch_.evaluator.compile(optimised),
-              neuronCap(),
-              changes};
+              std::max(neuronCap(), parent == nullptr ? 0 : parent->neurons),
+              changes,
+              false,
+              parent == nullptr ? std::nullopt : std::optional(parent->errors.overall)};
     }
   }
 
   Offspring found() {
     ++state_.founders;
     if (!ancestor_) return breeder_.found();
-    Offspring founder = breeder_.vary(*ancestor_, BodyPlan(*ancestor_));
+    Offspring founder = breeder_.vary(*ancestor_, BodyPlan(*ancestor_, Notation(settings_.notation)));
     founder.changes |= bitOf(Change::Founder);
     return founder;
   }
@@ -157,6 +268,7 @@ class LexicaseIsland {
   /// Returns whether the trial stays in the brood for another life. A child that does not is judged.
   bool takeLife(Trial& trial, const Assessment& life, size_t waiting) {
     ++state_.livesWithoutGain;
+    state_.turns.countLifeOfBreeding();
     if (trial.isMember) {
       if (const Individual* member = archive_->record(trial.individual.genome, life, state_.noise))
         considerNominating(*member);
@@ -169,7 +281,18 @@ class LexicaseIsland {
     child.record(life, state_.noise);
     if (needsAnotherLife(child) && !result_.nominates && epoch_.mayFinishTrial(waiting)) return true;
 
-    if (trial.neuronCap == kNoNeuronCap) state_.ancestorsNeurons = child.neurons;
+    if (ancestor_ && child.genome == *ancestor_) state_.ancestorsNeurons = child.neurons;
+    if (trial.errorOfParent)
+      state_.operators.add(trial.changes,
+                           child.errors.overall < *trial.errorOfParent - archive_->leastGain());
+    state_.turns.noteBred(archive_->merit(child), archive_->leastGain());
+    judge(trial);
+    return false;
+  }
+
+  /// Takes a new genome that has had all its lives, and offers it to the archive.
+  void judge(Trial& trial) {
+    Individual& child = trial.individual;
     child.lineage.extend(epoch_.descent(child.fitness, child.genome, trial.changes));
     considerNominating(child);
     if (setsRecord(child)) {
@@ -178,7 +301,13 @@ class LexicaseIsland {
       gained_ = true;
     }
     archive_->admit(std::move(child));
-    return false;
+  }
+
+  /// How many lives a genome must be on course for before it is nominated.
+  uint32_t streak() const {
+    const auto episodes = static_cast<uint32_t>(criteria_.firstWorld().episodesInLife());
+    const uint32_t most = std::max(NominationBar().streak, 2 * kLongestTrial / episodes);
+    return criteria_.livesFor(std::min(state_.bar.streak, most));
   }
 
   /// Growth is random, so a child lives again for as long as it is on course for the goal, and a few times
@@ -187,8 +316,8 @@ class LexicaseIsland {
     constexpr uint32_t kLivesForRecord = 3;
     constexpr uint32_t kLivesWhileBehind = 6;
     constexpr uint32_t kLivesWhileAhead = 32;
-    if (child.isOnCourse() && child.lives < state_.bar.streak) return true;
-    if (child.lives < kLivesForRecord && setsRecord(child)) return true;
+    if (child.isOnCourse() && child.lives < streak()) return true;
+    if (child.lives < criteria_.livesFor(kLivesForRecord) && setsRecord(child)) return true;
     if (!archive_->isNoisy() || archive_->empty()) return false;
     const double lag = child.errors.overall - archive_->best().errors.overall;
     return lag < archive_->doubt(child) && child.lives < (lag < 0 ? kLivesWhileAhead : kLivesWhileBehind);
@@ -199,7 +328,7 @@ class LexicaseIsland {
   }
 
   void considerNominating(const Individual& individual) {
-    if (result_.nominates || !individual.isOnCourse() || individual.lives < state_.bar.streak) return;
+    if (result_.nominates || !individual.isOnCourse() || individual.lives < streak()) return;
     result_.nominates = true;
     result_.best = contenderFrom(individual);
     state_.bar.raise();
@@ -219,7 +348,7 @@ class LexicaseIsland {
   void summarise() {
     const std::span<const Individual> members = archive_->members();
     const auto rank = [&](const Individual& each) {
-      return std::pair(cautiousFitness(each), archive_->merit(each));
+      return std::pair(criteria_.ranksByMerit() ? 0 : cautiousFitness(each), archive_->merit(each));
     };
     if (!result_.nominates) result_.best = contenderFrom(*std::ranges::max_element(members, {}, rank));
     // Only news travels, so an island that has started afresh is not overrun by a neighbour's dead end.
@@ -236,19 +365,22 @@ class LexicaseIsland {
   LexicaseState state_;
   std::optional<PopulationArchive> archive_;  ///< A view of the state's population.
   Breeder breeder_;
+  Tuner tuner_;
+  std::optional<Trial> tuned_;  ///< The tuner's latest, which has yet to be offered to the archive.
   EpochResult result_;
   bool gained_ = false;  ///< Whether a record was set in this epoch.
 };
 
 void validate(const EpochResult& result, const LatticeSettings& settings, const Evaluator& evaluator) {
-  unpackValid<LexicaseState>(result.state, settings, evaluator);
+  if (!result.state.empty()) unpackValid<LexicaseState>(result.state, settings, evaluator);
   if (!result.emigrant.empty()) unpackValid<Individual>(result.emigrant, evaluator);
 }
 
 }  // namespace
 
-const IslandMethod kLexicaseIsland{LatticeSettings::lexicaseTable,
-                                   [](Epoch& epoch) { return LexicaseIsland(epoch).run(); }, validate,
-                                   upgradeLexicaseState};
+const IslandMethod kLexicaseIsland{
+    LatticeSettings::lexicaseTable,
+    [](Epoch& epoch) { return waitsToStart(epoch) ? EpochResult() : LexicaseIsland(epoch).run(); }, validate,
+    upgradeLexicaseState};
 
 }  // namespace neurula::evolve

@@ -36,9 +36,8 @@ bool LexicaseState::isValid(const LatticeSettings& settings, const Evaluator& ev
   return heirs.size() <= settings.population && population.size() <= settings.population &&
          seen.size() == kSeenSlots && bar.isValid() && noise.isValid() &&
          std::ranges::all_of(population, [&](const Individual& each) { return each.isValid(evaluator); }) &&
-         std::ranges::all_of(heirs, [&](const Heir& each) {
-           return evaluator.criteria().admits(each.genome) && each.lineage.isValid();
-         });
+         std::ranges::all_of(heirs, [&](const Heir& each) { return each.isValid(evaluator); }) &&
+         operators.isValid() && tuner.isValid(evaluator) && turns.isValid();
 }
 
 Bytes upgradeLexicaseState(const Bytes& bytes) {

@@ -1,26 +1,18 @@
 #pragma once
 
-#include "evolve/lattice/individual.hpp"
-#include "evolve/lattice/island.hpp"
+#include "evolve/breeding/operator_record.hpp"
+#include "evolve/lattice/tuner.hpp"
+#include "evolve/lattice/turns.hpp"
 
 namespace neurula::evolve {
-
-/// A genome from a store of version 1. Its errors there followed other rules, so it has to live again.
-struct Heir {
-  ir::Genome genome;
-  Lineage lineage;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(genome, lineage);
-  }
-};
 
 /// All that an island of the default method keeps from one epoch to the next.
 struct LexicaseState {
   static constexpr size_t kSeenSlots = 8192;
 
   std::vector<Individual> population;
+  /// The population from a store of version 1. Its errors there followed other rules, so it has to live
+  /// again.
   std::vector<Heir> heirs;
   /// Part of the hashes of genomes that have lived. A new one takes the slot of an old one.
   std::vector<uint32_t> seen = std::vector<uint32_t>(kSeenSlots);
@@ -31,6 +23,11 @@ struct LexicaseState {
   uint32_t ancestorsNeurons = 0;
   uint64_t livesWithoutGain = 0;
   double record = std::numeric_limits<double>::lowest();  ///< The highest merit since the last restart.
+  OperatorRecord operators;
+  TunerState tuner;
+  Turns turns;
+  /// What checking tuned genomes may still take. Each generation adds to it, and one check may overdraw it.
+  int64_t livesToCheckTuned = 0;
 
   /// Whether an island with these settings and this evaluator could have left it.
   bool isValid(const LatticeSettings& settings, const Evaluator& evaluator) const;
@@ -38,7 +35,7 @@ struct LexicaseState {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(population, heirs, seen, bar, noise, restarts, founders, ancestorsNeurons, livesWithoutGain,
-            record);
+            record, operators, tuner, turns, livesToCheckTuned);
   }
 };
 

@@ -59,6 +59,8 @@ struct Trial {
   std::optional<Member> newcomer;  ///< It takes the place once it has lived.
   uint32_t changes = 0;
   static constexpr uint32_t neuronCap = kNoNeuronCap;
+
+  static bool isInEarnest() { return true; }
 };
 
 /// exp(-x) for x in [0, 100], by squaring. The library's own would not give the same bits everywhere.

@@ -11,6 +11,8 @@ namespace {
 
 using S = LatticeSettings;
 
+constexpr std::array<std::string_view, 2> kNotations{"full", "paper"};
+
 /// The default method's own, then those that both have, and then the paper's own.
 constexpr auto kSettings = std::to_array<Setting<S>>({
     {"neuron_cap", &S::neuronCap, {1, 1e7}},
@@ -20,6 +22,9 @@ constexpr auto kSettings = std::to_array<Setting<S>>({
     {"skip_seen", &S::skipSeen},
     {"skip_silent", &S::skipSilent},
     {"prune_dead", &S::pruneDead},
+    {"notation", &S::notation, {}, kNotations},
+    {"tuning", &S::tuning},
+    {"adapt_weights", &S::adaptWeights},
     {"population", &S::population, {2, 10'000}},
     {"max_genes", &S::maxGenes, {2, ir::kMaxGenes}},
     {"brood", &S::brood, {1, 256}},

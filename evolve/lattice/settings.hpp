@@ -19,6 +19,9 @@ struct LatticeSettings {
   bool skipSeen = true;
   bool skipSilent = true;
   bool pruneDead = true;
+  uint32_t notation = 0;  ///< A `Notation`.
+  bool tuning = true;
+  bool adaptWeights = true;
 
   // The paper's:
   float elite = 0.1F;

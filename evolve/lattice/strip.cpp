@@ -3,14 +3,20 @@
 #include <algorithm>
 
 #include "compiler/ir/optimise.hpp"
+#include "evolve/tuning/genome_numbers.hpp"
 #include "evolve/variation/editable_genome.hpp"
 
 namespace neurula::evolve {
 namespace {
 
-ir::Operand selectedType(const EditableGenome::Gene& gene) {
-  const auto selector = std::ranges::find(gene.atoms, ir::Op::Sup, &ir::Item::op);
-  return selector == gene.atoms.end() ? ir::Operand::fromCode(0) : selector->operand;
+/// Makes one command of a gene's `EXT`s and `INH`s, unless they are in the paper's notation, with no gain.
+void sumGains(std::vector<ir::Item>& commands) {
+  const auto hasGain = [](ir::Item command) { return isDrive(command) && command.gain() != 1; };
+  if (std::ranges::count_if(commands, isDrive) < 2 || std::ranges::none_of(commands, hasGain)) return;
+  double sum = 0;
+  for (const ir::Item command : commands) sum += isDrive(command) ? numberOf(command) : 0;
+  std::erase_if(commands, isDrive);
+  commands.push_back(driveOf(sum));
 }
 
 /// Puts each type's genes together, and makes one gene of those with the same condition.
@@ -21,7 +27,7 @@ EditableGenome arranged(EditableGenome editable) {
     if (gene.atoms.empty()) gene.atoms.push_back({ir::Op::Noc});
   }
   std::ranges::stable_sort(editable.genes, {}, [](const EditableGenome::Gene& gene) {
-    return std::pair(gene.atoms.front().op == ir::Op::Sup, selectedType(gene));
+    return std::pair(gene.atoms.front().op == ir::Op::Sup, selectedType(gene.atoms));
   });
   EditableGenome merged;
   for (EditableGenome::Gene& gene : editable.genes) {
@@ -32,6 +38,7 @@ EditableGenome arranged(EditableGenome editable) {
       same->commands.insert(same->commands.end(), gene.commands.begin(), gene.commands.end());
     }
   }
+  for (EditableGenome::Gene& gene : merged.genes) sumGains(gene.commands);
   return merged;
 }
 

@@ -9,7 +9,8 @@ namespace neurula::evolve {
 struct Objectives {
   /// One for each case of the task, scaled so that 0.5 is the tolerance, and then one for each claim.
   std::vector<float> cases;
-  float overall = 0;  ///< The whole life in one number, in units that `Tolerances::overall` allows for.
+  float overall =
+      0;  ///< The whole life in one number. It may be minus a return, and so has its own tolerance.
   float unwired = 0;  ///< The share of the sensors and actuators that have no synapse.
 
   /// How close two errors must be to count as equal.
@@ -17,7 +18,7 @@ struct Objectives {
     float usual, overall;
   };
 
-  /// These go through all of the errors by one index.
+  /// The errors as one list: the cases, then `overall`, and last `unwired`.
   size_t size() const { return cases.size() + 2; }
   float operator[](size_t index) const {
     if (index < cases.size()) return cases[index];

@@ -1,8 +1,14 @@
 #include "evolve/variation/editable_genome.hpp"
 
+#include <algorithm>
 #include <bitset>
 
 namespace neurula::evolve {
+
+ir::Operand selectedType(std::span<const ir::Item> atoms) {
+  const auto selector = std::ranges::find(atoms, ir::Op::Sup, &ir::Item::op);
+  return selector == atoms.end() ? ir::Operand() : selector->operand;
+}
 
 void EditableGenome::assign(const ir::Genome& genome) {
   model = genome.model();

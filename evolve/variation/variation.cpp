@@ -30,9 +30,13 @@ void eraseAny(std::vector<T>& list, Random& random) {
 
 std::string describeChanges(uint32_t changes) {
   constexpr auto kNames = std::to_array<std::string_view>(
-      {"founder", "crossover", "point mutation", "gene inserted", "gene deleted", "gene doubled",
-       "item inserted", "item deleted", "new response", "new cell type", "new wire", "new guard",
-       "new memory", "change of gain", "gene borrowed"});
+      {"founder",         "crossover",         "point mutation", "gene inserted",
+       "gene deleted",    "gene doubled",      "item inserted",  "item deleted",
+       "new response",    "new cell type",     "new wire",       "new guard",
+       "new memory",      "change of gain",    "gene borrowed",  "variant of a response",
+       "correction",      "new counting cell", "new bump",       "tuning",
+       "new hidden cell", "new products",      "new thresholds", "new wire up a field",
+       "new mark",        "new region",        "new division"});
   std::string text;
   for (size_t change = 0; change < kNames.size(); ++change)
     if ((changes >> change & 1U) != 0) text.append(text.empty() ? "" : ", ").append(kNames[change]);

@@ -10,7 +10,8 @@ namespace neurula::evolve {
 // clang-format off
 enum class Change : uint8_t {
   Founder, Crossover, PointMutation, GeneInserted, GeneDeleted, GeneDoubled, ItemInserted, ItemDeleted,
-  Response, Relay, Wire, Guard, Memory, Gain, GeneBorrowed,
+  Response, Relay, Wire, Guard, Memory, Gain, GeneBorrowed, Variant, Correction, Count, Bump, Tuning, HiddenCell, Products,
+  Thresholds, FieldWire, Mark, Region, Division,
 };
 // clang-format on
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "compiler/ir/optimise.hpp"
-#include "evolve/lattice/breeder.hpp"
+#include "evolve/breeding/breeder.hpp"
 #include "evolve/lineage.hpp"
 #include "tests/support/helpers.hpp"
 #include "tests/support/random_genomes.hpp"
@@ -13,19 +13,64 @@ namespace {
 
 using namespace evolve;
 
-TEST(Variation, StaysWellTypedInThePapersLanguageAndTheWorld) {
+/// A founder's descendant after some generations without selection.
+ir::Genome drifted(const Breeder::Options& options, Random& random) {
+  const ir::Periphery ports = options.periphery;
+  Rows table{.sensors = ports.sensors, .actuators = ports.actuators, .steps = std::vector<uint32_t>(8, 1)};
+  while (table.values.size() < table.size() * (ports.sensors + ports.actuators))
+    table.values.push_back(random.chance(0.5) ? 1 : 0);
+  Breeder breeder(options, random);
+  ir::Genome genome = breeder.found().genome;
+  for (int generation = 0; generation < 40; ++generation)
+    genome =
+        breeder.vary(genome, BodyPlan(genome, options.notation), Mistake{&table, random.below(table.size())})
+            .genome;
+  return genome;
+}
+
+TEST(Variation, KeepsToThePapersNotationWhereAsked) {
   Random random = randomFor(0);
   for (int trial = 0; trial < 200; ++trial) {
     const ir::Periphery periphery{random.below(9), random.between(1, 3), random.chance(0.5)};
-    Breeder breeder({.periphery = periphery, .idiomRate = 0.5F}, random);
-    ir::Genome genome = breeder.found().genome;
-    for (int generation = 0; generation < 40; ++generation)
-      genome = breeder.vary(genome, BodyPlan(genome)).genome;
+    const ir::Genome genome =
+        drifted({.periphery = periphery, .idiomRate = 0.5F, .notation = Notation::Paper, .hasInjuries = true},
+                random);
     ASSERT_EQ(genomeOf(print(genome)), genome);
-    for (const ir::Item item : genome.items())
-      ASSERT_TRUE(periphery.has(item.operand) && !item.operand.is({ir::Kind::Number, ir::Kind::Activation}))
+    for (const ir::Item item : genome.items()) {
+      ASSERT_TRUE(periphery.has(item.operand) && info(item.op).isInPaper &&
+                  !item.operand.is({ir::Kind::Number, ir::Kind::Activation, ir::Kind::Receptor}))
           << spell(item);
+    }
   }
+}
+
+TEST(Variation, StaysWellTypedInEveryKindOfWorld) {
+  Random random = randomFor(5);
+  for (int trial = 0; trial < 300; ++trial) {
+    Breeder::Options options{.periphery = {random.below(9), random.between(1, 3), random.chance(0.5)},
+                             .idiomRate = 0.7F,
+                             .hasInjuries = true};
+    options.periphery.isSegmented = options.periphery.isToBeFilled = trial % 3 == 1;
+    if (trial % 3 == 2) {
+      options.periphery = {.isToBeFilled = true};
+      options.patternTypes = {ir::kStem, ir::Operand(ir::Kind::NeuronType, 3)};
+    }
+    const ir::Genome genome = drifted(options, random);
+    ASSERT_EQ(genomeOf(print(genome)), genome) << print(genome);
+    for (const ir::Item item : genome.items())
+      ASSERT_TRUE(options.periphery.has(item.operand)) << spell(item);
+  }
+}
+
+TEST(OperatorRecord, FavoursWhatSucceedsAndNeverDropsAnOperator) {
+  OperatorRecord record;
+  for (int child = 0; child < 900; ++child) {
+    record.add(bitOf(Change::Guard), child % 5 == 0);
+    record.add(bitOf(Change::Wire), false);
+  }
+  EXPECT_GT(record.factorOf(Change::Guard), 1.5);
+  EXPECT_FLOAT_EQ(record.factorOf(Change::Wire), 1.0F / 3);
+  EXPECT_EQ(record.factorOf(Change::Memory), 1);
 }
 
 TEST(Variation, StaysWellTypedInEveryModel) {
@@ -75,7 +120,8 @@ TEST(Variation, CrossoverCutsAboutOnceBetweenGenes) {
 }
 
 TEST(BodyPlan, KnowsWhichSignalsReachEachType) {
-  const BodyPlan plan(Loader().load(projectRoot() / "stdlib-genomes/gates/fuzzy-or.genome").module.genome);
+  const BodyPlan plan(Loader().load(projectRoot() / "stdlib-genomes/gates/fuzzy-or.genome").module.genome,
+                      Notation::Paper);
   EXPECT_EQ(plan.types.size(), 3);
   EXPECT_EQ(plan.ageProtein, ir::Operand(ir::Kind::InternalProtein));
   EXPECT_EQ(plan.types[0].signals,

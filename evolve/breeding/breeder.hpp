@@ -2,7 +2,8 @@
 
 #include <functional>
 
-#include "evolve/lattice/idioms.hpp"
+#include "evolve/breeding/idioms.hpp"
+#include "evolve/breeding/operator_record.hpp"
 
 namespace neurula::evolve {
 
@@ -20,6 +21,13 @@ class Breeder {
     ir::Periphery periphery;
     size_t mostGenes = ir::kMaxGenes;
     float idiomRate = 0;  ///< The share of the changes that are idioms.
+    Notation notation = Notation::Full;
+    bool hasTime = true;  ///< Whether what a neuron remembers can be of use.
+    bool hasInjuries = false;
+    std::vector<ir::Operand> patternTypes;  ///< Those that the task asks for, where it is a pattern.
+    /// Shifts the operators' weights toward those that succeed. It may be null, and must otherwise outlive
+    /// this.
+    const OperatorRecord* record = nullptr;
     /// Gives a genome to borrow a gene from, or null.
     std::function<const ir::Genome*()> lender = [] { return nullptr; };
   };
@@ -29,11 +37,11 @@ class Breeder {
 
   /// A small network from the sensors to the actuators.
   Offspring found();
-  /// A copy with one change or a few. `plan` is the parent's.
-  Offspring vary(const ir::Genome& parent, const BodyPlan& plan);
+  /// A copy with one change or a few. `plan` and `mistake` are the parent's.
+  Offspring vary(const ir::Genome& parent, const BodyPlan& plan, const std::optional<Mistake>& mistake = {});
 
  private:
-  Offspring finish(uint32_t changes);
+  Offspring finish(uint32_t changes, size_t mostGenes);
 
   Options options_;
   Random& random_;
