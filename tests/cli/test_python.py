@@ -274,12 +274,12 @@ def test_the_manuals_first_example_runs(capsys):
 
 def test_a_small_budget_has_progress_and_checkpoints():
     seen = []
-    short = neurula.evolve("parity3", out="run", seed=1, max_lives=3000, progress=seen.append)
+    short = neurula.evolve(hopeless_world(), out="run", seed=1, max_lives=3000, progress=seen.append)
     assert [each.lives for each in seen] == short.statistics["lives"].tolist()
     resumed = []
     neurula.evolve(out="run", resume=True, max_lives=12_000, progress=resumed.append)
     assert resumed[0].lives > 1500
-    neurula.evolve("parity3", out="whole", seed=1, max_lives=12_000)
+    neurula.evolve(hopeless_world(), out="whole", seed=1, max_lives=12_000)
     assert result("run") == result("whole")
 
 
