@@ -2,38 +2,16 @@
 
 #include <algorithm>
 #include <chrono>
-#include <functional>
 
 #include "compiler/check/checker.hpp"
 #include "support/text.hpp"
 #include "toolchain/model/genome_text.hpp"
+#include "toolchain/search/yardstick.hpp"
 
 namespace neurula {
 namespace {
 
 using Story = page::SearchStory;
-
-/// What a search improves, in its task's own terms.
-struct Yardstick {
-  std::string unit;
-  bool lessIsBetter;
-  /// From a fitness and a merit, as `World::merit` has it.
-  std::function<double(double, double)> scoreOf;
-};
-
-Yardstick yardstickOf(const World& world) {
-  const Goal& goal = world.goal;
-  if (goal.isDataSet)
-    return {"error on the training rows", true, [](double /*fitness*/, double merit) { return -merit; }};
-  if (goal.isOpenEnded())
-    return {"mean return", false, [](double /*fitness*/, double merit) { return merit; }};
-  if (goal.isEpisodic)
-    return {"mean return", false,
-            [most = *goal.highestReturn](double fitness, double /*merit*/) { return fitness * most; }};
-  if (std::ranges::count(world.measureNames(), "epochs") > 0)
-    return {"epochs to learn", true, [](double fitness, double merit) { return fitness - 1 - merit; }};
-  return {"fitness", false, [](double fitness, double /*merit*/) { return fitness; }};
-}
 
 std::optional<Story::Quote> quoteOf(const evolve::Figures& figures, const World& world) {
   if (figures.lives == 0 || world.goal.isDataSet) return std::nullopt;
