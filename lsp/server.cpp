@@ -2,6 +2,7 @@
 
 #include "lsp/features.hpp"
 #include "lsp/live_results.hpp"
+#include "lsp/world_features.hpp"
 
 namespace neurula::lsp {
 namespace {
@@ -143,7 +144,10 @@ class Server {
     const bool isHints = method == "textDocument/inlayHint";
     if (feature == features().end() && !isHints && method != "textDocument/codeLens")
       throw ResponseError(MethodNotFound, "there is no method " + method);
-    const std::shared_ptr<const Analysis>& analysis = workspace_[uriIn(params)].analysis;
+    const Workspace::Document& document = workspace_[uriIn(params)];
+    if (document.world)
+      return transport_.respond(id, answerForWorld(method, *document.world, client_, params));
+    const std::shared_ptr<const Analysis>& analysis = document.analysis;
     if (feature != features().end())
       return transport_.respond(id, feature->second({workspace_, client_, *analysis, params}));
     live_.ask(id, isHints ? LiveResults::Kind::Hints : LiveResults::Kind::Lenses, analysis,
@@ -215,7 +219,8 @@ class Server {
       live_.forget(uri);
       const Workspace::Document& document = workspace_[uri];
       Json params{{"uri", uri}};
-      params["diagnostics"] = diagnostics({workspace_, client_, *document.analysis, params});
+      params["diagnostics"] = document.world ? worldDiagnostics(*document.world)
+                                             : diagnostics({workspace_, client_, *document.analysis, params});
       if (document.version.is_number_integer()) params["version"] = document.version;
       transport_.notify("textDocument/publishDiagnostics", std::move(params));
     }

@@ -59,16 +59,24 @@ bool Workspace::uses(const Module& module, const std::set<std::string>& identiti
   });
 }
 
+bool Workspace::dependsOn(const Document& document, const std::string& identity) const {
+  if (document.identity == identity) return true;
+  if (document.world) return identify(WorldAnalysis::genomeBeside(*document.source)) == identity;
+  return !document.analysis || uses(document.analysis->module, {identity});
+}
+
 std::vector<std::string> Workspace::analyse(const std::optional<std::string>& identity) {
   // Each edit that names other sensors makes another world, and a loader keeps them all.
   constexpr size_t kMaxWorlds = 64;
   if (loader_->worldCount() > kMaxWorlds) forgetWorlds();
   std::vector<std::string> analysed;
   for (auto& [uri, document] : documents_) {
-    if (identity && document.analysis && document.identity != identity &&
-        !uses(document.analysis->module, {*identity}))
-      continue;
-    document.analysis = std::make_shared<Analysis>(uri, document.source, *this, *loader_);
+    if (identity && !dependsOn(document, *identity)) continue;
+    if (WorldAnalysis::isFor(*document.source)) {
+      document.world = std::make_shared<WorldAnalysis>(document.source, *this);
+    } else {
+      document.analysis = std::make_shared<Analysis>(uri, document.source, *this, *loader_);
+    }
     analysed.push_back(uri);
   }
   return analysed;
@@ -110,7 +118,8 @@ SourcePtr Workspace::read(const std::string& name) const {
 
 std::vector<Dependent> Workspace::dependentsOf(const Source& source) const {
   DependentFinder finder(*this, nullptr, kQuickSearchEntries);
-  for (const auto& [uri, document] : documents_) finder.addGenome(document.source->name());
+  for (const auto& [uri, document] : documents_)
+    if (document.analysis) finder.addGenome(document.source->name());
   for (const Path& folder : folders_) finder.addTree(folder, kQuickSearchEntries);
   return finder.find(source.name());
 }
@@ -118,7 +127,7 @@ std::vector<Dependent> Workspace::dependentsOf(const Source& source) const {
 std::vector<std::shared_ptr<const Module>> Workspace::usersOf(const std::set<std::string>& identities) const {
   std::vector<std::shared_ptr<const Module>> users;
   for (const auto& [uri, document] : documents_)
-    if (uses(document.analysis->module, identities))
+    if (document.analysis && uses(document.analysis->module, identities))
       users.emplace_back(document.analysis, &document.analysis->module);
   for (const Path& folder : folders_) {
     for (const Path& path : genomesUnder(folder, kQuickSearchEntries)) {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "lsp/analysis.hpp"
+#include "lsp/world_analysis.hpp"
 #include "toolchain/load/dependents.hpp"
 
 namespace neurula::lsp {
@@ -14,7 +15,9 @@ class Workspace final : public DiskFiles {
     SourcePtr source;
     Json version;
     std::string identity;
+    /// Once it has been analysed, a genome has the first of these, and a TOML file the second.
     std::shared_ptr<const Analysis> analysis;
+    std::shared_ptr<const WorldAnalysis> world;
   };
 
   void addFolder(const Path& folder) { folders_.push_back(folder); }
@@ -45,6 +48,8 @@ class Workspace final : public DiskFiles {
 
  private:
   const std::pair<const std::string, Document>* findOpen(const std::string& name) const;
+  /// Whether a document has to be analysed anew when the file with this identity changes.
+  bool dependsOn(const Document& document, const std::string& identity) const;
   bool uses(const Module& module, const std::set<std::string>& identities) const;
 
   std::map<std::string, Document> documents_;

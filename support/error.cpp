@@ -19,10 +19,12 @@ std::string locatedMessage(const Source& source, Span span, std::string_view hea
 
 Error::Error(std::string_view message, std::string_view hint)
     : std::runtime_error(fmt::format("error: {}\n{}", message, hintLine(hint))),
-      message_(std::make_shared<std::string>(message)) {}
+      parts_(std::make_shared<Parts>(Parts{std::string(message), std::string(hint), std::nullopt})) {}
 
 Error::Error(const Source& source, Span span, std::string_view message, std::string_view hint)
     : std::runtime_error(locatedMessage(source, span, fmt::format("error: {}", message), hint)),
-      message_(std::make_shared<std::string>(message)) {}
+      parts_(std::make_shared<Parts>(
+          Parts{std::string(message), std::string(hint),
+                Place{source.name(), source.locate(span.begin), source.locate(span.end)}})) {}
 
 }  // namespace neurula

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -16,14 +17,27 @@ std::string locatedMessage(const Source& source, Span span, std::string_view hea
 /// Wrong usage, or an input or output that cannot be used. `what()` is the whole message, ready to print.
 class Error : public std::runtime_error {
  public:
+  /// The part of a file that an error points to.
+  struct Place {
+    std::string file;
+    Location begin, end;
+  };
+
   explicit Error(std::string_view message, std::string_view hint = {});
   Error(const Source& source, Span span, std::string_view message, std::string_view hint = {});
 
   /// The message alone, without its place or hint.
-  const std::string& message() const { return *message_; }
+  const std::string& message() const { return parts_->message; }
+  const std::string& hint() const { return parts_->hint; }
+  const std::optional<Place>& place() const { return parts_->place; }
 
  private:
-  std::shared_ptr<const std::string> message_;  ///< Shared, so that copying an exception cannot throw.
+  struct Parts {
+    std::string message, hint;
+    std::optional<Place> place;
+  };
+
+  std::shared_ptr<const Parts> parts_;  ///< Shared, so that copying an exception cannot throw.
 };
 
 /// Where a value was written. It is kept with the value, so that an error found later can point there.

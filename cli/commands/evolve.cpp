@@ -4,6 +4,7 @@
 
 #include "cli/commands/common.hpp"
 #include "runtime/tasks/built_in_tasks.hpp"
+#include "toolchain/load/claim_names.hpp"
 #include "toolchain/models/models.hpp"
 
 namespace neurula::cli {
@@ -119,7 +120,10 @@ class Evolve {
     request_.resume = resumed_.has_value();
     request_.folder = out_ ? *out_ : resumed_.value_or("");
     if (task_) takeTask(*task_);
-    if (world_.file) request_.worldFile = std::make_shared<WorldFile>(readWorldFile(*world_.file));
+    if (world_.file) {
+      const Path genome = from_.value_or(Path(*world_.file).replace_extension(".genome"));
+      request_.worldFile = std::make_shared<WorldFile>(withNamesOf(genome, readWorldFile(*world_.file)));
+    }
     request_.scenario = world_.scenario;
     request_.world = world_.changes;
     if (from_) {

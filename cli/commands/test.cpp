@@ -3,6 +3,7 @@
 #include "cli/commands/common.hpp"
 #include "compiler/check/formula.hpp"
 #include "support/text.hpp"
+#include "toolchain/load/claim_names.hpp"
 
 namespace neurula::cli {
 namespace {
@@ -71,6 +72,9 @@ class Test {
 
     const DiskFiles files;
     Module module = check(files.read(path), &files);
+    if (!hasErrors(module.diagnostics))
+      for (const auto& [origin, message] : findUnmadeTypes(*file, module.genome))
+        fmt::print(stderr, "{}", locatedMessage(*origin.source, origin.span, "warning: " + message, ""));
     const std::unique_ptr<Engine> engine = makeEngine(engine_);
     for (const std::vector<Expectation>& expectations : groups) {
       const std::shared_ptr<const World> world =

@@ -1,6 +1,7 @@
 #include "python/core/bindings.hpp"
 #include "runtime/lattice_life/world.hpp"
 #include "runtime/world/world_writer.hpp"
+#include "toolchain/load/claim_names.hpp"
 
 namespace neurula::python {
 namespace {
@@ -25,9 +26,9 @@ std::unique_ptr<WorldPlan> makePlan(const std::string& name, std::string text, c
   setup.settings = assignmentsOf(settings);
   setup.task = std::move(task);
   setup.data = std::move(data).value_or(DataOptions());
-  return std::make_unique<WorldPlan>(
-      parseWorldFile(std::make_shared<Source>(name, std::move(text)), Path(name).parent_path()), scenario,
-      setup);
+  WorldFile file = parseWorldFile(std::make_shared<Source>(name, std::move(text)), Path(name).parent_path());
+  return std::make_unique<WorldPlan>(withNamesOf(Path(name).replace_extension(".genome"), std::move(file)),
+                                     scenario, setup);
 }
 
 /// Where the world's file names other files, a text that says the same by itself.

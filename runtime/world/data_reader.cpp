@@ -7,6 +7,7 @@
 
 #include "runtime/data/cells.hpp"
 #include "runtime/data/encoding.hpp"
+#include "runtime/world/world_keys.hpp"
 #include "support/settings.hpp"
 
 namespace neurula {
@@ -34,7 +35,7 @@ std::vector<double> readScale(const TomlReader& toml, const toml::node& node, bo
 }
 
 ColumnEncoding readColumnEncoding(const TomlReader& toml, const toml::table& table, std::string_view target) {
-  toml.allowOnly(table, {"name", "scale", "categories", "missing"});
+  toml.allowOnly(table, keysOf("task.columns"));
   if (!table.contains("name")) toml.fail(table, "a column needs a `name`");
   ColumnEncoding column{.name = toml.text(*table.get("name")),
                         .categories = namesIn(toml, table, "categories"),

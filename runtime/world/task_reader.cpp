@@ -2,6 +2,7 @@
 
 #include "runtime/tasks/pattern.hpp"
 #include "runtime/world/data_reader.hpp"
+#include "runtime/world/world_keys.hpp"
 #include "support/numbers.hpp"
 
 namespace neurula {
@@ -44,7 +45,7 @@ std::vector<Phase::Row> readTrial(const TomlReader& toml, const toml::node& node
 }
 
 Phase readPhase(const TomlReader& toml, const toml::table& table) {
-  toml.allowOnly(table, {"name", "steps", "rows", "repeat", "shuffle", "scored"});
+  toml.allowOnly(table, keysOf("task.phase"));
   Phase phase{.origin = toml.originOf(table.source())};
   if (const toml::node* name = table.get("name")) {
     phase.name = toml.text(*name);
@@ -110,11 +111,7 @@ void readTrials(const TomlReader& toml, const toml::table& task, Setup& setup) {
 
 void readTask(const TomlReader& toml, const toml::table& task, const std::optional<Path>& folder,
               TableTiming inherited, Setup& setup) {
-  std::vector<std::string> keys{"name",     "schedule", "table",    "phase",     "steps", "warmup",
-                                "hold",     "scored",   "min_rows", "tolerance", "goal",  "data",
-                                "episodes", "noise",    "pattern",  "regrow"};
-  keys.insert(keys.end(), kDataKeys.begin(), kDataKeys.end());
-  toml.allowOnly(task, keys);
+  toml.allowOnly(task, keysOf("task"));
   for (const std::string_view key : {"name", "schedule", "table", "phase", "data", "pattern"}) {
     if (!task.contains(key)) continue;
     if (setup.task)

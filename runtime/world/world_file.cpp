@@ -5,6 +5,7 @@
 
 #include "runtime/data/data_task.hpp"
 #include "runtime/world/task_reader.hpp"
+#include "runtime/world/world_keys.hpp"
 
 namespace neurula {
 namespace {
@@ -25,7 +26,7 @@ class WorldReader : TomlReader {
     if (const toml::node* version = root.get("version");
         version != nullptr && version->value<int64_t>() != WorldFile::kVersion)
       fail(*version, fmt::format("this release reads worlds of version {} only", WorldFile::kVersion));
-    allowOnly(root, setupKeysAnd({"version", "scenario", "expect"}));
+    allowOnly(root, setupKeysAnd(keysOf(WorldKey::kFile)));
     file_.path = source()->name();
     file_.base = readSetup(root, {});
     for (const toml::table* table : tables(root, "scenario")) readScenario(*table);
@@ -36,7 +37,7 @@ class WorldReader : TomlReader {
 
  private:
   std::vector<std::string> setupKeysAnd(std::vector<std::string> keys) const {
-    keys.insert(keys.end(), {"tissue", "chemistry", "task", "injury"});
+    std::ranges::move(keysOf(""), std::back_inserter(keys));
     for (const ModelSyntax& model : models_)
       if (!model.table.empty()) keys.emplace_back(model.table);
     return keys;
@@ -80,7 +81,7 @@ class WorldReader : TomlReader {
   }
 
   void readTissue(const toml::table& tissue, Setup& setup, std::set<std::string>& taken) const {
-    allowOnly(tissue, {"size", "sensors", "actuators", "adult_at", "layout", "segments", "lone_actuator"});
+    allowOnly(tissue, keysOf("tissue"));
     if (uint32_t count = 0; readCount(tissue, "segments", count, 1, Segmentation::kMostSegments))
       setup.segments = count;
     if (const toml::node* lone = tissue.get("lone_actuator")) {
@@ -143,7 +144,7 @@ class WorldReader : TomlReader {
   }
 
   Injury readInjury(const toml::table& table) const {
-    allowOnly(table, {"step", "type", "x", "y", "share"});
+    allowOnly(table, keysOf("injury"));
     Injury injury{.share = share(table), .followsTable = !table.contains("step")};
     uint32_t latest = 0;
     readRange(table, "step", injury.step, latest, kMaxSteps);
@@ -195,7 +196,7 @@ class WorldReader : TomlReader {
   }
 
   void readScenario(const toml::table& table) {
-    allowOnly(table, setupKeysAnd({"name"}));
+    allowOnly(table, setupKeysAnd(keysOf("scenario")));
     const toml::node* node = table.get("name");
     const std::string name = node == nullptr ? "" : text(*node);
     if (name.empty()) fail(table, "a scenario needs a `name`");
@@ -205,7 +206,7 @@ class WorldReader : TomlReader {
   }
 
   void readExpectation(const toml::table& table) {
-    allowOnly(table, {"name", "scenario", "that", "mean_return", "needs", "seeds", "share"});
+    allowOnly(table, keysOf("expect"));
     Expectation& expectation = file_.expectations.emplace_back();
     expectation.needs = texts(table, "needs");
     for (const auto& [claim, origin] : texts(table, "that"))

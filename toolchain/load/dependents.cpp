@@ -7,6 +7,7 @@
 #include "compiler/syntax/scanner.hpp"
 #include "runtime/tables/rows_reader.hpp"
 #include "support/text.hpp"
+#include "toolchain/load/claim_names.hpp"
 #include "toolchain/models/models.hpp"
 
 namespace neurula {
@@ -29,16 +30,18 @@ bool hasUseStatement(SourcePtr source) {
   return std::ranges::count(tree.tokens, syntax::TokenType::Use, &syntax::Token::type) > 0;
 }
 
-/// Appends the genes that a world's expectations name.
-void appendNeeds(const WorldFile& world, std::vector<std::string>& needs) {
+/// Adds the genes and the cells that a world's expectations name.
+void addNamed(const WorldFile& world, Dependent& dependent) {
   for (const Expectation& expectation : world.expectations)
-    for (const auto& [label, origin] : expectation.needs) needs.push_back(label);
+    for (const auto& [label, origin] : expectation.needs) dependent.needs.push_back(label);
+  std::ranges::move(possibleLetNames(world), std::back_inserter(dependent.claimedNames));
 }
 
-/// A world without the key is not parsed, so its errors do not matter.
-void appendNeeds(const Path& world, std::vector<std::string>& needs) {
-  if (readBytes(world, kScheduleLimitInMiB).find("needs") != std::string::npos)
-    appendNeeds(readWorldFile(world), needs);
+/// A world that can name neither is not parsed, so its errors do not matter.
+void addNamed(const Path& world, Dependent& dependent) {
+  const std::string text = readBytes(world, kScheduleLimitInMiB);
+  if (text.find("needs") != std::string::npos || text.find('(', text.find("that")) != std::string::npos)
+    addNamed(readWorldFile(world), dependent);
 }
 
 }  // namespace
@@ -87,7 +90,7 @@ const DependentFinder::Listing& DependentFinder::list(const Path& folder) {
   for (const Path& world : worlds) {
     if (fs::exists(Path(world).replace_extension(".genome"), unreadable)) continue;
     try {
-      appendNeeds(world, listing.sharedNeeds);
+      addNamed(world, listing.shared);
     } catch (const Error&) {
       continue;  // Not every TOML file is a world.
     }
@@ -97,14 +100,15 @@ const DependentFinder::Listing& DependentFinder::list(const Path& folder) {
 
 // A world with no genome of its own name is there for `--world`, and so may be meant for any genome beside
 // it.
-std::vector<std::string> DependentFinder::needsOf(const std::string& name) {
-  std::vector<std::string> needs = list(absolutePath(name).parent_path()).sharedNeeds;
+Dependent DependentFinder::asDependent(const std::string& name) {
+  Dependent dependent = list(absolutePath(name).parent_path()).shared;
+  dependent.name = name;
   const Path own = Path(name).replace_extension(".toml");
-  if (std::error_code absent; fs::is_regular_file(own, absent)) appendNeeds(own, needs);
-  if (chosenWorld_ != nullptr) appendNeeds(*chosenWorld_, needs);
-  std::ranges::sort(needs);
-  needs.erase(std::ranges::unique(needs).begin(), needs.end());
-  return needs;
+  if (std::error_code absent; fs::is_regular_file(own, absent)) addNamed(own, dependent);
+  if (chosenWorld_ != nullptr) addNamed(*chosenWorld_, dependent);
+  std::ranges::sort(dependent.needs);
+  dependent.needs.erase(std::ranges::unique(dependent.needs).begin(), dependent.needs.end());
+  return dependent;
 }
 
 std::vector<Dependent> DependentFinder::find(const std::string& name) {
@@ -116,9 +120,9 @@ std::vector<Dependent> DependentFinder::find(const std::string& name) {
     for (Path below; below != folder; below = std::exchange(folder, folder.parent_path()))
       for (const Path& genome : list(folder).genomes) addGenome(genome);
   }
-  std::vector<Dependent> dependents{{name, needsOf(name)}};
+  std::vector<Dependent> dependents{asDependent(name)};
   for (const std::string& user : users_[identity])
-    if (absolutePath(user) != absolutePath(name)) dependents.push_back({user, needsOf(user)});
+    if (absolutePath(user) != absolutePath(name)) dependents.push_back(asDependent(user));
   return dependents;
 }
 

@@ -17,7 +17,7 @@ inline constexpr size_t kQuickSearchEntries = 50'000;
 std::vector<Path> genomesUnder(const Path& folder, size_t maxEntries);
 
 /// Finds what a fix to a genome file must leave working: the genomes that use the file, and the expectations
-/// that name their genes.
+/// that name their genes or cells.
 class DependentFinder {
  public:
   /// `files` and `chosenWorld` must outlive this. The latter, if not null, is the world of every genome.
@@ -30,18 +30,19 @@ class DependentFinder {
   void addTree(const Path& folder, size_t maxEntries);
 
   /// The file itself, and its users: those that were added, those under the file's folder, and those that
-  /// lie directly in a folder above it. Throws `Error` where the world of one has `needs` and cannot be read.
+  /// lie directly in a folder above it. Throws `Error` where the world of one may name either and cannot be
+  /// read.
   std::vector<Dependent> find(const std::string& name);
 
  private:
   /// What lies directly in a folder.
   struct Listing {
     std::vector<Path> genomes;
-    std::vector<std::string> sharedNeeds;  ///< Of the worlds that no genome has beside it.
+    Dependent shared;  ///< With what the worlds name that no genome has beside it.
   };
 
   const Listing& list(const Path& folder);
-  std::vector<std::string> needsOf(const std::string& name);
+  Dependent asDependent(const std::string& name);
 
   const FileProvider& files_;
   const WorldFile* chosenWorld_;

@@ -1,6 +1,7 @@
 #include "toolchain/load/loader.hpp"
 
 #include "support/text.hpp"
+#include "toolchain/load/claim_names.hpp"
 #include "toolchain/models/models.hpp"
 #include "toolchain/system/installation.hpp"
 
@@ -39,9 +40,12 @@ std::shared_ptr<const WorldFile> Loader::worldFileFor(const Path& genome) {
   if (std::error_code absent; !choice_.file && !fs::exists(path, absent)) path.clear();
 
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<const WorldFile>& file = files_[path];
+  std::shared_ptr<const WorldFile>& file = files_[{path, {}}];
   if (!file) file = std::make_shared<WorldFile>(path.empty() ? WorldFile() : readWorldFile(path));
-  return file;
+  if (possibleLetNames(*file).empty()) return file;
+  std::shared_ptr<const WorldFile>& named = files_[{path, genome}];
+  if (!named) named = std::make_shared<WorldFile>(withNamesOf(genome, *file));
+  return named;
 }
 
 std::shared_ptr<const World> Loader::worldFor(const std::shared_ptr<const WorldFile>& file,

@@ -34,6 +34,7 @@ class Loader {
   Specimen load(SourcePtr source, const FileProvider& files);
 
   /// The chosen file, or else the one of the same name beside the genome. Without either, an empty one.
+  /// In its claims, the genome's `let` names have been replaced by what they stand for.
   std::shared_ptr<const WorldFile> worldFileFor(const Path& genome);
   std::shared_ptr<const World> worldFor(const std::shared_ptr<const WorldFile>& file,
                                         const std::string& scenario, const ir::Genome& genome);
@@ -43,7 +44,8 @@ class Loader {
  private:
   WorldChoice choice_;
   std::mutex mutex_;
-  std::map<Path, std::shared_ptr<const WorldFile>> files_;
+  /// By a world's path, and by its genome's where its claims have that genome's names.
+  std::map<std::pair<Path, Path>, std::shared_ptr<const WorldFile>> files_;
   std::map<std::tuple<const WorldFile*, std::string, ir::Model, ir::Periphery>, std::shared_ptr<const World>>
       worlds_;
 };

@@ -72,8 +72,9 @@ size_t bytesOf(const Module& module) {
 DependentsGuard::DependentsGuard(SourcePtr file, const FileProvider* files, std::vector<Dependent> dependents)
     : file_(std::move(file)), files_(files), dependents_(std::move(dependents)) {
   NEURULA_ASSERT(files != nullptr || dependents_.empty());
-  std::erase_if(dependents_,
-                [&](const Dependent& each) { return each.name == file_->name() && each.needs.empty(); });
+  std::erase_if(dependents_, [&](const Dependent& each) {
+    return each.name == file_->name() && each.needs.empty() && each.claimedNames.empty();
+  });
   for (const Dependent& dependent : dependents_) {
     const EditedFiles original(*files_, file_->name(), file_->text());
     const Module module = check(original.read(dependent.name), &original);
@@ -94,6 +95,10 @@ DependentsGuard::Fingerprint DependentsGuard::fingerprintOf(const Dependent& dep
     std::optional<uint64_t>& knockout = fingerprint.knockouts.emplace_back();
     if (const std::optional<uint32_t> gene = lookUpGene(module, label))
       knockout = behaviourHash(without(module.genome, *gene));
+  }
+  for (const std::string& claimed : dependent.claimedNames) {
+    const auto name = std::ranges::find(module.names, claimed, &Module::Name::text);
+    fingerprint.claimed.push_back(name == module.names.end() ? std::nullopt : name->value);
   }
   return fingerprint;
 }

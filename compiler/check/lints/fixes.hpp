@@ -11,10 +11,12 @@ struct Dependent {
   std::string name;  ///< As the `FileProvider` reads it.
   /// The labels or places of the genes that its worlds knock out.
   std::vector<std::string> needs;
+  /// The cells that its worlds' claims name, which may be by its `let` names.
+  std::vector<std::string> claimedNames;
 };
 
 /// Tells whether an edit to a file would change what depends on it. The file's own behaviour is left to the
-/// caller, unless it has `needs`.
+/// caller, unless its worlds name its genes or cells.
 class DependentsGuard {
  public:
   /// `files` must outlive this. It may be null where there are no dependents.
@@ -32,7 +34,8 @@ class DependentsGuard {
     size_t errors = 0;
     uint64_t hash = 0;
     ir::Periphery periphery;
-    std::vector<std::optional<uint64_t>> knockouts;  ///< For each of its `needs` that names a gene.
+    std::vector<std::optional<uint64_t>> knockouts;   ///< For each of its `needs` that names a gene.
+    std::vector<std::optional<ir::Operand>> claimed;  ///< For each of its `claimedNames` that is a `let`.
 
     friend bool operator==(const Fingerprint&, const Fingerprint&) = default;
   };

@@ -34,7 +34,9 @@ async function restartServer(): Promise<void> {
   await deactivate();
   const command = await findExecutable();
   if (command === undefined) return;
-  const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "genome" }));
+  // The server tells worlds from other TOML files, and leaves those alone.
+  const worlds = { scheme: "file", pattern: "**/*.toml" };
+  const documentSelector = [...["file", "untitled"].map((scheme) => ({ scheme, language: "genome" })), worlds];
   client = new LanguageClient("neurula", "Neurula", { command, args: ["lsp"] }, { documentSelector });
   await client.start();
 }
