@@ -10,6 +10,7 @@ set(NEURULA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,
 include(cmake/Options.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Unity.cmake)
 include(cmake/Library.cmake)
 include(cmake/Embed.cmake)
 

@@ -19,6 +19,7 @@ function(neurula_library name)
   set(target neurula_${name})
   list(TRANSFORM arg_USES PREPEND neurula_)
   add_library(${target} STATIC ${arg_SOURCES})
+  neurula_unite(${target})
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(${target} PUBLIC ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 

@@ -1,5 +1,6 @@
 file(GLOB bindings CONFIGURE_DEPENDS core/*.cpp)
 Python_add_library(_core MODULE WITH_SOABI ${bindings})
+neurula_unite(_core)
 target_link_libraries(_core PRIVATE neurula_api external::pybind11)
 set_target_properties(_core PROPERTIES
   CXX_VISIBILITY_PRESET hidden

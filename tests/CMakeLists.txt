@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp fuzz/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "(/main|_test).cpp$")
 add_library(test_support STATIC ${support_sources})
+neurula_unite(test_support)
 target_link_libraries(test_support PUBLIC neurula_lsp GTest::gmock)
 target_compile_definitions(test_support PRIVATE NEURULA_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>)
@@ -15,6 +16,7 @@ endif()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(neurula_tests ${test_sources})
+neurula_unite(neurula_tests)
 target_link_libraries(neurula_tests PRIVATE test_support GTest::gtest_main)
 
 # A release build has no assertions. These tests get their own copy of the simulators with them on, which the linker
@@ -23,6 +25,7 @@ if(CMAKE_BUILD_TYPE STREQUAL Release)
   file(GLOB_RECURSE checked_sources CONFIGURE_DEPENDS
        ../compiler/ir/*.cpp ../runtime/adult/*.cpp ../runtime/lattice/*.cpp ../runtime/lattice_life/life.cpp)
   add_library(checked_simulators OBJECT ${checked_sources})
+  neurula_unite(checked_simulators)
   target_link_libraries(checked_simulators PRIVATE neurula_runtime external::highway external::xxhash)
   target_compile_definitions(checked_simulators PUBLIC NEURULA_ASSERTIONS)
   set_target_properties(checked_simulators PROPERTIES EXPORT_COMPILE_COMMANDS OFF)  # The linters have them already.

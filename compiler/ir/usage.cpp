@@ -9,7 +9,7 @@ namespace neurula::ir {
 namespace {
 
 /// Past this many passes every gene is taken to matter, which keeps the time linear on any genome.
-constexpr int kMaxPasses = 64;
+constexpr int kMaxPassesOfUsage = 64;
 
 /// Sets the flag, and returns whether it was clear.
 bool setFlag(bool& flag) { return !std::exchange(flag, true); }
@@ -40,7 +40,7 @@ Usage::Usage(const Genome& genome, const Facts& facts, Observed observed)
     changed = false;
     std::erase_if(undecided, [&](uint32_t index) {
       const Gene gene = genome[index];
-      const bool live = pass == kMaxPasses ||
+      const bool live = pass == kMaxPassesOfUsage ||
                         std::ranges::any_of(gene.commands, [&](Item command) { return matters(command); });
       if (live) changed |= markReads(gene);
       return live;

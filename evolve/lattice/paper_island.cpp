@@ -53,7 +53,7 @@ struct State {
 };
 
 /// A place in the population whose member is being assessed.
-struct Trial {
+struct PlaceOnTrial {
   uint32_t place = 0;
   Evaluator::Compiled compiled;
   std::optional<Member> newcomer;  ///< It takes the place once it has lived.
@@ -89,7 +89,7 @@ class PaperIsland {
       if (!population().empty())
         *std::ranges::min_element(population(), {}, &Member::rank) =
             unpackValid<Member>(migrant, epoch_.problem.criteria);
-    for (std::vector<Trial> brood; replenish(brood);)
+    for (std::vector<PlaceOnTrial> brood; replenish(brood);)
       liveBrood(brood, epoch_, std::bind_front(&PaperIsland::assess, this));
     result_.lives = epoch_.lives();
     if (!population().empty()) summarise();
@@ -102,12 +102,12 @@ class PaperIsland {
 
   /// Members come up in turn, and join the brood if they are not in it. Returns whether there is anything in
   /// it.
-  bool replenish(std::vector<Trial>& brood) {
+  bool replenish(std::vector<PlaceOnTrial>& brood) {
     while (epoch_.mayBreed(brood.size()) && brood.size() < settings_.population && !result_.nominates) {
       const uint32_t place = std::exchange(state_.next, (state_.next + 1) % settings_.population);
-      if (std::ranges::find(brood, place, &Trial::place) != brood.end()) continue;
+      if (std::ranges::find(brood, place, &PlaceOnTrial::place) != brood.end()) continue;
       const bool stays = place < population().size() && survives(population()[place]);
-      brood.push_back(stays ? Trial{place, compile(population()[place])} : construct(place));
+      brood.push_back(stays ? PlaceOnTrial{place, compile(population()[place])} : construct(place));
     }
     return !brood.empty();
   }
@@ -117,7 +117,7 @@ class PaperIsland {
   }
 
   /// Returns whether the place needs another life: its member has passed, or is knocked out and replaced.
-  bool assess(Trial& trial, const Assessment& life, size_t waiting) {
+  bool assess(PlaceOnTrial& trial, const Assessment& life, size_t waiting) {
     if (trial.place == population().size()) population().emplace_back();
     Member& member = population()[trial.place];
     const bool isNew = trial.newcomer.has_value();
@@ -171,7 +171,7 @@ class PaperIsland {
   }
 
   /// The construction tree: a random genome, a copy or a recombination, each with or without mutations.
-  Trial construct(uint32_t place) {
+  PlaceOnTrial construct(uint32_t place) {
     const Member* parent = random_.chance(settings_.randomRate) ? nullptr : spinRoulette();
     EditableGenome editable;
     uint32_t changes = 0;

@@ -71,7 +71,7 @@ class Gpu : public ::testing::TestWithParam<std::string> {
   std::unique_ptr<Engine> cpu_ = makeEngine(EngineKind::Interpreter);
 };
 
-constexpr const char* kWire = "NOC -> GDR[spt0] GDR[spt1] GRA[apt0]\nADD[eNT] -> EXT\n";
+constexpr const char* kWireGenome = "NOC -> GDR[spt0] GDR[spt1] GRA[apt0]\nADD[eNT] -> EXT\n";
 constexpr const char* kTumour = "NOC -> SPL[cpt]\n";
 
 TEST_P(Gpu, AgreesOnRandomGenomes) {
@@ -101,34 +101,34 @@ TEST_P(Gpu, LivesEveryTaskThatIgnoresTheOutputs) {
   for (const char* world : {"task.name = 'xor'", "task.name = 'latch'", "task.name = 'conditioning'",
                             "task = {name = 'xor', steps = 90}", "task = {name = 'latch', steps = 400}",
                             "tissue = {sensors = 2, actuators = 1}", phases})
-    EXPECT_EQ(agreedLivesOnDevice(kWire, world), 4) << world;
+    EXPECT_EQ(agreedLivesOnDevice(kWireGenome, world), 4) << world;
 }
 
 TEST_P(Gpu, HoldsAFullTissueOf32By32) {
-  const std::string learner = std::string(kWire) + kTumour + "ADD[eNT] -> MOD-[eNT] GDR[cpt]";
+  const std::string learner = std::string(kWireGenome) + kTumour + "ADD[eNT] -> MOD-[eNT] GDR[cpt]";
   EXPECT_EQ(agreedLivesOnDevice(learner, "tissue.size = '32x32'\ntask.name = 'xor'"), 4);
 }
 
 TEST_P(Gpu, FollowsFieldsThatOutlastTheirRecord) {
   EXPECT_EQ(
-      agreedLivesOnDevice(std::string(kWire) + "ADD[spt0] OR[cpt] -> EXT",
+      agreedLivesOnDevice(std::string(kWireGenome) + "ADD[spt0] OR[cpt] -> EXT",
                           "tissue.size = '40x40'\ntask.schedule = \"steps,spt0,spt1,apt0\\n400,0,0.1,1\""),
       4);
 }
 
 TEST_P(Gpu, LeavesWhatItCannotHoldToTheCpu) {
-  std::string manyCones = kWire;
+  std::string manyCones = kWireGenome;
   for (int i = 0; i < 16; ++i) manyCones += fmt::format("NOC -> PRD[ep{0}] GDR[ep{0}] GRA[ep{0}]\n", i);
   EXPECT_EQ(agreedLivesOnDevice(manyCones + "SUB[cpt] -> SPL[cpt]", "task.name = 'xor'"), 0);
-  EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'cart-pole'"), 0);
-  EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'xor'\ntissue.adult_at = 20"), 0);
-  EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'xor'\ninjury = [{step = 90}]"), 0);
-  EXPECT_EQ(agreedLivesOnDevice(std::string(kWire) + "ADD[0.01] -> DIE", "task.name = 'xor'"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kWireGenome, "task.name = 'cart-pole'"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kWireGenome, "task.name = 'xor'\ntissue.adult_at = 20"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kWireGenome, "task.name = 'xor'\ninjury = [{step = 90}]"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(std::string(kWireGenome) + "ADD[0.01] -> DIE", "task.name = 'xor'"), 0);
   for (const char* gene : {"ADD[axis] -> EXT", "-> GRA[apt0, 5]", "NNY[ip0] -> SPL[cpt] GIV[ip0] PRD[ip0]"})
-    EXPECT_EQ(agreedLivesOnDevice(std::string(kWire) + gene, "task.name = 'xor'"), 0) << gene;
-  EXPECT_EQ(agreedLivesOnDevice(kWire, "task.name = 'xor-n'"), 0);
+    EXPECT_EQ(agreedLivesOnDevice(std::string(kWireGenome) + gene, "task.name = 'xor'"), 0) << gene;
+  EXPECT_EQ(agreedLivesOnDevice(kWireGenome, "task.name = 'xor-n'"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kTumour, "task.name = 'french-flag'"), 0);
-  EXPECT_EQ(agreedLivesOnDevice(kWire, "tissue.size = '65x64'\ntask.name = 'xor'"), 0);
+  EXPECT_EQ(agreedLivesOnDevice(kWireGenome, "tissue.size = '65x64'\ntask.name = 'xor'"), 0);
   EXPECT_EQ(agreedLivesOnDevice(kTumour, "tissue.size = '33x32'\ntask.name = 'xor'"), 0);
 }
 
