@@ -1,10 +1,10 @@
 """Runs `neurula evolve` on tasks with many seeds, and prints how often and how soon it solves them."""
 
 import argparse
+import csv
 import json
 import math
 import os
-import random
 import statistics
 import subprocess
 import tempfile
@@ -12,16 +12,27 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from tables import RULES, random_table, table_of
 from workloads import ROOT
 
-# The budget in lives, and the number of runs. `3-input` and `4-input` are another random table in each run.
-TASKS = (
-    dict.fromkeys(["or", "and", "nand", "implication-or", "latch", "xor"], (100_000, 20))
-    | dict.fromkeys(
-        ["multiplexer", "half-adder", "majority", "3-input", "4-input", "cart-pole"], (1_000_000, 20)
+# Each task's budget in lives. `3-input` and `4-input` are another random table in each run.
+GROUPS = {
+    "small": dict.fromkeys(
+        "or and nand implication-or latch xor multiplexer half-adder majority 3-input 4-input".split(),
+        100_000,
     )
-    | {"conditioning": (2_000_000, 20), "parity3": (5_000_000, 20), "double-pole": (5_000_000, 10)}
-)
+    | dict.fromkeys(["cart-pole", "conditioning", "parity3"], 300_000),
+    "tables": dict.fromkeys(RULES, 300_000),
+    "control": dict.fromkeys(
+        "double-pole double-pole-standard double-pole-blind acrobot mountain-car pendulum".split(), 100_000
+    )
+    | dict.fromkeys(["bandit", "t-maze"], 500_000),
+    "growth": dict.fromkeys(
+        "copy-n xor-n any-n parity-n all-n majority-n adder-n french-flag healing-xor".split(), 200_000
+    ),
+}
+BUDGETS = {task: budget for group in GROUPS.values() for task, budget in group.items()}
+HEALING_XOR = "task.name = 'xor'\ninjury = [{ share = 0.5 }]\n"
 
 
 @dataclass(frozen=True)
@@ -33,48 +44,58 @@ class Run:
     confirmed: bool
 
 
-def random_table(inputs: int, seed: int) -> str:
-    outputs = random.Random(seed).randrange(1, 2**2**inputs - 1)
-    rows = [
-        [row >> sensor & 1 for sensor in range(inputs)] + [outputs >> row & 1] for row in range(2**inputs)
-    ]
-    header = [*(f"spt{sensor}" for sensor in range(inputs)), "apt0"]
-    return "\n".join([",".join(header), *(",".join(map(str, row)) for row in rows)])
+def arguments_for(task: str, seed: int, folder: Path) -> list[str]:
+    if task == "healing-xor":
+        (folder / "world.toml").write_text(HEALING_XOR)
+        return [str(folder / "world.toml")]
+    if task not in RULES and not task.endswith("-input"):
+        return [task]
+    table = table_of(*RULES[task]) if task in RULES else random_table(int(task[0]), seed)
+    (folder / "table.csv").write_text(table)
+    return ["--table", str(folder / "table.csv")]
 
 
-def evolve(neurula: str, task: str, seed: int, flags: list[str]) -> Run:
+def is_confirmed(neurula: str, task: str, champion: Path) -> bool:
+    """Whether `test` passes it. A task for any size must also be right at two large ones."""
+
+    def output(*arguments: str) -> subprocess.CompletedProcess[str]:
+        command = [neurula, *arguments, str(champion), "--threads", "1"]
+        return subprocess.run(command, capture_output=True, text=True, check=False)
+
+    def is_right_at(segments: str) -> bool:
+        lives = csv.DictReader(output("score", "--segments", segments, "--seeds", "10").stdout.splitlines())
+        return min(float(life["fitness"]) for life in lives) > 0.999
+
+    return output("test").returncode == 0 and (not task.endswith("-n") or all(map(is_right_at, ["33", "64"])))
+
+
+def evolve(neurula: str, task: str, seed: int, flags: list[str], keep: Path | None) -> Run:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        arguments = [task]
-        if task.endswith("-input"):
-            (folder / "table.csv").write_text(random_table(int(task[0]), seed))
-            arguments = ["--table", str(folder / "table.csv")]
+        out = (keep or folder) / f"{task}-{seed}"
         command = [
             neurula,
             "evolve",
-            *arguments,
+            *arguments_for(task, seed, folder),
             "--out",
-            name,
+            str(out),
             "--seed",
             str(seed),
-            "--threads",
-            "1",
-            *flags,
         ]
-        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        # The processor's time is that of one core, however busy the machine is.
+        timed = ["time", "--quiet", "--format", "%U %S", "--output", str(folder / "time"), *command]
+        result = subprocess.run(
+            [*timed, "--threads", "1", *flags], capture_output=True, text=True, check=False
+        )
         if result.returncode > 1:
             raise RuntimeError(result.stderr)
-        summary = json.loads((folder / "summary.json").read_text())
-        test = [neurula, "test", str(folder / "best.genome"), "--threads", "1"]
-        confirmed = (
-            summary["solved"] and subprocess.run(test, capture_output=True, check=False).returncode == 0
-        )
+        summary = json.loads((out / "summary.json").read_text())
         return Run(
             summary["solved"],
             summary["lives"],
-            summary["seconds"],
-            (folder / "best.genome").read_text().count("C:"),
-            confirmed,
+            sum(map(float, (folder / "time").read_text().split())),
+            (out / "best.genome").read_text().count("C:"),
+            summary["solved"] and is_confirmed(neurula, task, out / "best.genome"),
         )
 
 
@@ -98,12 +119,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, epilog="Other flags go to `neurula evolve`.", allow_abbrev=False
     )
-    parser.add_argument("--tasks", default=",".join(TASKS))
+    parser.add_argument("--tasks", default=",".join(GROUPS), help="names of tasks or of groups, with commas")
     parser.add_argument("--neurula", default=str(ROOT / "build/bin/neurula"))
     parser.add_argument(
         "--first-seed", type=int, default=1000, help="the method was tuned on seeds below 1,000"
     )
-    parser.add_argument("--runs", type=int, help="in place of each task's own number")
+    parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the runs")
     parser.add_argument("--max-lives", type=int, help="in place of each task's own budget")
     options, flags = parser.parse_known_args()
 
@@ -113,11 +135,13 @@ def main() -> None:
         + "|"
     )
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for task in options.tasks.split(","):
-            budget = options.max_lives or TASKS[task][0]
-            seeds = range(options.first_seed, options.first_seed + (options.runs or TASKS[task][1]))
+        for task in (task for name in options.tasks.split(",") for task in GROUPS.get(name, [name])):
+            budget = options.max_lives or BUDGETS[task]
+            seeds = range(options.first_seed, options.first_seed + options.runs)
             pending = [
-                pool.submit(evolve, options.neurula, task, seed, [*flags, "--max-lives", str(budget)])
+                pool.submit(
+                    evolve, options.neurula, task, seed, [*flags, "--max-lives", str(budget)], options.keep
+                )
                 for seed in seeds
             ]
             print(table_row(task, budget, [run.result() for run in pending]), flush=True)

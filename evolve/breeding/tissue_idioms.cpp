@@ -51,26 +51,37 @@ void TissueIdioms::found() {
     const Item condition = isNarrow ? Item{Op::Any, markOn(actuator)} : Item{Op::Noc};
     editable_.genes.push_back({{condition}, {{Op::Gra, actuator}}});
   }
-  if (random_.chance(0.7)) addFieldWire();
+  // Inputs can reach a lone actuator only from segment to segment.
+  if (periphery_.hasLoneActuator || random_.chance(0.5)) addFieldWire();
 }
 
 void TissueIdioms::addFieldWire() {
-  // A range of one segment's length reaches the same place in the next segment.
-  const uint32_t range =
-      random_.chance(0.5) ? Segmentation::kRowsInSegment : random_.below(2 * Segmentation::kRowsInSegment);
-  const Item cone{random_.chance(0.7) ? Op::Gdr : Op::Gra, randomField(), static_cast<uint8_t>(range)};
+  constexpr uint8_t kSegment = Segmentation::kRowsInSegment;
+  Item cone{Op::Gdr, ir::kBodyAxis, kSegment};  // It ends at the same place in the segment before.
+  if (random_.chance(0.5)) {
+    const uint32_t range = random_.chance(0.3) ? kSegment : random_.below(size_t{2} * kSegment);
+    cone = {random_.chance(0.7) ? Op::Gdr : Op::Gra, randomField(), static_cast<uint8_t>(range)};
+  }
   editable_.genes.push_back({{{Op::Noc}}, {cone}});
 }
 
 void TissueIdioms::addMark() {
   if (editable_.genes.empty()) return;
-  const size_t gene = random_.below(editable_.genes.size());
+  const size_t index = random_.below(editable_.genes.size());
   const Operand mark = markOn(randomField());
-  if (random_.chance(0.3)) {
-    editable_.genes.push_back({{{Op::Any, mark}}, {{random_.chance(0.5) ? Op::Ext : Op::Inh}}});
-  } else {
-    editable_.genes[gene].atoms.push_back({random_.chance(0.5) ? Op::Any : Op::Nny, mark});
-  }
+  EditableGenome::Gene& gene = editable_.genes[index];
+  const auto isReceptor = [](Item atom) { return atom.operand.is(Kind::Receptor); };
+  if (std::ranges::none_of(gene.atoms, isReceptor) || random_.chance(0.4))
+    return gene.atoms.push_back({random_.chance(0.5) ? Op::Any : Op::Nny, mark});
+
+  // Cells at an end of the tissue lack a neighbour's signal, so there a copy of the gene does without one.
+  EditableGenome::Gene copy = gene;
+  do {
+    const auto atom = copy.atoms.begin() + random_.below(copy.atoms.size());
+    if (isReceptor(*atom)) copy.atoms.erase(atom);
+  } while (copy.atoms.size() == gene.atoms.size());
+  copy.atoms.push_back({Op::Any, mark});
+  editable_.genes.push_back(std::move(copy));
 }
 
 void TissueIdioms::splitRegion() {

@@ -26,7 +26,8 @@ class TissueIdioms {
   void found();
   /// Adds a dendrite or an axon that climbs a field, perhaps for only so many moves.
   void addFieldWire();
-  /// Adds a protein that marks where a field is above a threshold, and narrows a gene to one side of that.
+  /// Adds a protein that marks where a field is above a threshold, and narrows a gene to one side of that,
+  /// or gives the marked cells a variant of the gene.
   void addMark();
   /// Splits the region in which a gene gives birth, and has one part bear another of the pattern's types.
   void splitRegion();

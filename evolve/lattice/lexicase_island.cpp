@@ -213,7 +213,8 @@ class LexicaseIsland {
   }
 
   Trial nextChild() {
-    constexpr uint32_t kFounders = 8;
+    // The wiring that founders draw for a segmented tissue decides more than that of a few cells does.
+    const uint32_t founders = criteria_.periphery().isSegmented ? 64 : 8;
     constexpr int kMostAttempts =
         64;  // Breeding that keeps giving children not worth a life has to end somewhere.
     if (!state_.heirs.empty()) {
@@ -229,7 +230,7 @@ class LexicaseIsland {
 
     for (int attempt = 1;; ++attempt) {
       const Individual* parent =
-          state_.founders >= kFounders && !archive_->empty() ? &archive_->select() : nullptr;
+          state_.founders >= founders && !archive_->empty() ? &archive_->select() : nullptr;
       auto [genome, changes] =
           parent == nullptr
               ? found()

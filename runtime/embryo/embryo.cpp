@@ -1,6 +1,8 @@
 // What genes read and what they do within a cell. embryo_fates.cpp has death, movement and division.
 #include "runtime/embryo/embryo.hpp"
 
+#include <stdexcept>
+
 namespace neurula::embryo {
 namespace {
 
@@ -141,17 +143,33 @@ void Embryo::formIntents() {
   for (const ir::EmbryoProgram::Drive& each : program_->drives) {
     const auto [op, operand, range] = each.command;
     const float* strengths = rows_[each.row];
-    if (op == Op::Aim || op == Op::AimAway) addPulls(each, &Intent::aim, &Cell::position);
-    if (op == Op::Mov || op == Op::MovAway) addPulls(each, &Intent::move, &Cell::position);
-    if (op == Op::Gra || op == Op::GraAway) addPulls(each, &Intent::steer, &Cell::head);
-    if (operand.is(Kind::Exponent)) {
-      float Intent::* change = operand == ir::kRateExponent ? &Intent::rateChange : &Intent::rangeChange;
-      for (const Cell& cell : cells().subspan(world_.inputs()))
-        intents_[cell.lane].*change += op == Op::ModUp ? strengths[cell.lane] : -strengths[cell.lane];
+    switch (info(op, ir::Model::Embryo).effect) {
+      case ir::Effect::AimDivision: addPulls(each, &Intent::aim, &Cell::position); break;
+      case ir::Effect::Move: addPulls(each, &Intent::move, &Cell::position); break;
+      case ir::Effect::SteerAxon: addPulls(each, &Intent::steer, &Cell::head); break;
+      case ir::Effect::Divide: addDivisions(each); break;
+      case ir::Effect::TuneLearning: {
+        float Intent::* change = operand == ir::kRateExponent ? &Intent::rateChange : &Intent::rangeChange;
+        for (const Cell& cell : cells().subspan(world_.inputs()))
+          intents_[cell.lane].*change += op == Op::ModUp ? strengths[cell.lane] : -strengths[cell.lane];
+        break;
+      }
+      case ir::Effect::Die:
+        for (const Cell& cell : hidden()) intents_[cell.lane].death = strengths[cell.lane];
+        break;
+      case ir::Effect::None:
+      case ir::Effect::Produce:
+      case ir::Effect::Absorb: break;  // The chemistry reads these rows itself.
+      case ir::Effect::Give:
+      case ir::Effect::Excite:
+      case ir::Effect::Inhibit:
+      case ir::Effect::Strengthen:
+      case ir::Effect::Weaken:
+      case ir::Effect::Relax:
+      case ir::Effect::SwitchTransmitter:
+      case ir::Effect::GrowDendrite:
+      case ir::Effect::GrowAxon: throw std::logic_error("the embryo has no rule for " + spell(each.command));
     }
-    if (op == Op::Die)
-      for (const Cell& cell : hidden()) intents_[cell.lane].death = strengths[cell.lane];
-    if (op == Op::Spl) addDivisions(each);
   }
 }
 
