@@ -18,17 +18,41 @@ from workloads import ROOT
 # Each task's budget in lives. `3-input` and `4-input` are another random table in each run.
 GROUPS = {
     "small": dict.fromkeys(
-        "or and nand implication-or latch xor multiplexer half-adder majority 3-input 4-input".split(),
+        [
+            "or",
+            "and",
+            "nand",
+            "implication-or",
+            "latch",
+            "xor",
+            "multiplexer",
+            "half-adder",
+            "majority",
+            "3-input",
+            "4-input",
+        ],
         100_000,
     )
     | dict.fromkeys(["cart-pole", "conditioning", "parity3"], 300_000),
     "tables": dict.fromkeys(RULES, 300_000),
     "control": dict.fromkeys(
-        "double-pole double-pole-standard double-pole-blind acrobot mountain-car pendulum".split(), 100_000
+        ["double-pole", "double-pole-standard", "double-pole-blind", "acrobot", "mountain-car", "pendulum"],
+        100_000,
     )
     | dict.fromkeys(["bandit", "t-maze"], 500_000),
     "growth": dict.fromkeys(
-        "copy-n xor-n any-n parity-n all-n majority-n adder-n french-flag healing-xor".split(), 200_000
+        [
+            "copy-n",
+            "xor-n",
+            "any-n",
+            "parity-n",
+            "all-n",
+            "majority-n",
+            "adder-n",
+            "french-flag",
+            "healing-xor",
+        ],
+        200_000,
     ),
 }
 BUDGETS = {task: budget for group in GROUPS.values() for task, budget in group.items()}
