@@ -12,7 +12,7 @@ using Numbers = py::array_t<double, py::array::c_style | py::array::forcecast>;
 using Values = std::variant<std::vector<std::string>, Numbers>;
 using Columns = std::vector<std::pair<std::string, Values>>;
 
-DataColumn columnOf(std::string_view name, const Values& values) {
+DataColumn dataColumnOf(std::string_view name, const Values& values) {
   if (const auto* texts = std::get_if<std::vector<std::string>>(&values))
     return DataColumn::ofTexts(name, *texts);
   const auto& numbers = std::get<Numbers>(values);
@@ -21,7 +21,7 @@ DataColumn columnOf(std::string_view name, const Values& values) {
 
 DataTable tableOf(const Columns& columns) {
   DataTable table;
-  for (const auto& [name, values] : columns) table.columns.push_back(columnOf(name, values));
+  for (const auto& [name, values] : columns) table.columns.push_back(dataColumnOf(name, values));
   return table;
 }
 
@@ -66,7 +66,7 @@ std::vector<std::string> classNames(const WorldHandle& handle) {
 
 /// The class of each value, or a larger number than any where it has none.
 std::vector<uint32_t> classesOf(const WorldHandle& handle, const Values& values) {
-  return ColumnEncoding{.categories = classNames(handle)}.categoriesOf(columnOf("", values).asTexts());
+  return ColumnEncoding{.categories = classNames(handle)}.categoriesOf(dataColumnOf("", values).asTexts());
 }
 
 DataOptions optionsOf(std::string target, std::optional<double> holdout, std::optional<uint64_t> seed,
