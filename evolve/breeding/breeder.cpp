@@ -138,6 +138,7 @@ Offspring Breeder::vary(const ir::Genome& parent, const BodyPlan& plan,
 }
 
 Offspring Breeder::finish(uint32_t changes, size_t mostGenes) {
+  options_.operations.conform(editable_);
   std::erase_if(editable_.genes, [](const EditableGenome::Gene& gene) { return gene.commands.empty(); });
   // The newest genes are last, and dropping those would end all change in a genome that is full.
   while (editable_.genes.size() > mostGenes)

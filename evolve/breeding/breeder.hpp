@@ -4,6 +4,7 @@
 
 #include "evolve/breeding/idioms.hpp"
 #include "evolve/breeding/operator_record.hpp"
+#include "evolve/variation/operation_set.hpp"
 
 namespace neurula::evolve {
 
@@ -22,7 +23,8 @@ class Breeder {
     size_t mostGenes = ir::kMaxGenes;
     float idiomRate = 0;  ///< The share of the changes that are idioms.
     Notation notation = Notation::Full;
-    bool hasTime = true;  ///< Whether what a neuron remembers can be of use.
+    OperationSet operations;  ///< No founder or child has any other.
+    bool hasTime = true;      ///< Whether what a neuron remembers can be of use.
     bool hasInjuries = false;
     std::vector<ir::Operand> patternTypes;  ///< Those that the task asks for, where it is a pattern.
     /// Shifts the operators' weights toward those that succeed. It may be null, and must otherwise outlive

@@ -81,7 +81,7 @@ void liveBrood(std::vector<Trial>& brood, Epoch& epoch, Verdict goesOn) {
 
 /// What tells one method from the other in a `Search` and its `Worker`s.
 struct IslandMethod {
-  SettingsTable<LatticeSettings> (*settings)();
+  LatticeSettings::Table (*settings)();
   EpochResult (*runEpoch)(Epoch&);
   /// Throws `Error` for a state or an emigrant that `runEpoch` would refuse.
   void (*validate)(const EpochResult&, const LatticeSettings&, const Evaluator&);

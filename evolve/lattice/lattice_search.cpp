@@ -25,8 +25,9 @@ class LatticeWorker final : public Worker {
 
   void validate(const EpochResult& result) override {
     method_.validate(result, settings_, evaluator_);
-    requireValid(result.best.genotype.empty() ||
-                 problem_.criteria.admits(unpack<ir::Genome>(result.best.genotype)));
+    if (result.best.genotype.empty()) return;
+    const auto best = unpack<ir::Genome>(result.best.genotype);
+    requireValid(problem_.criteria.admits(best) && !settings_.operations.firstStranger(best));
   }
 
   void live(const Bytes& genotype, size_t scenario, std::span<LifeRequest> batch,
@@ -45,8 +46,14 @@ class LatticeWorker final : public Worker {
   }
 
   Bytes strip(const Bytes& genotype, const Acceptance& accepts) override {
-    return pack(stripGenome(unpack<ir::Genome>(genotype),
-                            [&](const ir::Genome& genome) { return accepts(pack(genome)); }));
+    // Stripping writes no new operation but a `NOC` for an empty condition, which may go again.
+    const auto conformed = [&](const ir::Genome& genome) {
+      EditableGenome editable(genome);
+      settings_.operations.conform(editable);
+      return pack(editable.toGenome());
+    };
+    return conformed(stripGenome(unpack<ir::Genome>(genotype),
+                                 [&](const ir::Genome& genome) { return accepts(conformed(genome)); }));
   }
 
  private:
@@ -61,6 +68,13 @@ class LatticeWorker final : public Worker {
   std::array<std::pair<Bytes, Evaluator::Compiled>, 2> recent_;
 };
 
+/// Whether the set has all that the tuner builds its networks from. Their terms are fitted to each other, so
+/// no atom in them can stand in for another.
+bool allowsTuning(const OperationSet& operations) {
+  using enum ir::Op;
+  return operations.hasAll({Sup, Nny, Add, Sub, Mul, Noc, Prd, Ext, Inh, Spl, Gdr, Gra});
+}
+
 class LatticeSearch final : public Search {
  public:
   LatticeSearch(std::shared_ptr<const Problem> shared, const IslandMethod& method, const Engine& engine)
@@ -71,6 +85,12 @@ class LatticeSearch final : public Search {
     if (Notation(settings_.notation) == Notation::Paper && problem().criteria.periphery().isToBeFilled)
       throw Error("segments and patterns need `axis`, which the paper's notation does not have",
                   "leave out `notation=paper`");
+    const OperationSet& operations = settings_.operations;
+    operations.requireEnoughFor(problem().criteria.periphery());
+    if (const std::optional<ir::Op> op = operations.firstStranger(problem().ancestor.value_or(ir::Genome())))
+      throw Error(
+          fmt::format("the genome to start from has `{}`, and `operations` does not", info(*op).spelling));
+    settings_.tuning &= allowsTuning(operations);
   }
 
   /// Epochs start short, so that an easy task is not overshot, and grow so that a hard one spends its time

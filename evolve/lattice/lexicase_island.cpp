@@ -88,6 +88,7 @@ class LexicaseIsland {
             .mostGenes = geneCap(),
             .idiomRate = settings_.idiomRate,
             .notation = Notation(settings_.notation),
+            .operations = settings_.operations,
             .hasTime = !epoch_.evaluator.isTimeless(),
             .hasInjuries = epoch_.evaluator.hasInjuries(),
             .patternTypes = pattern == nullptr ? std::vector<ir::Operand>() : pattern->types(),

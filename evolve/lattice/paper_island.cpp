@@ -187,6 +187,7 @@ class PaperIsland {
       editable.assign(parent->genome);
     }
     if (random_.chance(mutationChance)) changes |= mutateAll(editable);
+    settings_.operations.conform(editable);
 
     Member child{.genome = editable.toGenome(), .lineage = parent == nullptr ? Lineage() : parent->lineage};
     return {place, compile(child), std::move(child), changes};

@@ -47,14 +47,62 @@ constexpr auto kSettings = std::to_array<Setting<S>>({
 constexpr size_t kFirstShared = rowOf(kSettings, "population");
 constexpr size_t kFirstOfPaper = rowOf(kSettings, "elite");
 
-}  // namespace
+/// A setting whose value has a syntax of its own.
+struct TextSetting {
+  std::string_view name;
+  void (*assign)(S&, const Assignment&);
+  std::string (*valueOf)(const S&);
+};
 
-SettingsTable<S> LatticeSettings::lexicaseTable() {
-  return SettingsTable<S>(std::span(kSettings).first(kFirstOfPaper));
+template <class Value, Value S::* member>
+constexpr TextSetting textSetting(std::string_view name) {
+  return {name,
+          [](S& settings, const Assignment& assignment) { settings.*member = Value::parse(assignment); },
+          [](const S& settings) { return (settings.*member).text(); }};
 }
 
-SettingsTable<S> LatticeSettings::paperTable() {
-  return SettingsTable<S>(std::span(kSettings).subspan(kFirstShared));
+constexpr std::array kTextSettings{
+    textSetting<OperationSet, &S::operations>("operations"),
+};
+
+S::Table tableOf(std::span<const Setting<S>> rows, std::vector<std::string_view> others) {
+  for (const Setting<S>& row : rows) others.push_back(row.name);
+  return {std::move(others)};
+}
+
+}  // namespace
+
+std::vector<Assignment> LatticeSettings::Table::valuesOf(const S& settings) const {
+  std::vector<Assignment> values = SettingsTable<S>(kSettings).valuesOf(settings);
+  for (const TextSetting& setting : kTextSettings)
+    values.push_back({std::string(setting.name), setting.valueOf(settings)});
+  std::erase_if(values, [&](const Assignment& value) { return std::ranges::count(names, value.name) == 0; });
+  return values;
+}
+
+S::Table LatticeSettings::lexicaseTable() {
+  return tableOf(std::span(kSettings).first(kFirstOfPaper), {"operations"});
+}
+
+S::Table LatticeSettings::paperTable() {
+  return tableOf(std::span(kSettings).subspan(kFirstShared), {"operations"});
+}
+
+LatticeSettings settingsFrom(const S::Table& table, std::span<const Assignment> assignments) {
+  S settings;
+  for (const Assignment& assignment : assignments) {
+    const auto isItsName = [&](std::string_view name) { return equalsIgnoringCase(name, assignment.name); };
+    if (std::ranges::none_of(table.names, isItsName))
+      throw SettingsTable<S>::unknown(assignment,
+                                      std::vector<std::string>(table.names.begin(), table.names.end()));
+    if (const auto* text = std::ranges::find_if(kTextSettings, isItsName, &TextSetting::name);
+        text != kTextSettings.end()) {
+      text->assign(settings, assignment);
+    } else {
+      SettingsTable<S>(kSettings).assign(settings, assignment);
+    }
+  }
+  return settings;
 }
 
 }  // namespace neurula::evolve

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "evolve/variation/operation_set.hpp"
 #include "support/settings.hpp"
 
 namespace neurula::evolve {
@@ -10,6 +11,7 @@ struct LatticeSettings {
   uint32_t maxGenes = 64;
   uint32_t brood = 256;
   uint32_t longestEpoch = 2048;
+  OperationSet operations;
 
   // The default method:
   uint32_t neuronCap = 12;
@@ -38,9 +40,18 @@ struct LatticeSettings {
   float doublingRate = 0.1F;
   uint32_t randomGenes = 12;
 
-  /// Those that each method heeds.
-  static SettingsTable<LatticeSettings> lexicaseTable();
-  static SettingsTable<LatticeSettings> paperTable();
+  /// The settings that one method heeds, by name.
+  struct Table {
+    std::vector<std::string_view> names;
+
+    /// Each of them, with a value that reads back to the same bits.
+    std::vector<Assignment> valuesOf(const LatticeSettings& settings) const;
+  };
+  static Table lexicaseTable();
+  static Table paperTable();
 };
+
+/// The defaults, changed by assignments to the settings in `table`. Throws `Error` for a bad one.
+LatticeSettings settingsFrom(const LatticeSettings::Table& table, std::span<const Assignment> assignments);
 
 }  // namespace neurula::evolve
