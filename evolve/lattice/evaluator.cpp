@@ -1,16 +1,16 @@
 #include "evolve/lattice/evaluator.hpp"
 
-#include <numeric>
 #include <ranges>
 
+#include "compiler/ir/optimise.hpp"
+#include "evolve/lattice/judged_world.hpp"
+#include "evolve/lattice/life_errors.hpp"
 #include "runtime/lattice_life/simulator.hpp"
 #include "runtime/tasks/data_rows.hpp"
 
 namespace neurula::evolve {
 namespace {
 
-/// Selection slows with the number of objectives, and gains little from more than these in one scenario.
-constexpr size_t kMostCases = 256;
 /// In a table every row must come right, and pooling hides which are not.
 constexpr size_t kMostCasesOfTable = 2048;
 constexpr size_t kMostClaims = 64;
@@ -32,63 +32,40 @@ std::shared_ptr<const LatticeWorld> withRowsAsTrials(const LatticeWorld& world) 
   return trials;
 }
 
-/// Brings an error to the scale on which 0.5 is just not good enough.
-float scaleOf(const Goal& goal, size_t actuator) {
-  return Goal::kBinaryTolerance / goal.tolerances[actuator];
-}
-
-/// The mean squared error in every `stride`-th case from `first` on.
-float meanSquare(std::span<const MeanError> cases, size_t first, size_t stride) {
-  double sum = 0, count = 0;
-  for (size_t index = first; index < cases.size(); index += stride) {
-    sum += cases[index].sumOfSquares;
-    count += cases[index].count;
-  }
-  return count == 0 ? 0 : static_cast<float>(sum / count);
-}
-
-/// A scenario's whole life as one error.
-float overallError(const Goal& goal, const LifeRequest& life, std::span<const float> cases) {
-  const Outcome& outcome = life.outcome.value();
-  if (goal.isOpenEnded()) return static_cast<float>(-outcome.totalReward);
-  // The share of its time that a pole stays up starts out tiny. Roots stand in for a logarithm, whose bits
-  // would depend on the machine.
-  if (goal.isEpisodic) return static_cast<float>(1 - std::sqrt(std::sqrt(outcome.fitness)));
-
-  if (goal.isDataSet) return std::sqrt(meanSquare(life.errors->cases, 0, 1));
-  if (!goal.hasBinaryTolerances())
-    return std::accumulate(cases.begin(), cases.end(), 0.0F) / static_cast<float>(cases.size());
-  // Outputs that should be high weigh as much as those that should be low, however few they are.
-  const auto& [low, high] = life.errors->totals.byExpectation;
-  return (low.value() + high.value()) / (low.count > 0 && high.count > 0 ? 2.0F : 1.0F);
-}
-
 }  // namespace
 
 Evaluator::Evaluator(const Criteria& criteria, const Engine& engine)
     : criteria_(criteria), engine_(engine), actuatorsWithTargets_(criteria.periphery().actuators) {
   for (const Criteria::Scenario& scenario : criteria.scenarios()) {
+    if (const auto* judged = dynamic_cast<const JudgedWorld*>(scenario.world.get())) {
+      scenarios_.push_back({.world = judged->inner(), .simulator = judged->makeSimulator({})});
+      isJudged_ = true;
+      actuatorsWithTargets_ = 0;
+      measuredScenarios_ = ++scoredScenarios_;
+      continue;
+    }
     const std::shared_ptr<const LatticeWorld> world = asLattice(*scenario.world->forSelection());
     const size_t actuators = world->goal.tolerances.size();
     const std::shared_ptr<const LatticeWorld> quick = withRowsAsTrials(*world);
-    const size_t mostCases = quick ? kMostCasesOfTable : kMostCases;
-    const size_t situations =
-        scenario.isScored && actuators > 0
-            ? std::min<size_t>(world->task->situations(), std::max<size_t>(1, mostCases / actuators))
-            : 0;
+    const size_t cases = scenario.isScored ? casesIn(*world, quick ? kMostCasesOfTable : kMostCases) : 0;
     if (world->goal.isEpisodic || actuators != criteria.periphery().actuators) actuatorsWithTargets_ = 0;
     const size_t claims = criteria.isUsers() ? std::min(kMostClaims, scenario.query.claims.size()) : 0;
     const bool isMeasured = scenarios_.size() < criteria.measuredScenarios().size();
     scenarios_.push_back({world, world == scenario.world ? scenario.baseline : world->constantBaseline(),
                           world->makeSimulator({.engine = &engine}),
-                          quick ? quick->makeSimulator({}) : nullptr, claims, situations * actuators});
-    cases_ += situations * actuators + claims;
+                          quick ? quick->makeSimulator({}) : nullptr, claims, cases});
+    cases_ += cases + claims;
     scoredScenarios_ += scenario.isScored ? 1 : 0;
     measuredScenarios_ += scenario.isScored && isMeasured ? 1 : 0;
   }
 }
 
+ir::Genome Evaluator::optimised(const ir::Genome& genome) const {
+  return isJudged_ ? genome : optimise(genome, ir::Observed::Behaviour);
+}
+
 Evaluator::Compiled Evaluator::compile(const ir::Genome& optimised) const {
+  if (isJudged_) return Compiled(scenarios_.size(), criteria_.firstWorld().compile(optimised, engine_, 1));
   Compiled compiled;
   for (size_t index = 0; index < scenarios_.size(); ++index) {
     // Lowering is the same at every size, and only chooses its engine by the world.
@@ -108,7 +85,7 @@ bool Evaluator::hasInjuries() const {
 std::optional<Mistake> Evaluator::drawMistake(const Objectives& errors, Random& random) const {
   const Scenario& first = scenarios_.front();
   if (dynamic_cast<const TruthTable*>(first.world->task.get()) == nullptr ||
-      first.world->periphery().isSegmented || first.cases == 0 || errors.cases.empty())
+      first.world->periphery().isSegmented || first.cases == 0 || errors.cases.size() != cases_)
     return std::nullopt;
   // Where several rows are pooled in one case, one wrong row raises its mean by only a part.
   const Rows& table = *rows();
@@ -127,7 +104,7 @@ std::optional<Mistake> Evaluator::drawMistake(const Objectives& errors, Random& 
 
 bool Evaluator::isTimeless() const {
   const LatticeWorld& world = *scenarios_.front().world;
-  return world.goal.isDataSet || dynamic_cast<const TableTask*>(world.task.get()) != nullptr;
+  return !isJudged_ && (world.goal.isDataSet || dynamic_cast<const TableTask*>(world.task.get()) != nullptr);
 }
 
 std::span<const Assessment> Evaluator::assess(std::span<const Request> batch, const std::atomic<bool>& stop) {
@@ -203,8 +180,7 @@ void Evaluator::add(size_t scenario, const LifeRequest& life, Assessment& assess
   if (asked.isScored) {
     const size_t first = errors.cases.size();
     const size_t actuators = goal.tolerances.size();
-    for (size_t index = 0; const MeanError& error : life.errors->cases)
-      errors.cases.push_back(error.value() * scaleOf(goal, index++ % actuators));
+    appendCaseErrors(goal, *life.errors, errors.cases);
     const auto share = static_cast<float>(1 / scoredScenarios_);
     errors.overall += share * overallError(goal, life, std::span(errors.cases).subspan(first));
     errors.unwired += share * static_cast<float>(life.errors->totals.unwired) /

@@ -39,7 +39,9 @@ class Evaluator {
   /// The worlds must be of the lattice model. Both arguments must outlive it.
   Evaluator(const Criteria& criteria, const Engine& engine);
 
-  /// Takes a genome that is optimised for its behaviour.
+  /// A genome without what cannot change its errors. Where a program judges the lives, that is nothing.
+  ir::Genome optimised(const ir::Genome& genome) const;
+  /// Takes a genome as `optimised` gives it.
   Compiled compile(const ir::Genome& optimised) const;
   /// An assessment for each request, good until the next call.
   std::span<const Assessment> assess(std::span<const Request> batch, const std::atomic<bool>& stop);
@@ -57,7 +59,7 @@ class Evaluator {
   /// Whether the first scenario's targets depend on nothing but the inputs of the moment.
   bool isTimeless() const;
   /// One of the wrong outputs that these errors show, at random. Nothing unless the first scenario is a
-  /// table.
+  /// table, and the errors have its cases.
   std::optional<Mistake> drawMistake(const Objectives& errors, Random& random) const;
   /// How many lives it has assessed.
   uint64_t lives() const { return lives_; }
@@ -91,6 +93,7 @@ class Evaluator {
   uint32_t actuatorsWithTargets_;
   double scoredScenarios_ = 0;
   double measuredScenarios_ = 0;  ///< Those of the scored ones that count toward fitness.
+  bool isJudged_ = false;         ///< Whether the scenarios are `JudgedWorld`s.
   uint64_t lives_ = 0;
   // These are kept to reuse their memory.
   std::vector<LifeRequest> requests_;

@@ -27,6 +27,11 @@ struct WorldHandle {
   std::shared_ptr<const World> world;
 };
 
+/// Genomes that go from a search to `score` without a Python object for each.
+struct GenomeList {
+  std::vector<ir::Genome> genomes;
+};
+
 /// A world file with changes to it. What it leaves unsaid, each genome decides.
 struct WorldPlan {
   WorldPlan(WorldFile itsFile, std::string itsScenario, const Setup& itsChanges)
@@ -56,9 +61,11 @@ void bindGenomes(py::module_& core);
 void bindWorlds(py::module_& core);
 void bindArrayTasks(py::module_& core);
 void bindLives(py::module_& core);
+void bindScores(py::module_& core);
 void bindData(py::module_& core);
 void bindSpaces(py::module_& core);
 void bindEnvironments(py::module_& core);
 void bindSearches(py::module_& core);
+void bindAskAndTell(py::module_& core);
 
 }  // namespace neurula::python

@@ -1,8 +1,11 @@
 #include "compiler/check/lints/lint.hpp"
 #include "compiler/syntax/formatter.hpp"
 #include "compiler/syntax/parser.hpp"
+#include "evolve/breeding/breeder.hpp"
+#include "evolve/lattice/settings.hpp"
 #include "evolve/variation/variation.hpp"
 #include "python/core/bindings.hpp"
+#include "runtime/lattice_life/world.hpp"
 #include "toolchain/system/installation.hpp"
 
 namespace neurula::python {
@@ -38,9 +41,27 @@ py::tuple formatText(std::string name, std::string text) {
   return py::make_tuple(py::bytes(tree.errors.empty() ? syntax::format(tree) : ""), rowsOf(tree.errors));
 }
 
-ir::Genome mutate(const ir::Genome& genome, const WorldHandle& handle, uint32_t changes, uint64_t seed) {
+/// Only the lattice has idioms.
+ir::Genome mutate(ir::Genome genome, const WorldHandle& handle, uint32_t changes, uint64_t seed,
+                  bool usesIdioms) {
   Random random(seed, Random::Purpose::Search);
-  return evolve::mutated(genome, handle.world->periphery(), changes, random);
+  const auto* world = dynamic_cast<const LatticeWorld*>(handle.world.get());
+  if (!usesIdioms || world == nullptr)
+    return evolve::mutated(genome, handle.world->periphery(), changes, random);
+
+  const evolve::LatticeSettings defaults;
+  evolve::Breeder breeder(
+      {.periphery = world->periphery(),
+       .mostGenes = std::min<size_t>(ir::kMaxGenes, genome.size() + defaults.maxGenes),
+       .idiomRate = defaults.idiomRate,
+       .hasInjuries = !world->tissue.injuries.empty(),
+       .patternTypes = world->pattern() == nullptr ? std::vector<ir::Operand>() : world->pattern()->types()},
+      random);
+  for (; changes > 0; --changes) {
+    genome = breeder.vary(genome, evolve::BodyPlan(genome, evolve::Notation::Full)).genome;
+    if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  }
+  return genome;
 }
 
 ir::Genome cross(const ir::Genome& first, const ir::Genome& second, double cuts, uint64_t seed) {
@@ -58,6 +79,9 @@ void bindGenomes(py::module_& core) {
       .def("equals", [](const ir::Genome& genome, const ir::Genome& other) { return genome == other; })
       .def("mutate", mutate)
       .def("cross", cross);
+  py::class_<GenomeList>(core, "GenomeList")
+      .def("__len__", [](const GenomeList& list) { return list.genomes.size(); })
+      .def("at", [](const GenomeList& list, size_t index) { return list.genomes.at(index); });
   core.def("check", checkText);
   core.def("format", formatText);
   core.def("read_genome",

@@ -1,6 +1,5 @@
 #include "python/core/bindings.hpp"
 #include "toolchain/lattice/stepped_life.hpp"
-#include "toolchain/measure/score.hpp"
 
 namespace neurula::python {
 namespace {
@@ -64,57 +63,6 @@ Levels run(SteppedLife& life, const Levels& inputs, const Levels& rewards) {
   return outputs;
 }
 
-/// The claims of a world's expectations, which take the place of its task's rule.
-LifeQuery queryOf(const World& world) {
-  LifeQuery query;
-  if (!world.goal.expectations) return query;
-  for (const Expectation& expectation : *world.goal.expectations)
-    for (const Claim& claim : expectation.claims) query.claims.push_back(&claim);
-  return query;
-}
-
-/// Fitness, whether it passed, neurons, synapses and the return, each by genome and then by seed.
-py::tuple scoreAll(const std::vector<std::pair<const ir::Genome*, WorldHandle>>& population,
-                   uint64_t firstSeed, py::ssize_t seeds, uint32_t threadCount, std::string_view engineName) {
-  std::map<const World*, LifeQuery> queries;
-  std::vector<Candidate> candidates;
-  for (const auto& [genome, handle] : population) {
-    const auto [query, isNew] = queries.try_emplace(handle.world.get());
-    if (isNew) query->second = queryOf(*handle.world);
-    candidates.push_back({*genome, handle.world, query->second.claims.empty() ? nullptr : &query->second});
-  }
-
-  const std::array shape{std::ssize(population), seeds};
-  py::array_t<double> fitness(shape), returns(shape);
-  py::array_t<bool> passed(shape);
-  py::array_t<int64_t> neurons(shape), synapses(shape);
-  const auto keep = [&, cells =
-                            std::tuple(fitness.mutable_data(), passed.mutable_data(), neurons.mutable_data(),
-                                       synapses.mutable_data(), returns.mutable_data())](const Score& score) {
-    const size_t index = score.candidate * seeds + (score.seed - firstSeed);
-    const Candidate& candidate = candidates[score.candidate];
-    const Outcome& outcome = score.outcome;
-    std::get<0>(cells)[index] =
-        outcome.scoredSteps > 0 ? outcome.fitness : std::numeric_limits<double>::quiet_NaN();
-    std::get<1>(cells)[index] =
-        candidate.query == nullptr ? candidate.world->goal.passes(outcome) : score.findings.claimsHold();
-    std::get<2>(cells)[index] = outcome.neurons;
-    std::get<3>(cells)[index] = static_cast<int64_t>(outcome.synapses);
-    std::get<4>(cells)[index] = outcome.totalReward;
-  };
-  interruptibly([&](const std::atomic<bool>& stop) {
-    const auto keepAll = [&](const std::vector<Score>& scores) {
-      if (stop) throw Error("interrupted");
-      std::ranges::for_each(scores, keep);
-      return [] {};
-    };
-    Threads threads(threadCount);
-    score(candidates, {firstSeed, static_cast<uint64_t>(seeds)}, *makeEngine(parseEngineKind(engineName)),
-          threads, keepAll, &stop);
-  });
-  return py::make_tuple(fitness, passed, neurons, synapses, returns);
-}
-
 }  // namespace
 
 void bindLives(py::module_& core) {
@@ -130,7 +78,6 @@ void bindLives(py::module_& core) {
       .def("synapses", synapsesOf)
       .def("fields", fieldsOf)
       .def("save", &SteppedLife::save);
-  core.def("score", scoreAll);
 }
 
 }  // namespace neurula::python

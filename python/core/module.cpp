@@ -25,6 +25,7 @@ PYBIND11_MODULE(_core, core) {
   bindWorlds(core);
   bindArrayTasks(core);
   bindLives(core);
+  bindScores(core);
   bindSpaces(core);
   bindEnvironments(core);
   bindSearches(core);

@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -78,15 +78,21 @@ class Genome:
         self.world = world
 
     def mutate(
-        self, changes: int = 1, *, world: WorldLike | None = None, seed: int | None = None
+        self,
+        changes: int = 1,
+        *,
+        world: WorldLike | None = None,
+        seed: int | None = None,
+        idioms: bool = True,
     ) -> "Genome":
-        """Return a well-typed copy in which so many genes or items are changed, added or removed.
+        """Return a well-typed copy that is varied so many times, as the default search varies a parent.
 
-        New items may name any sensor or actuator of `world`. Without a `seed`, one is drawn from `random`.
+        Without `idioms`, each change alters, adds or removes one gene or item at random. New items may name
+        any sensor or actuator of `world`. Without a `seed`, one is drawn from `random`.
         """
         home = self._home(world)
         count = whole("changes", changes, 0, 1_000_000)
-        return Genome(self._genes.mutate(self._resolve(home), count, seed_of(seed)), home)
+        return Genome(self._genes.mutate(self._resolve(home), count, seed_of(seed), idioms), home)
 
     def cross(self, other: "Genome", *, cuts: float = 1, seed: int | None = None) -> "Genome":
         """Return a child that starts as this genome, and changes parents at `cuts` places on average."""
@@ -151,6 +157,34 @@ class Genome:
         self._genes = _parse(
             self._name, genes.encode() if self._text is None else self._text, self.world
         )._genes
+
+
+class Genomes(Sequence[Genome]):
+    """A sequence of genomes that have one `world`. `score` takes it without making an object for each."""
+
+    def __init__(self, genes: _core.GenomeList, world: World) -> None:
+        self._genes = genes
+        self.world = world
+
+    def __len__(self) -> int:
+        return len(self._genes)
+
+    @overload
+    def __getitem__(self, index: int) -> Genome: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Genome]: ...
+
+    def __getitem__(self, index: int | slice) -> Genome | list[Genome]:
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        return Genome(self._genes.at(range(len(self))[index]), self.world)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} genome{'' if len(self) == 1 else 's'}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
 def genome_of(name: str, genome: Genome) -> Genome:

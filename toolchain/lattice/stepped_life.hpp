@@ -18,6 +18,11 @@ class SteppedLife {
   /// `Error` for other inputs, and where the organism passes a limit, which ends its life.
   std::span<const float> step(std::span<const float> inputs, float reward = 0);
 
+  /// Lives the task of the world that it was made with, in place of its first steps. `seed` must be its own.
+  Outcome live(const LatticeWorld& world, uint64_t seed, const LifeOptions& options) {
+    return Life(organism_, world, options).run(seed);
+  }
+
   const Organism& organism() const { return organism_; }
   OrganismState state() { return organism_.state(); }
   /// The text of a saved organism, as `run --load` reads it.

@@ -1,12 +1,37 @@
 #include "toolchain/measure/score.hpp"
 
+#include <algorithm>
+
+#include "evolve/lattice/life_errors.hpp"
+#include "runtime/lattice_life/simulator.hpp"
+
 namespace neurula {
 namespace {
 
-class Scorer {
+std::vector<float> errorsOf(const LifeRequest& life, const Goal& goal) {
+  std::vector<float> errors;
+  if (life.errors != nullptr) {
+    errors.reserve(life.errors->cases.size());
+    evolve::appendCaseErrors(goal, *life.errors, errors);
+    return errors;
+  }
+  return {goal.isEpisodic ? evolve::overallError(goal, life, {})
+                          : static_cast<float>(1 - life.outcome.value().fitness)};
+}
+
+/// A batch cannot record outputs, so this lives the request again.
+std::vector<float> outputsOf(const LifeRequest& life, LatticeSimulator& simulator,
+                             const std::atomic<bool>* stop) {
+  OutputRecord record(simulator.world().tissue.actuators, situationsWithOutputs(simulator.world()));
+  simulator.live(static_cast<const LatticeExecutable&>(*life.executable), life.seed,
+                 {.stop = stop, .observed = ir::Observed::Behaviour, .record = &record});
+  return {record.all().begin(), record.all().end()};
+}
+
+class BatchScorer {
  public:
-  Scorer(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, Threads& threads,
-         const std::atomic<bool>* stop)
+  BatchScorer(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, Threads& threads,
+              const std::atomic<bool>* stop)
       : candidates_(candidates),
         seeds_(seeds),
         engine_(engine),
@@ -82,12 +107,24 @@ class Scorer {
         scores.push_back({entry->candidate, seeds.first + index});
       }
     }
+    const size_t cases = evolve::casesIn(world);
+    std::vector<CaseErrors> errors(requests.size());
+    for (size_t index = 0; index < requests.size(); ++index) {
+      if (cases == 0 || !candidates_[scores[index].candidate].wantsErrors) continue;
+      errors[index].reset(cases, world.goal.tolerances.size());
+      requests[index].errors = &errors[index];
+    }
     auto& [itsWorld, simulator] = simulators_[thread];
     if (std::exchange(itsWorld, &world) != &world) simulator = world.makeSimulator(options_);
     simulator->live(requests, stop_);
     for (size_t index = 0; index < requests.size(); ++index) {
       scores[index].outcome = requests[index].outcome.value();
       scores[index].findings = std::move(requests[index].findings);
+      const Candidate& candidate = candidates_[scores[index].candidate];
+      if (candidate.wantsErrors) scores[index].errors = errorsOf(requests[index], world.goal);
+      if (candidate.wantsOutputs)
+        scores[index].outputs =
+            outputsOf(requests[index], dynamic_cast<LatticeSimulator&>(*simulator), stop_);
     }
     return scores;
   }
@@ -108,9 +145,18 @@ class Scorer {
 
 }  // namespace
 
+size_t errorsInLife(const World& world) { return std::max<size_t>(1, evolve::casesIn(world)); }
+
+size_t situationsWithOutputs(const World& world) {
+  const auto* lattice = dynamic_cast<const LatticeWorld*>(&world);
+  if (lattice == nullptr || !lattice->task || world.goal.isEpisodic || lattice->pattern() != nullptr)
+    return 0;
+  return lattice->task->situations();
+}
+
 void score(std::span<const Candidate> candidates, Seeds seeds, const Engine& engine, Threads& threads,
            const ScoreSink& sink, const std::atomic<bool>* stop) {
-  Scorer(candidates, seeds, engine, threads, stop).run(sink);
+  BatchScorer(candidates, seeds, engine, threads, stop).run(sink);
 }
 
 }  // namespace neurula

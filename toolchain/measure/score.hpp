@@ -12,6 +12,8 @@ struct Candidate {
   ir::Genome genome;
   std::shared_ptr<const World> world;
   const LifeQuery* query = nullptr;  ///< What its scores' `findings` answer, if anything.
+  bool wantsErrors = false;
+  bool wantsOutputs = false;  ///< The world must have `situationsWithOutputs`.
 };
 
 struct Seeds {
@@ -24,9 +26,18 @@ struct Score {
   uint64_t seed;
   Outcome outcome;
   LifeFindings findings;
+  /// As a search selects on them: `errorsInLife` of them, where less is better.
+  std::vector<float> errors;
+  /// The last output in each of the task's situations, by actuator and then by situation.
+  std::vector<float> outputs;
 
   friend bool operator==(const Score&, const Score&) = default;
 };
+
+/// One for each of the task's cases. A life with no targets has one for all of it.
+size_t errorsInLife(const World& world);
+/// How many situations the task gives targets for outputs in. It is 0 for episodes, patterns and embryos.
+size_t situationsWithOutputs(const World& world);
 
 /// Gets runs of scores on any threads, where it can work on them. The functions that it returns are called
 /// one at a time, in order of candidate and then of seed.
