@@ -16,6 +16,10 @@ struct Method {
   std::vector<Assignment> (*settle)(std::span<const Assignment> assignments);
   /// `engine` must outlive the search.
   std::unique_ptr<Search> (*makeSearch)(std::shared_ptr<const Problem> problem, const Engine& engine);
+  /// The members of an island's stored state, with the best first. Throws `Error` for a damaged state.
+  std::vector<Bytes> (*genotypesOf)(const Bytes& state, bool isOfVersion1) = nullptr;
+  /// As `Search::print`. It is null where that depends on the problem.
+  std::string (*print)(const Bytes& genotype) = nullptr;
 };
 
 /// The place of the setting with this name among `rows`, which must have it.

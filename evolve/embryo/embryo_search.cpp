@@ -44,6 +44,7 @@ class EmbryoSearch final : public Search {
         makeLearner_(std::move(makeLearner)) {
     if (isDirect && problem().ancestor)
       throw Error("the method `direct` has no genes, so it takes no `--from`");
+    if (problem().ancestors.size() > 1) throw Error("a search for embryos can start from only one genome");
   }
 
   Pace pace() const override { return {settings_.migrateEvery, settings_.migrateEvery, 0}; }
@@ -77,8 +78,8 @@ std::unique_ptr<Search> makeSearch(std::shared_ptr<const Problem> problem, const
 }
 
 constexpr auto kMethods = std::to_array<Method>({
-    {"paper", 4, 50'000, settle<EmbryoSettings::paperTable>, makeSearch<false>},
-    {"direct", 4, 50'000, settle<EmbryoSettings::directTable>, makeSearch<true>},
+    {"paper", 4, 50'000, settle<EmbryoSettings::paperTable>, makeSearch<false>, embryoGenotypes},
+    {"direct", 4, 50'000, settle<EmbryoSettings::directTable>, makeSearch<true>, embryoGenotypes},
 });
 
 }  // namespace

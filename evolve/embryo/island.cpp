@@ -221,6 +221,13 @@ void validateEmbryoEpoch(const EpochResult& result, const EmbryoEvaluator& evalu
     requireValid(Member{unpack<Alleles>(result.best.genotype)}.isValid(evaluator.encoding));
 }
 
+std::vector<Bytes> embryoGenotypes(const Bytes& state, bool /*isOfVersion1*/) {
+  const std::vector<Member> members = unpack<State>(state).population;
+  std::vector<Bytes> genotypes(members.size());
+  std::ranges::transform(members, genotypes.begin(), [](const Member& each) { return pack(each.alleles); });
+  return genotypes;
+}
+
 std::string describeEmbryoChanges(uint32_t changes) {
   if (changes <= kCrossover) return changes == kFounder ? "founder" : "crossover";
   return fmt::format("crossover, {} redrawn", counted(changes - kCrossover, "allele"));

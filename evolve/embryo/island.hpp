@@ -32,6 +32,9 @@ EpochResult runEmbryoEpoch(const EpochJob& job, EmbryoEvaluator& evaluator, cons
 /// As `Worker::validate`.
 void validateEmbryoEpoch(const EpochResult& result, const EmbryoEvaluator& evaluator);
 
+/// As `Method::genotypesOf`.
+std::vector<Bytes> embryoGenotypes(const Bytes& state, bool isOfVersion1);
+
 /// The `changes` of a `Descent`, in words.
 std::string describeEmbryoChanges(uint32_t changes);
 

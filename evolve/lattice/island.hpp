@@ -91,4 +91,7 @@ struct IslandMethod {
 extern const IslandMethod kLexicaseIsland;
 extern const IslandMethod kPaperIsland;
 
+/// `Method::genotypesOf` for the paper's method.
+std::vector<Bytes> paperGenotypes(const Bytes& state, bool isOfVersion1);
+
 }  // namespace neurula::evolve

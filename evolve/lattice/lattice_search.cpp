@@ -1,11 +1,14 @@
 #include "evolve/lattice/lattice_search.hpp"
 
 #include "evolve/lattice/island.hpp"
+#include "evolve/lattice/lexicase_state.hpp"
 #include "evolve/lattice/strip.hpp"
 #include "evolve/variation/variation.hpp"
 
 namespace neurula::evolve {
 namespace {
+
+std::string printLatticeGenotype(const Bytes& genotype) { return ir::print(unpack<ir::Genome>(genotype)); }
 
 class LatticeWorker final : public Worker {
  public:
@@ -52,8 +55,9 @@ class LatticeWorker final : public Worker {
       settings_.operations.conform(editable);
       return pack(editable.toGenome());
     };
-    return conformed(stripGenome(unpack<ir::Genome>(genotype),
-                                 [&](const ir::Genome& genome) { return accepts(conformed(genome)); }));
+    return conformed(stripGenome(
+        unpack<ir::Genome>(genotype), [&](const ir::Genome& genome) { return accepts(conformed(genome)); },
+        std::bind_front(&Evaluator::optimised, &evaluator_)));
   }
 
  private:
@@ -87,9 +91,10 @@ class LatticeSearch final : public Search {
                   "leave out `notation=paper`");
     const OperationSet& operations = settings_.operations;
     operations.requireEnoughFor(problem().criteria.periphery());
-    if (const std::optional<ir::Op> op = operations.firstStranger(problem().ancestor.value_or(ir::Genome())))
-      throw Error(
-          fmt::format("the genome to start from has `{}`, and `operations` does not", info(*op).spelling));
+    for (const ir::Genome& ancestor : problem().ancestors)
+      if (const std::optional<ir::Op> op = operations.firstStranger(ancestor))
+        throw Error(
+            fmt::format("the genome to start from has `{}`, and `operations` does not", info(*op).spelling));
     settings_.tuning &= allowsTuning(operations);
   }
 
@@ -101,7 +106,7 @@ class LatticeSearch final : public Search {
   std::unique_ptr<Worker> makeWorker() const override {
     return std::make_unique<LatticeWorker>(problem(), method_, settings_, engine_);
   }
-  std::string print(const Bytes& genotype) const override { return ir::print(unpack<ir::Genome>(genotype)); }
+  std::string print(const Bytes& genotype) const override { return printLatticeGenotype(genotype); }
   std::string describe(uint32_t changes) const override { return describeChanges(changes); }
   Bytes upgradeIsland(const Bytes& state) const override { return method_.upgradeIsland(state); }
 
@@ -117,8 +122,10 @@ std::unique_ptr<Search> makeSearch(std::shared_ptr<const Problem> problem, const
 }
 
 constexpr auto kMethods = std::to_array<Method>({
-    {"lexicase", 8, 5'000'000, settle<LatticeSettings::lexicaseTable>, makeSearch<kLexicaseIsland>},
-    {"paper", 8, 5'000'000, settle<LatticeSettings::paperTable>, makeSearch<kPaperIsland>},
+    {"lexicase", 8, 5'000'000, settle<LatticeSettings::lexicaseTable>, makeSearch<kLexicaseIsland>,
+     lexicaseGenotypes, printLatticeGenotype},
+    {"paper", 8, 5'000'000, settle<LatticeSettings::paperTable>, makeSearch<kPaperIsland>, paperGenotypes,
+     printLatticeGenotype},
 });
 
 }  // namespace

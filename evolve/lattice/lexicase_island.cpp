@@ -1,9 +1,8 @@
-// The default method: it joins a breeder, a tuner, an evaluator and an archive, and decides how many lives
+// The default method: it joins a nursery, a tuner, an evaluator and an archive, and decides how many lives
 // each genome gets.
-#include "compiler/ir/optimise.hpp"
-#include "evolve/breeding/breeder.hpp"
 #include "evolve/lattice/archive.hpp"
 #include "evolve/lattice/lexicase_state.hpp"
+#include "evolve/lattice/nursery.hpp"
 
 namespace neurula::evolve {
 namespace {
@@ -16,6 +15,7 @@ struct Trial {
   uint32_t neuronCap = kNoNeuronCap;
   uint32_t changes = 0;
   bool isMember = false;
+  bool isAncestor = false;
   std::optional<float> errorOfParent;
 
   bool isInEarnest() const { return individual.lives > 0 && individual.isOnCourse(); }
@@ -34,7 +34,7 @@ LexicaseState firstState(const Epoch& epoch) {
   constexpr int kMostlyTuning = -2, kMostlyBreeding = 2;
   const bool startsTuning = isGraded(epoch.problem.criteria.firstWorld().goal);
   // An ancestor's first life is its own, and says how many neurons its children may have.
-  const uint64_t firstLives = startsTuning ? (epoch.problem.ancestor ? 1 : 0) : epoch.settings.restartAfter;
+  const uint64_t firstLives = startsTuning ? epoch.problem.ancestors.size() : epoch.settings.restartAfter;
   return {.turns = Turns(firstLives, startsTuning ? kMostlyTuning : kMostlyBreeding)};
 }
 
@@ -53,11 +53,12 @@ class LexicaseIsland {
       : epoch_(epoch),
         settings_(epoch.settings),
         criteria_(epoch.problem.criteria),
-        ancestor_(epoch.problem.ancestor),
         state_(epoch.job.state.empty()
                    ? firstState(epoch)
                    : unpackValid<LexicaseState>(epoch.job.state, epoch.settings, epoch.evaluator)),
-        breeder_(breederOptions(), epoch.random),
+        nursery_(
+            epoch.problem, settings_, epoch.evaluator, {state_.seen, state_.founders, state_.operators},
+            [this] { return archive_->empty() ? nullptr : &archive_->select(); }, epoch.random),
         tuner_(state_.tuner, epoch) {
     openArchive();
   }
@@ -82,28 +83,13 @@ class LexicaseIsland {
   }
 
  private:
-  Breeder::Options breederOptions() {
-    const PatternTask* pattern = epoch_.evaluator.firstWorld().pattern();
-    return {.periphery = criteria_.periphery(),
-            .mostGenes = geneCap(),
-            .idiomRate = settings_.idiomRate,
-            .notation = Notation(settings_.notation),
-            .operations = settings_.operations,
-            .hasTime = !epoch_.evaluator.isTimeless(),
-            .hasInjuries = epoch_.evaluator.hasInjuries(),
-            .patternTypes = pattern == nullptr ? std::vector<ir::Operand>() : pattern->types(),
-            .record = settings_.adaptWeights ? &state_.operators : nullptr,
-            .lender = [this] { return archive_->empty() ? nullptr : &archive_->select().genome; }};
-  }
-
   void openArchive() {
     archive_.emplace(state_.population, state_.noise, settings_, criteria_.firstWorld().goal, epoch_.random);
   }
 
-  /// Runs tend to finish early or to stall for long, so a stalled island starts afresh, with more time and
-  /// room. On a noisy task each child takes several lives, and so it waits longer.
+  /// On a noisy task each child takes several lives, and so the island waits longer.
   uint64_t patience() const {
-    return uint64_t{settings_.restartAfter} * (2 + state_.restarts) / 2 * (archive_->isNoisy() ? 4 : 1);
+    return patienceAfter(state_.restarts, settings_) * (archive_->isNoisy() ? 4 : 1);
   }
 
   uint32_t neuronCap() const {
@@ -113,12 +99,6 @@ class LexicaseIsland {
     const uint32_t base =
         settings_.neuronCap + spares + periphery.sensors + periphery.actuators + state_.ancestorsNeurons;
     return base + base * std::min(state_.restarts, 8U) / 4;
-  }
-
-  size_t geneCap() const {
-    const ir::Periphery periphery = criteria_.periphery();
-    const size_t wiring = size_t{periphery.sensors + 1} * (periphery.actuators + 3);
-    return std::min<size_t>(ir::kMaxGenes, settings_.maxGenes + (ancestor_ ? ancestor_->size() : wiring));
   }
 
   void restart() {
@@ -205,7 +185,7 @@ class LexicaseIsland {
   }
 
   Evaluator::Compiled compile(const ir::Genome& genome) const {
-    return epoch_.evaluator.compile(optimise(genome, ir::Observed::Behaviour));
+    return epoch_.evaluator.compile(epoch_.evaluator.optimised(genome));
   }
 
   Trial trialOf(Individual individual, uint32_t cap, uint32_t changes = 0) const {
@@ -214,57 +194,22 @@ class LexicaseIsland {
   }
 
   Trial nextChild() {
-    // The wiring that founders draw for a segmented tissue decides more than that of a few cells does.
-    const uint32_t founders = criteria_.periphery().isSegmented ? 64 : 8;
-    constexpr int kMostAttempts =
-        64;  // Breeding that keeps giving children not worth a life has to end somewhere.
     if (!state_.heirs.empty()) {
       Heir heir = std::move(state_.heirs.back());
       state_.heirs.pop_back();
       state_.livesWithoutGain = 0;
       return trialOf({std::move(heir.genome), std::move(heir.lineage)}, neuronCap());
     }
-    if (ancestor_ && state_.founders == 0) {
-      ++state_.founders;
-      return trialOf({*ancestor_}, kNoNeuronCap, bitOf(Change::Founder));
-    }
 
-    for (int attempt = 1;; ++attempt) {
-      const Individual* parent =
-          state_.founders >= founders && !archive_->empty() ? &archive_->select() : nullptr;
-      auto [genome, changes] =
-          parent == nullptr
-              ? found()
-              : breeder_.vary(parent->genome,
-                              parent->plan
-                                  ? *parent->plan
-                                  : parent->plan.emplace(parent->genome, Notation(settings_.notation)),
-                              epoch_.evaluator.drawMistake(parent->errors, epoch_.random));
-      const ir::Genome optimised = optimise(genome, ir::Observed::Behaviour);
-      if (!isWorthALife(optimised) && attempt < kMostAttempts) continue;
-      return {{std::move(genome), parent == nullptr ? Lineage() : parent->lineage},
-              epoch_.evaluator.compile(optimised),
-              std::max(neuronCap(), parent == nullptr ? 0 : parent->neurons),
-              changes,
-              false,
-              parent == nullptr ? std::nullopt : std::optional(parent->errors.overall)};
-    }
-  }
-
-  Offspring found() {
-    ++state_.founders;
-    if (!ancestor_) return breeder_.found();
-    Offspring founder = breeder_.vary(*ancestor_, BodyPlan(*ancestor_, Notation(settings_.notation)));
-    founder.changes |= bitOf(Change::Founder);
-    return founder;
-  }
-
-  bool isWorthALife(const ir::Genome& optimised) {
-    if (settings_.skipSilent && criteria_.periphery().sensors > 0 && !canPassSignal(optimised)) return false;
-    if (!settings_.skipSeen) return true;
-    const uint64_t hash = canonicalHash(optimised);
-    const auto mark = static_cast<uint32_t>(hash >> 32);
-    return std::exchange(state_.seen[hash % LexicaseState::kSeenSlots], mark) != mark;
+    auto [offspring, optimised, parent, isAncestor] = nursery_.next();
+    if (isAncestor) state_.livesWithoutGain = 0;
+    return {.individual = {std::move(offspring.genome), parent == nullptr ? Lineage() : parent->lineage},
+            .compiled = epoch_.evaluator.compile(optimised),
+            .neuronCap =
+                isAncestor ? kNoNeuronCap : std::max(neuronCap(), parent == nullptr ? 0 : parent->neurons),
+            .changes = offspring.changes,
+            .isAncestor = isAncestor,
+            .errorOfParent = parent == nullptr ? std::nullopt : std::optional(parent->errors.overall)};
   }
 
   /// Returns whether the trial stays in the brood for another life. A child that does not is judged.
@@ -283,7 +228,7 @@ class LexicaseIsland {
     child.record(life, state_.noise);
     if (needsAnotherLife(child) && !result_.nominates && epoch_.mayFinishTrial(waiting)) return true;
 
-    if (ancestor_ && child.genome == *ancestor_) state_.ancestorsNeurons = child.neurons;
+    if (trial.isAncestor) state_.ancestorsNeurons = std::max(state_.ancestorsNeurons, child.neurons);
     if (trial.errorOfParent)
       state_.operators.add(trial.changes,
                            child.errors.overall < *trial.errorOfParent - archive_->leastGain());
@@ -363,10 +308,9 @@ class LexicaseIsland {
   Epoch& epoch_;
   const LatticeSettings& settings_;
   const Criteria& criteria_;
-  const std::optional<ir::Genome>& ancestor_;
   LexicaseState state_;
   std::optional<PopulationArchive> archive_;  ///< A view of the state's population.
-  Breeder breeder_;
+  Nursery nursery_;
   Tuner tuner_;
   std::optional<Trial> tuned_;  ///< The tuner's latest, which has yet to be offered to the archive.
   EpochResult result_;

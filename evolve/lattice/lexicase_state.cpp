@@ -34,10 +34,20 @@ struct StateOfVersion1 {
 
 bool LexicaseState::isValid(const LatticeSettings& settings, const Evaluator& evaluator) const {
   return heirs.size() <= settings.population && population.size() <= settings.population &&
-         seen.size() == kSeenSlots && bar.isValid() && noise.isValid() &&
+         seen.size() == Nursery::kSeenSlots && bar.isValid() && noise.isValid() &&
          std::ranges::all_of(population, [&](const Individual& each) { return each.isValid(evaluator); }) &&
          std::ranges::all_of(heirs, [&](const Heir& each) { return each.isValid(evaluator); }) &&
          operators.isValid() && tuner.isValid(evaluator) && turns.isValid();
+}
+
+std::vector<Bytes> lexicaseGenotypes(const Bytes& state, bool isOfVersion1) {
+  auto island = unpack<LexicaseState>(isOfVersion1 ? upgradeLexicaseState(state) : state);
+  std::ranges::stable_sort(island.population, {},
+                           [](const Individual& member) { return member.errors.overall; });
+  std::vector<Bytes> genotypes;
+  for (const Individual& member : island.population) genotypes.push_back(pack(member.genome));
+  for (const Heir& heir : island.heirs) genotypes.push_back(pack(heir.genome));
+  return genotypes;
 }
 
 Bytes upgradeLexicaseState(const Bytes& bytes) {

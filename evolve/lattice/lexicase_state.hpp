@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evolve/breeding/operator_record.hpp"
+#include "evolve/lattice/nursery.hpp"
 #include "evolve/lattice/tuner.hpp"
 #include "evolve/lattice/turns.hpp"
 
@@ -8,14 +8,11 @@ namespace neurula::evolve {
 
 /// All that an island of the default method keeps from one epoch to the next.
 struct LexicaseState {
-  static constexpr size_t kSeenSlots = 8192;
-
   std::vector<Individual> population;
   /// The population from a store of version 1. Its errors there followed other rules, so it has to live
   /// again.
   std::vector<Heir> heirs;
-  /// Part of the hashes of genomes that have lived. A new one takes the slot of an old one.
-  std::vector<uint32_t> seen = std::vector<uint32_t>(kSeenSlots);
+  std::vector<uint32_t> seen = std::vector<uint32_t>(Nursery::kSeenSlots);  ///< As in `Nursery::Memory`.
   NominationBar bar;
   Noise noise;
   uint32_t restarts = 0;
@@ -38,6 +35,9 @@ struct LexicaseState {
             record, operators, tuner, turns, livesToCheckTuned);
   }
 };
+
+/// `Method::genotypesOf` for the default method.
+std::vector<Bytes> lexicaseGenotypes(const Bytes& state, bool isOfVersion1);
 
 /// `Search::upgradeIsland` for the default method.
 Bytes upgradeLexicaseState(const Bytes& bytes);

@@ -81,7 +81,7 @@ class PaperIsland {
         state_(epoch.job.state.empty()
                    ? State()
                    : unpackValid<State>(epoch.job.state, epoch.settings, epoch.problem.criteria)) {
-    if (epoch.problem.ancestor) palette_.addAllOf(*epoch.problem.ancestor);
+    for (const ir::Genome& ancestor : epoch.problem.ancestors) palette_.addAllOf(ancestor);
   }
 
   EpochResult run() && {
@@ -172,13 +172,15 @@ class PaperIsland {
 
   /// The construction tree: a random genome, a copy or a recombination, each with or without mutations.
   PlaceOnTrial construct(uint32_t place) {
-    const Member* parent = random_.chance(settings_.randomRate) ? nullptr : spinRoulette();
+    const bool awaitsAncestor = place >= population().size() && place < epoch_.problem.ancestors.size();
+    const Member* parent = random_.chance(settings_.randomRate) || awaitsAncestor ? nullptr : spinRoulette();
     EditableGenome editable;
     uint32_t changes = 0;
     float mutationChance = settings_.mutateCopy;
     if (parent == nullptr) {
       changes = bitOf(Change::Founder);
       mutationChance = found(editable, place);
+      if (awaitsAncestor) mutationChance = 0;
     } else if (const Member* mate = random_.chance(settings_.recombinationRate) ? spinRoulette() : nullptr) {
       editable = crossOver(parent->genome, mate->genome, settings_.cuts, random_);
       changes = bitOf(Change::Crossover);
@@ -193,11 +195,13 @@ class PaperIsland {
     return {place, compile(child), std::move(child), changes};
   }
 
-  /// Writes a random genome, or the user's. Returns its chance of being mutated.
+  /// Writes a random genome, or one of the user's. Returns its chance of being mutated.
   float found(EditableGenome& editable, uint32_t place) {
-    if (epoch_.problem.ancestor) {
-      editable.assign(*epoch_.problem.ancestor);
-      return population().empty() && place == 0 ? 0 : 1;
+    if (const std::vector<ir::Genome>& ancestors = epoch_.problem.ancestors; !ancestors.empty()) {
+      // Islands take turns, so that together they have room for more ancestors than one has.
+      editable.assign(
+          ancestors[(size_t{epoch_.job.island} * settings_.population + place) % ancestors.size()]);
+      return 1;
     }
     for (uint32_t left = settings_.randomGenes; left > 0; --left)
       editable.genes.push_back(randomGene(palette_, random_));
@@ -253,6 +257,15 @@ class PaperIsland {
 };
 
 }  // namespace
+
+std::vector<Bytes> paperGenotypes(const Bytes& state, bool /*isOfVersion1*/) {
+  std::vector<Member> members = unpack<State>(state).population;
+  requireValid(std::ranges::all_of(members, [](const Member& each) { return !std::isnan(each.rank()); }));
+  std::ranges::stable_sort(members, std::greater(), &Member::rank);
+  std::vector<Bytes> genotypes(members.size());
+  std::ranges::transform(members, genotypes.begin(), [](const Member& each) { return pack(each.genome); });
+  return genotypes;
+}
 
 const IslandMethod kPaperIsland{
     LatticeSettings::paperTable, [](Epoch& epoch) { return PaperIsland(epoch).run(); },

@@ -42,14 +42,11 @@ EditableGenome arranged(EditableGenome editable) {
   return merged;
 }
 
-uint64_t behaviourHash(const ir::Genome& genome) {
-  return canonicalHash(optimise(genome, ir::Observed::Behaviour));
-}
-
 class Stripper {
  public:
-  Stripper(const ir::Genome& genome, const std::function<bool(const ir::Genome&)>& accepts)
-      : accepts_(accepts), acceptedHash_(behaviourHash(genome)) {}
+  Stripper(const ir::Genome& genome, const std::function<bool(const ir::Genome&)>& accepts,
+           const Optimiser& optimised)
+      : accepts_(accepts), optimised_(optimised), acceptedHash_(canonicalHash(optimised(genome))) {}
 
   ir::Genome strip(EditableGenome editable) {
     for (bool thinned = true; thinned;) {
@@ -70,7 +67,7 @@ class Stripper {
  private:
   bool isAsGood(const EditableGenome& editable) {
     const ir::Genome genome = editable.toGenome();
-    const uint64_t hash = behaviourHash(genome);
+    const uint64_t hash = canonicalHash(optimised_(genome));
     if (genome.empty() || (hash != acceptedHash_ && !accepts_(genome))) return false;
     acceptedHash_ = hash;
     return true;
@@ -105,15 +102,18 @@ class Stripper {
   }
 
   const std::function<bool(const ir::Genome&)>& accepts_;
+  const Optimiser& optimised_;
   uint64_t acceptedHash_;
 };
 
 }  // namespace
 
-ir::Genome stripGenome(const ir::Genome& genome, const std::function<bool(const ir::Genome&)>& accepts) {
+ir::Genome stripGenome(const ir::Genome& genome, const std::function<bool(const ir::Genome&)>& accepts,
+                       const Optimiser& optimised) {
   constexpr size_t kMostItems = 5000;  // Each removal costs a pass over the genome.
-  return genome.items().size() > kMostItems ? genome
-                                            : Stripper(genome, accepts).strip(EditableGenome(genome));
+  return genome.items().size() > kMostItems
+             ? genome
+             : Stripper(genome, accepts, optimised).strip(EditableGenome(genome));
 }
 
 }  // namespace neurula::evolve
