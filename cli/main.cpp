@@ -5,7 +5,7 @@ int main(int argc, char** argv) {
   return runProgram("Neurula: genomes that grow neural networks.", argc, argv, [](Flags program) {
     for (const auto declare :
          {declareCheck, declareFmt, declareRun, declareScore, declareBuild, declareTest, declareExplain,
-          declareEvolve, declarePredict, declareWorker, declareLsp, declareCompletions})
+          declareEvolve, declareCompare, declarePredict, declareWorker, declareLsp, declareCompletions})
       declare(program);
   });
 }

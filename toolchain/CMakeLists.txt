@@ -1,7 +1,7 @@
 neurula_library(toolchain
   USES check evolve gpu jit report
   PUBLIC TBB::tbb
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json external::xxhash)
 target_compile_definitions(neurula_toolchain PRIVATE
   NEURULA_ARCHIVE_DIR="${NEURULA_ARCHIVE_DIR}"
   NEURULA_STDLIB_DIR="${NEURULA_STDLIB_DIR}"

@@ -11,6 +11,7 @@ void declareScore(Flags program);
 void declareBuild(Flags program);
 void declareTest(Flags program);
 void declareEvolve(Flags program);
+void declareCompare(Flags program);
 void declarePredict(Flags program);
 void declareWorker(Flags program);
 void declareExplain(Flags program);

@@ -1,69 +1,41 @@
 #include "toolchain/search/evolve.hpp"
 
-#include <chrono>
-
 #include "cli/commands/common.hpp"
+#include "cli/commands/progress_line.hpp"
+#include "cli/commands/replicates.hpp"
 #include "runtime/tasks/built_in_tasks.hpp"
+#include "toolchain/experiment/manifest.hpp"
 #include "toolchain/load/claim_names.hpp"
 #include "toolchain/models/models.hpp"
 
 namespace neurula::cli {
 namespace {
 
-/// A bar on a terminal, and a line now and then anywhere else.
-class ProgressLine {
- public:
-  ~ProgressLine() { clear(); }
-
-  void say(const std::string& sentence) const {
-    clear();
-    fmt::print(stderr, "{}\n", sentence);
+std::string describeWorkers(std::span<const evolve::WorkerRate> workers) {
+  constexpr size_t kMostNamed = 6;
+  if (workers.empty()) return "; waiting for a worker";
+  std::string text = fmt::format("; {}:", counted(workers.size(), "worker"));
+  for (size_t index = 0; index < workers.size(); ++index) {
+    // Of many, the fastest and the slowest.
+    if (index == kMostNamed - 1 && workers.size() > kMostNamed) text += " ...,";
+    if (index >= kMostNamed - 1 && index + 1 < workers.size()) continue;
+    text += fmt::format(" {} at {},", workers[index].name,
+                        withCommas(static_cast<uint64_t>(workers[index].livesPerSecond)));
   }
+  text.pop_back();
+  return text;
+}
 
-  void show(const EvolveProgress& progress) {
-    using namespace std::chrono_literals;
-    constexpr uint64_t kLivesUntilStalled = 200'000;
-    const auto now = std::chrono::steady_clock::now();
-    if (now - shown_ < (terminal_.interactive ? 100ms : 10s)) return;
-    shown_ = now;
-
-    std::string line = fmt::format("{} lives, {} a second", withCommas(progress.lives),
-                                   withCommas(static_cast<uint64_t>(progress.livesPerSecond)));
-    if (progress.bestFitness) line += fmt::format(", best fitness {:.4f}", *progress.bestFitness);
-    if (const uint64_t idle = progress.lives - progress.livesAtLastGain; idle > kLivesUntilStalled)
-      line += fmt::format(", stalled for {}", withCommas(idle));
-    if (progress.workers) line += describe(*progress.workers);
-    if (!terminal_.interactive) return fmt::print(stderr, "{}\n", line);
-
-    constexpr uint64_t kBarWidth = 12;
-    const uint64_t filled = std::min(kBarWidth, progress.lives * kBarWidth / progress.maxLives);
-    const size_t room = std::max<size_t>(terminal_.width, kBarWidth + 2) - kBarWidth - 2;
-    fmt::print(stderr, "\r{:█<{}}{:░<{}} {:.{}}\x1b[K", "", filled, "", kBarWidth - filled, line, room);
-  }
-
- private:
-  void clear() const {
-    if (terminal_.interactive) std::fputs("\r\x1b[K", stderr);
-  }
-
-  static std::string describe(std::span<const evolve::WorkerRate> workers) {
-    constexpr size_t kMostNamed = 6;
-    if (workers.empty()) return "; waiting for a worker";
-    std::string text = fmt::format("; {}:", counted(workers.size(), "worker"));
-    for (size_t index = 0; index < workers.size(); ++index) {
-      // Of many, the fastest and the slowest.
-      if (index == kMostNamed - 1 && workers.size() > kMostNamed) text += " ...,";
-      if (index >= kMostNamed - 1 && index + 1 < workers.size()) continue;
-      text += fmt::format(" {} at {},", workers[index].name,
-                          withCommas(static_cast<uint64_t>(workers[index].livesPerSecond)));
-    }
-    text.pop_back();
-    return text;
-  }
-
-  Terminal terminal_ = Terminal::of(stderr);
-  std::chrono::steady_clock::time_point shown_ = std::chrono::steady_clock::now();
-};
+std::string describeProgress(const EvolveProgress& progress) {
+  constexpr uint64_t kLivesUntilStalled = 200'000;
+  std::string line = fmt::format("{} lives, {} a second", withCommas(progress.lives),
+                                 withCommas(static_cast<uint64_t>(progress.livesPerSecond)));
+  if (progress.bestFitness) line += fmt::format(", best fitness {:.4f}", *progress.bestFitness);
+  if (const uint64_t idle = progress.lives - progress.livesAtLastGain; idle > kLivesUntilStalled)
+    line += fmt::format(", stalled for {}", withCommas(idle));
+  if (progress.workers) line += describeWorkers(*progress.workers);
+  return line;
+}
 
 std::vector<std::string> methodNames() {
   std::vector<std::string> names;
@@ -90,7 +62,7 @@ class Evolve {
                  [this](const std::string& task) { task_ = task; });
     flags.option("--out", "DIR", "The folder for a new run",
                  [this](const std::string& path) { out_ = path; });
-    flags.option("--resume", "DIR", "Go on with the run in this folder",
+    flags.option("--resume", "DIR", "Go on with the run or the experiment in this folder",
                  [this](const std::string& path) { resumed_ = path; });
     const std::vector<std::string> methods = methodNames();
     flags.choice("--method", methods,
@@ -107,6 +79,8 @@ class Evolve {
                      defaults([](const evolve::Method& method) { return withCommas(method.defaultIslands); }),
                  request_.islands, 1, kMostIslands);
     flags.number("--seed", "Default: 0", request_.seed);
+    flags.number("--runs", "Make an experiment of so many runs, with seeds that count from --seed", runs_, 1,
+                 ExperimentManifest::kMostRuns);
     declareThreads(flags, request_.threads);
     declareQueue(flags, "Have workers live the lives, through the Redis server at redis://HOST:PORT",
                  request_.queue);
@@ -133,11 +107,15 @@ class Evolve {
       request_.ancestor = std::move(module.genome);
     }
 
-    std::optional<ProgressLine> line(std::in_place);
-    const EvolveResult result = runEvolution(request_, catchInterruptions(),
-                                             {[&](const EvolveProgress& progress) { line->show(progress); },
-                                              [&](const std::string& sentence) { line->say(sentence); }});
-    line.reset();
+    if (runs_ || ExperimentManifest::isIn(request_.folder)) return performReplicates(request_, runs_);
+
+    ProgressLine line;
+    const auto show = [&](const EvolveProgress& progress) {
+      line.show(describeProgress(progress), progress.lives, progress.maxLives);
+    };
+    const EvolveResult result = runEvolution(
+        request_, catchInterruptions(), {show, [&](const std::string& sentence) { line.say(sentence); }});
+    line.clear();
     writeFile("-", describe(result));
     if (result.acceleratorUse && !request_.queue)
       fmt::print(stderr, "{}", cli::describe(*result.acceleratorUse, result.lives - result.livesBefore));
@@ -170,6 +148,7 @@ class Evolve {
   }
 
   EvolveRequest request_;
+  std::optional<uint32_t> runs_;
   WorldChoice world_;
   std::optional<std::string> task_;
   std::optional<Path> out_, resumed_, from_;

@@ -22,15 +22,6 @@ constexpr auto kBetweenCheckpoints = std::chrono::seconds(1);
 constexpr auto kBetweenPages = std::chrono::seconds(3);
 constexpr auto kBetweenReports = std::chrono::milliseconds(100);
 
-/// A champion is of no use with a world that is too large to be read again.
-void requireReadable(const std::string& world) {
-  constexpr size_t kRoomForRule = 1 << 10;
-  if (world.size() + kRoomForRule > kScheduleLimitInMiB << 20)
-    throw Error(
-        fmt::format("this world, with its rows inside, is over the limit of {} MiB", kScheduleLimitInMiB),
-        "use fewer rows or columns, or round the numbers");
-}
-
 /// A run in its folder, from the store to the files that it leaves.
 class Run {
  public:
@@ -122,7 +113,10 @@ class Run {
       unsaved_.rounds.push_back(*round.statistics);
       shown_.bestFitness = round.statistics->bestFitness;
     }
-    if (round.hasNewChampion) unsaved_.champions.push_back({*state.champion, state.lives});
+    if (round.hasNewChampion) {
+      unsaved_.champions.push_back({*state.champion, state.lives});
+      if (request_.resume) folder_.recogniseChampion(search_->print(state.champion->contender.genotype));
+    }
     const bool isFirstChampion = state.champion && !fs::exists(folder_.champion());
     const bool isDue = round.isCheckpoint && Clock::now() >= nextCheckpoint_;
     if (isDue) saveUnlessBusy(state);

@@ -226,4 +226,12 @@ Stored SearchPlan::toStore() const {
 // No file can hold a program's own task, so `neurula test` could not check its rule.
 std::string SearchPlan::championsWorld() const { return toToml(worlds_, !customTaskArguments_); }
 
+void requireReadable(const std::string& world) {
+  constexpr size_t kRoomForRule = 1 << 10;
+  if (world.size() + kRoomForRule > kScheduleLimitInMiB << 20)
+    throw Error(
+        fmt::format("this world, with its rows inside, is over the limit of {} MiB", kScheduleLimitInMiB),
+        "use fewer rows or columns, or round the numbers");
+}
+
 }  // namespace neurula

@@ -52,4 +52,7 @@ class SearchPlan {
   std::shared_ptr<const evolve::Problem> problem_;
 };
 
+/// Refuses the text of a world that is too large to be read again, since a champion is of no use without it.
+void requireReadable(const std::string& world);
+
 }  // namespace neurula

@@ -60,6 +60,11 @@ void RunFolder::writeChampion(const std::string& genome, const std::string& worl
   writeWorld(world);
 }
 
+void RunFolder::recogniseChampion(const std::string& genome) {
+  if (!lastWritten_ && fs::exists(champion_) && readBytes(champion_, kGenomeLimitInMiB) == genome)
+    lastWritten_ = genome;
+}
+
 void RunFolder::replaceWorld(const std::string& world) const {
   const Path file = worldBeside(champion_);
   const Path kept = Path(file).concat(".old");

@@ -26,6 +26,9 @@ class RunFolder {
   /// Writes a champion, and beside it `world` unless that is there. A genome that the run did not write is
   /// never replaced: the champion then goes to `best-2.genome`, or the next such name that is free.
   void writeChampion(const std::string& genome, const std::string& world, const evolve::Store& store);
+  /// Tells of a champion that the run has just found. If the file has it already, then a process that was
+  /// killed before its store had that champion wrote it, and it is not the user's.
+  void recogniseChampion(const std::string& genome);
   /// Writes the champion's world file, unless it is there.
   void writeWorld(const std::string& world) const;
   /// Keeps the world that is there as `best.toml.old`, and writes this one.
