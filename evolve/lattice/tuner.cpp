@@ -6,6 +6,7 @@
 
 #include "compiler/ir/optimise.hpp"
 #include "evolve/breeding/network_builder.hpp"
+#include "evolve/lattice/observed_inputs.hpp"
 
 namespace neurula::evolve {
 namespace {
@@ -18,6 +19,9 @@ constexpr size_t kMostEntriesInShapes = size_t{1} << 21;
 /// The shares of what is left to gain by which a session must progress in each window of generations, and by
 /// which it must improve on the last to be kept.
 constexpr double kLeastProgress = 0.01, kLeastImprovement = 0.05;
+
+/// A session may begin with so many lives that only show what its sensors read.
+constexpr uint32_t kMostLivesObserved = 6;
 
 struct Addition {
   Change change;
@@ -65,8 +69,7 @@ Tuner::Tuner(TunerState& state, Epoch& epoch)
     : state_(state),
       epoch_(epoch),
       goal_(epoch.problem.criteria.firstWorld().goal),
-      rows_(epoch.evaluator.rows()),
-      samples_(rows_) {}
+      rows_(epoch.evaluator.rows()) {}
 
 void Tuner::adopt(Heir genome) {
   state_.base = std::move(genome);
@@ -75,6 +78,7 @@ void Tuner::adopt(Heir genome) {
 }
 
 uint32_t Tuner::prepare() {
+  if (!state_.session && !epoch_.mayFinishTrial(kMostLivesObserved)) return kMostLivesObserved + 1;
   if (!state_.session) startSession();
   return state_.session ? samplesInGeneration() + 1 : 0;
 }
@@ -85,9 +89,10 @@ void Tuner::startSession() {
     state_ = {.addition = state_.addition, .freshStarts = state_.freshStarts + 1};
     if (epoch_.problem.ancestor) adopt({*epoch_.problem.ancestor});
   }
+  SignalSamples samples(rows_);
   const auto builderOf = [&](const ir::Genome& genome) {
     return NetworkBuilder(genome, epoch_.problem.criteria.periphery(), !epoch_.evaluator.isTimeless(),
-                          samples_, epoch_.random);
+                          samples, epoch_.random);
   };
   TunerState::Session session{.start = state_.base.value_or(Heir()), .changes = bitOf(Change::Tuning)};
   ir::Genome& genome = session.start.genome;
@@ -97,6 +102,11 @@ void Tuner::startSession() {
     genome = builder.genome();
     session.changes |= bitOf(Change::Founder);
   }
+  // Where the aim is to last, the middle of each sensor's range is the state to keep, whatever a poor genome
+  // meets.
+  const Rows observed = goal_.isOpenEnded() ? inputsMetBy(genome, !state_.base) : Rows();
+  if (observed.size() > 0) samples = SignalSamples(&observed);
+
   // Only the first founder of a run is tuned bare. Later ones start with more, and so take other ways.
   const bool isFirst = !state_.base && state_.freshStarts == 0 && epoch_.job.island == 0;
   const bool isAdopted = state_.base && state_.lossOfBase == TunerState::kNoLoss;
@@ -108,12 +118,23 @@ void Tuner::startSession() {
     session.changes |= bitOf(addition.change);
   }
 
-  session.blocks = blocksOf(genome);
+  session.blocks = blocksOf(genome, samples);
   if (!session.blocks.empty()) {
     state_.session = std::move(session);
   } else {
     state_.failures = kMostFailures;
   }
+}
+
+Rows Tuner::inputsMetBy(const ir::Genome& genome, bool isFounder) {
+  std::vector<ir::Genome> genomes(isFounder ? kMostLivesObserved : 2, genome);
+  for (ir::Genome& variant : genomes) {
+    std::vector<ir::Item> items(genome.items().begin(), genome.items().end());
+    for (ir::Item& item : items)
+      if (isFounder && isDrive(item)) item = driveOf(item.gain() + drawNormal(epoch_.random) / 2);
+    variant = withItems(genome, items);
+  }
+  return observeInputs(genomes, epoch_);
 }
 
 // With targets, the first steps are as large as the error that is left. In a closed loop, a controller whose
@@ -126,7 +147,7 @@ FirstSteps Tuner::firstSteps() const {
   return {.size = 0.7F, .shareOfConstant = staysNeutral ? 0.05F : 0.5F};
 }
 
-std::vector<NumberBlock> Tuner::blocksOf(const ir::Genome& genome) {
+std::vector<NumberBlock> Tuner::blocksOf(const ir::Genome& genome, SignalSamples& samples) {
   const uint32_t actuators = epoch_.evaluator.actuatorsWithTargets();
   std::vector<std::vector<NumberPlace>> groups =
       (actuators > 1 ? numbersByActuator(genome, actuators) : std::nullopt)
@@ -140,7 +161,7 @@ std::vector<NumberBlock> Tuner::blocksOf(const ir::Genome& genome) {
       places.resize(most);
       std::ranges::sort(places, {}, &NumberPlace::item);
     }
-    if (!places.empty()) blocks.emplace_back(genome, places, samples_, firstSteps());
+    if (!places.empty()) blocks.emplace_back(genome, places, samples, firstSteps());
   }
   return blocks;
 }
@@ -191,7 +212,10 @@ bool Tuner::hasStalled(double loss) {
   if (session.generations == window) session.firstLoss = latest;
   const bool goesOn = hasFallen(session.leastLoss, latest, kLeastProgress);
   session.leastLoss = std::min(session.leastLoss, latest);
-  return !goesOn;
+  // The more numbers there are, the less they gain in a window, and the sooner luck hides that.
+  constexpr size_t kNumbersForEachWindow = 32;
+  session.idleWindows = goesOn ? 0 : session.idleWindows + 1;
+  return session.idleWindows > (goal_.isOpenEnded() ? 2 * (numbers / kNumbersForEachWindow) : 0);
 }
 
 Tuner::Generation::Ending Tuner::endSession(const Individual& mean, uint32_t changes) {

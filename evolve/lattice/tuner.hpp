@@ -21,13 +21,14 @@ struct TunerState {
     /// one.
     std::vector<NumberBlock> blocks;
     uint32_t generations = 0;
+    uint32_t idleWindows = 0;  ///< In a row, without progress.
     uint64_t lives = 0;
     /// Progress is judged over windows of generations, by the mean loss in each.
     double lossInWindow = 0, firstLoss = kNoLoss, leastLoss = kNoLoss;
 
     template <class Archive>
     void serialize(Archive& archive) {
-      archive(start, changes, blocks, generations, lives, lossInWindow, firstLoss, leastLoss);
+      archive(start, changes, blocks, generations, idleWindows, lives, lossInWindow, firstLoss, leastLoss);
     }
   };
 
@@ -69,17 +70,19 @@ class Tuner {
 
   /// Makes this genome the next to be tuned, in place of an addition to the tuner's own best.
   void adopt(Heir genome);
-  /// Starts a session unless one is under way. Returns how many lives its next generation takes, which is 0
-  /// where there is nothing to tune.
+  /// Starts a session unless one is under way, or the epoch is too near its end. Returns how many lives its
+  /// next step takes, which is 0 where there is nothing to tune.
   uint32_t prepare();
-  /// Lives the generation that `prepare` has spoken of. All its lives have one seed, so luck ranks none above
-  /// another. `neuronCap` is for a genome of one cell type.
+  /// Lives a generation, where the epoch has room for what `prepare` gave. All its lives have one seed, so
+  /// luck ranks none above another. `neuronCap` is for a genome of one cell type.
   Generation liveGeneration(uint32_t neuronCap);
 
  private:
   void startSession();
+  /// The inputs that a genome meets, or that its variants do where it is a founder, which does nothing yet.
+  Rows inputsMetBy(const ir::Genome& genome, bool isFounder);
   FirstSteps firstSteps() const;
-  std::vector<NumberBlock> blocksOf(const ir::Genome& genome);
+  std::vector<NumberBlock> blocksOf(const ir::Genome& genome, SignalSamples& samples);
   uint32_t samplesInGeneration() const;
   double lossOf(const Assessment& life) const;
   double lossOf(const Assessment& life, size_t block, std::span<const float> point) const;
@@ -93,7 +96,6 @@ class Tuner {
   Epoch& epoch_;
   const Goal& goal_;
   const Rows* rows_;
-  SignalSamples samples_;
 };
 
 }  // namespace neurula::evolve

@@ -27,6 +27,8 @@ std::span<const float> SignalSamples::of(ir::Operand signal) {
     if (isInRows) {
       const size_t row = rows_->size() <= count_ ? index % rows_->size() : random.below(rows_->size());
       samples.push_back(rows_->inputs(row)[signal.source().index()]);
+    } else if (signal.substrate().is(ir::Kind::RewardType)) {
+      samples.push_back(random.chance(0.25) ? random.unit() : 0);  // A reward is felt for one step.
     } else {
       samples.push_back(index % 2 == 0 ? random.unit() : 1 - samples.back());  // So the mean is just 0.5.
     }

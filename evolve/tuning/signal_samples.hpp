@@ -11,7 +11,8 @@
 namespace neurula::evolve {
 
 /// Typical values of what a neuron reads, by which the search knows a signal's usual level and its spread.
-/// A sensor's come from the task's rows, where it has any. All others are spread evenly from 0 to 1.
+/// A sensor's come from rows of inputs, where there are any, and the reward is mostly 0. All others are
+/// spread evenly from 0 to 1.
 class SignalSamples {
  public:
   /// `rows` may be null, and must otherwise outlive it.
