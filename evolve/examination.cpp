@@ -7,17 +7,18 @@
 namespace neurula::evolve {
 namespace {
 
-constexpr uint64_t kMostForFigures = 640;
+constexpr uint64_t kMostForFigures = 640;  ///< Episodes, or lives that have none.
 /// A mean return that is still in doubt after so many episodes is taken as it stands.
 constexpr uint64_t kMostForVerdict = 1000;
 constexpr int kMostStrippings = 5;
 constexpr uint64_t kLivesAtLargeSizes = 40;
 
 /// How many lives bring the standard error of a fitness down to 0.015, and to a tenth of its size.
-uint64_t livesForFigures(double deviation, double fitness) {
-  if (deviation == 0) return kFewestForFigures;
+uint64_t livesForFigures(const Criteria& criteria, double deviation, double fitness) {
+  if (deviation == 0) return criteria.livesFor(kFewestForFigures);
+  const uint64_t most = std::max(kFewestForFigures, kMostForFigures / criteria.firstWorld().episodesInLife());
   const double ratio = deviation / std::min(0.015, std::fabs(fitness) / 10);
-  return static_cast<uint64_t>(std::clamp<double>(ratio * ratio, kFewestForFigures, kMostForFigures));
+  return criteria.livesFor(static_cast<uint64_t>(std::clamp<double>(ratio * ratio, kFewestForFigures, static_cast<double>(most))));
 }
 
 /// What a stripped genome may lose in one life. Only a life that meets the goal has anything to spare.
@@ -85,7 +86,7 @@ Measurement Examination::measure(const Contender& contender, uint64_t fewest) {
     const Sample& fitness = measurement.fitness();
     return measurement.lives() >=
            criteria_.livesFor(std::max(
-               fewest, livesForFigures(std::max(contender.noise, fitness.deviation()), fitness.mean())));
+               fewest, livesForFigures(criteria_, std::max(contender.noise, fitness.deviation()), fitness.mean())));
   });
   return measurement;
 }
@@ -102,7 +103,7 @@ bool Examination::provesBetter(const Contender& contender, const Figures& holder
   liveUntil(contender.genotype, trial, [&] {
     return trial.lives() >= fewest &&
            (lead() > 2 * error() || lead() <= -error() ||
-            trial.lives() >= criteria_.livesFor(livesForFigures(deviation(), sample.mean())));
+            trial.lives() >= livesForFigures(criteria_, deviation(), sample.mean()));
   });
   return trial.lives() >= fewest && lead() > error();
 }
@@ -170,7 +171,7 @@ std::optional<Champion> Examination::crown(const Contender& nominee, const Bytes
   champion.setFigures(verdict.figures());
   // Lives that stopped as soon as they looked good enough flatter a genome whose lives differ much.
   const Sample& fitness = verdict.fitness();
-  if (criteria_.livesFor(livesForFigures(fitness.deviation(), fitness.mean())) > criteria_.seeds()) {
+  if (livesForFigures(criteria_, fitness.deviation(), fitness.mean()) > criteria_.seeds()) {
     const Figures figures = measure(champion.contender, criteria_.seeds()).figures();
     if (figures.lives >= criteria_.seeds()) champion.setFigures(figures);
   }
@@ -184,7 +185,7 @@ std::optional<Champion> Examination::confirmReturn(const Contender& nominee, uin
   constexpr uint64_t kFewestToStrip = 200;
   Measurement whole(criteria_), stripped(criteria_);
   if (!reachesVerdict(nominee.genotype, livesOfRun, whole)) return std::nullopt;
-  const uint64_t forFigures = livesForFigures(nominee.noise, nominee.fitness);
+  const uint64_t forFigures = livesForFigures(criteria_, nominee.noise, nominee.fitness);
   const uint64_t toStrip = std::max(kFewestToStrip, livesOfRun / 8);
   const Bytes genotype = strip(nominee, forFigures, forVerdict, toStrip);
   if (genotype != nominee.genotype && reachesVerdict(genotype, livesOfRun, stripped))
@@ -199,7 +200,7 @@ std::optional<Champion> Examination::confirm(const Contender& nominee, uint64_t 
 
   for (int attempt = 1; attempt <= kMostStrippings; ++attempt) {
     const Bytes genotype = attempt < kMostStrippings
-                               ? strip(nominee, livesForFigures(nominee.noise, nominee.fitness), forVerdict)
+                               ? strip(nominee, livesForFigures(criteria_, nominee.noise, nominee.fitness), forVerdict)
                                : nominee.genotype;
     Measurement verdict(criteria_);
     if (reachesVerdict(genotype, livesOfRun, verdict)) return crown(nominee, genotype, verdict);
@@ -289,7 +290,7 @@ bool Examination::isAsGood(const Contender& original, const Bytes& stripped, uin
 
   // While some life has been worse, it takes more to be sure that the others make up for it.
   while (gains.count() <
-         (worst ? std::max(fewest, livesForFigures(gains.deviation(), original.fitness)) : fewest)) {
+         (worst ? std::max(fewest, livesForFigures(criteria_, gains.deviation(), original.fitness)) : fewest)) {
     const std::array seed{random_.freshSeed()};
     if (!live(original.genotype, seed, before) || !live(stripped, seed, after)) return false;
     const LifeScore& life = before.scores().back();

@@ -137,14 +137,16 @@ Rows Tuner::inputsMetBy(const ir::Genome& genome, bool isFounder) {
   return observeInputs(genomes, epoch_);
 }
 
-// With targets, the first steps are as large as the error that is left. In a closed loop, a controller whose
-// output is neutral where its inputs are is far easier to find, so every other fresh start keeps near that.
+// With targets, the first steps are as large as the error that is left. Of several outputs, the highest often
+// chooses the action, and small steps keep them from saturating and tying. A controller that balances is far
+// easier to find where it is neutral at neutral inputs, so every other fresh start keeps near that.
 FirstSteps Tuner::firstSteps() const {
   constexpr double kLargestSquaredError = 0.25;
   if (epoch_.evaluator.actuatorsWithTargets() > 0)
     return {static_cast<float>(std::sqrt(std::min(state_.lossOfBase, kLargestSquaredError)))};
-  const bool staysNeutral = (state_.freshStarts + epoch_.job.island) % 2 == 0;
-  return {.size = 0.7F, .shareOfConstant = staysNeutral ? 0.05F : 0.5F};
+  const bool hasChoice = epoch_.problem.criteria.periphery().actuators > 1;
+  const bool staysNeutral = !hasChoice && (state_.freshStarts + epoch_.job.island) % 2 == 0;
+  return {.size = hasChoice ? 0.15F : 0.7F, .shareOfConstant = staysNeutral ? 0.05F : 0.5F};
 }
 
 std::vector<NumberBlock> Tuner::blocksOf(const ir::Genome& genome, SignalSamples& samples) {

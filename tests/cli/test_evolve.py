@@ -16,7 +16,6 @@ def test_a_champion_passes_its_own_test(task):
     assert "passed on 100 of 100 fresh seeds" in neurula("evolve", task, "--out", "run").stdout
     assert summary("run")["solved"] is True
     assert neurula("test", "run").stdout.endswith("1 passed, 0 failed\n")
-    assert "beyond-paper" not in neurula("check", "--paper", "run").stdout
     neurula("fmt", "--check", "run")
 
 

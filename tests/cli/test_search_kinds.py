@@ -56,10 +56,10 @@ def test_a_search_finds_a_gate_that_outlives_half_of_its_neurons():
     assert summary("run")["neurons"] >= 1
 
 
-def test_the_papers_notation_has_no_gains_or_receptors():
-    genome = solve("xor", "--set", "notation=paper", lives=50_000)
-    assert "@" not in genome
-    assert "EXT[" not in genome
+@pytest.mark.parametrize("task", ["xor", "latch", "cart-pole"])
+def test_the_papers_notation_still_solves_small_tasks(task):
+    solve(task, "--set", "notation=paper", lives=200_000)
+    assert "beyond-paper" not in neurula("check", "--paper", "run").stdout
 
 
 def test_the_papers_notation_is_refused_where_it_cannot_serve():

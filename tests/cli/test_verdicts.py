@@ -104,7 +104,7 @@ def test_a_champions_world_keeps_phases_and_expectations_in_their_scenarios():
 
 
 def test_an_unsolved_search_keeps_its_best():
-    neurula("evolve", "double-pole", "--max-lives", 3000, "--out", "run", status=1)
+    neurula("evolve", "double-pole", "--set", "tuning=false", "--max-lives", 3000, "--out", "run", status=1)
     found = mean_fitness("run/best.genome")
     assert found > 2 * mean_fitness(write("empty.genome", ""), "--task", "double-pole")
     assert summary("run")["fitness"] == pytest.approx(found, rel=0.2)
