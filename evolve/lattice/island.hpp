@@ -23,7 +23,9 @@ class Epoch {
         stop(itsStop),
         livesBefore_(itsEvaluator.lives()) {}
 
-  uint64_t lives() const { return evaluator.lives() - livesBefore_; }
+  uint64_t lives() const { return evaluator.lives() - livesBefore_ + otherLives_; }
+  /// Counts a life that the evaluator has not had.
+  void countOtherLife() { ++otherLives_; }
   /// How many lives go to the evaluator at once. A brood is bred before anything is known of its lives.
   size_t broodSize() const {
     constexpr uint64_t kFewestBroods = 8;
@@ -48,6 +50,7 @@ class Epoch {
 
  private:
   uint64_t livesBefore_;
+  uint64_t otherLives_ = 0;
 };
 
 /// How many lives in a row a genome must pass before its island nominates it. An island that goes on has been
