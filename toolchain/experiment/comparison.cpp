@@ -199,6 +199,13 @@ class Comparer {
     return experiment.settings.contains(name) ? experiment.settings.at(name) : "";
   }
 
+  /// Where the methods differ, the settings that only one of them has would crowd the table.
+  bool isWorthShowing(const std::string& setting) const {
+    return isShared("method") || std::ranges::all_of(experiments_, [&](const Experiment& each) {
+             return each.settings.contains(setting);
+           });
+  }
+
   /// A setting that is a whole file shows as "version 1", "version 2" and so on.
   TextTable differences() const {
     TextTable table{{"setting"}};
@@ -206,7 +213,7 @@ class Comparer {
     for (const Experiment& experiment : experiments_) {
       table[0].push_back(labelOf(experiment));
       for (const auto& [name, value] : experiment.settings)
-        if (!isShared(name)) names.insert(name);
+        if (!isShared(name) && isWorthShowing(name)) names.insert(name);
     }
     for (const std::string& name : names) {
       std::vector<std::string>& row = table.emplace_back(1, name);

@@ -41,7 +41,7 @@ function mediansCard({ groups, unit, lessIsBetter }) {
 
 /** @param {ComparedRuns} comparison */
 function solvedCard({ groups }) {
-  const ends = groups.flatMap(({ curve, solvedShares }) => [...curve.slice(0, 1), ...solvedShares].map(([lives]) => lives));
+  const ends = groups.flatMap(({ curve, solvedShares }) => [...curve, ...solvedShares].map(([lives]) => lives));
   const places = [...new Set(ends)].sort((a, b) => a - b);
   const lines = groups.map(({ name, solvedShares }, index) => {
     const [lastLives, lastShare] = solvedShares[solvedShares.length - 1];
@@ -78,7 +78,8 @@ function startComparison() {
   const { about } = /** @type {{about: ComparedRuns & ComparisonTables}} */ (DATA);
   showPage(
     { title: about.title },
-    cardRow(tableCard("results", "Results", about.results), tableCard("tests", about.testName, about.tests, about.notes)),
+    tableCard("results", "Results", about.results),
+    tableCard("tests", about.testName, about.tests, about.notes),
     cardRow(mediansCard(about), about.isRace ? solvedCard(about) : figuresCard(about)),
     ...(about.differences.length > 1 ? [tableCard("differences", "Settings that differ", about.differences)] : []),
   );
