@@ -144,7 +144,7 @@ void Flags::setup(Setup& changes) {
   };
   option("--schedule", "FILE.csv", "Inputs and expected outputs, step by step",
          [setTask](const std::string& path) { setTask(TaskSource::fromFile(RowsKind::Schedule, path)); });
-  option("--table", "FILE.csv", "A truth table",
+  option("--table", "FILE", "A truth table, as CSV or in the Berkeley PLA format",
          [setTask](const std::string& path) { setTask(TaskSource::fromFile(RowsKind::TruthTable, path)); });
   option("--task", "NAME", fmt::format("A built-in task: {}", fmt::join(builtInTaskNames(), ", ")),
          [setTask](const std::string& name) { setTask({.name = name}); });

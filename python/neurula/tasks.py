@@ -85,7 +85,7 @@ class _Rows(Task):
 
     @classmethod
     def read(cls, path: FilePath) -> Self:
-        """Take the rows from a CSV file, as the command line does."""
+        """Take the rows from a CSV file, or a table's from a PLA file, as the command line does."""
         rows = cls.__new__(cls)
         rows._file = os.fsencode(path), _core.read_world(os.fsencode(path))
         return rows

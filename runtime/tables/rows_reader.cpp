@@ -8,6 +8,7 @@
 
 #include "compiler/ir/operand.hpp"
 #include "runtime/tables/csv.hpp"
+#include "runtime/tables/pla_reader.hpp"
 #include "runtime/tasks/ports.hpp"
 #include "support/error.hpp"
 #include "support/numbers.hpp"
@@ -330,7 +331,10 @@ class RowsReader {
 }  // namespace
 
 Rows readRows(const Source& source, RowsKind kind, const PortNames& sensors, const PortNames& actuators) {
-  return RowsReader(source, kind, sensors, actuators).read();
+  if (!isPla(source)) return RowsReader(source, kind, sensors, actuators).read();
+  if (kind == RowsKind::Schedule)
+    throw Error(source, source.line(0), "a PLA file is a truth table, and no schedule", "give it as a table");
+  return readPla(source, sensors, actuators);
 }
 
 }  // namespace neurula

@@ -40,7 +40,7 @@ constexpr auto kWorldKeys = std::to_array<WorldKey>({
 
     {"task", "name", "A built-in task, such as `\"xor\"`."},
     {"task", "schedule", "A CSV file's path, or its text, with a row for each stretch of a life."},
-    {"task", "table", "A CSV file's path, or its text, with a truth table."},
+    {"task", "table", "A CSV or PLA file's path, or its text, with a truth table."},
     {"task", "phase", "A named part of a life.", Tables},
     {"task", "pattern", "A map of the cell types that should grow, with a line for each row of the tissue."},
     {"task", "data", "A CSV file's path, or its text, with a data set. Each row is a trial."},
