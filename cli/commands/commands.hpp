@@ -12,6 +12,7 @@ void declareBuild(Flags program);
 void declareTest(Flags program);
 void declareEvolve(Flags program);
 void declareCompare(Flags program);
+void declarePopulation(Flags program);
 void declarePredict(Flags program);
 void declareWorker(Flags program);
 void declareExplain(Flags program);

@@ -68,8 +68,9 @@ class Evolve {
     flags.choice("--method", methods,
                  defaults([](const evolve::Method& method) { return std::string(method.name); }),
                  [this, methods](size_t index) { request_.method = methods[index]; });
-    flags.option("--from", "GENOME", "Start from this genome",
-                 [this](const std::string& path) { from_ = path; });
+    flags.repeated("--from", "GENOME",
+                   "Start from this genome, or from those in a folder. It may be repeated",
+                   [this](const std::string& path) { from_.emplace_back(path); });
     flags.number("--max-lives",
                  "The budget, which a resumed run may raise. " +
                      defaults([](const evolve::Method& method) { return withCommas(method.defaultBudget); }),
@@ -94,17 +95,20 @@ class Evolve {
     request_.resume = resumed_.has_value();
     request_.folder = out_ ? *out_ : resumed_.value_or("");
     if (task_) takeTask(*task_);
+    const std::vector<Path> ancestors = findGenomes(from_);
+    if (ancestors.empty() && !from_.empty()) throw Error("`--from` has no genome to start from");
     if (world_.file) {
-      const Path genome = from_.value_or(Path(*world_.file).replace_extension(".genome"));
+      const Path genome =
+          ancestors.empty() ? Path(*world_.file).replace_extension(".genome") : ancestors.front();
       request_.worldFile = std::make_shared<WorldFile>(withNamesOf(genome, readWorldFile(*world_.file)));
     }
     request_.scenario = world_.scenario;
     request_.world = world_.changes;
-    if (from_) {
+    for (const Path& path : ancestors) {
       const DiskFiles files;
-      Module module = check(files.read(*from_), &files);
+      Module module = check(files.read(path), &files);
       if (printErrors(module.diagnostics)) return Exit::Findings;
-      request_.ancestor = std::move(module.genome);
+      request_.ancestors.push_back(std::move(module.genome));
     }
 
     if (runs_ || ExperimentManifest::isIn(request_.folder)) return performReplicates(request_, runs_);
@@ -151,7 +155,8 @@ class Evolve {
   std::optional<uint32_t> runs_;
   WorldChoice world_;
   std::optional<std::string> task_;
-  std::optional<Path> out_, resumed_, from_;
+  std::optional<Path> out_, resumed_;
+  std::vector<Path> from_;
 };
 
 }  // namespace

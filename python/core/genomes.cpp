@@ -86,6 +86,11 @@ void bindGenomes(py::module_& core) {
   core.def("format", formatText);
   core.def("read_genome",
            [](const std::string& path) { return py::bytes(readBytes(path, kGenomeLimitInMiB)); });
+  core.def("find_genomes", [](const std::string& path) {
+    py::list files;
+    for (const Path& file : findGenomes(std::array{Path(path)})) files.append(py::bytes(file.string()));
+    return files;
+  });
   core.def("standard_library", [] { return py::bytes(standardLibraryFolder().string()); });
 }
 

@@ -29,4 +29,5 @@ PYBIND11_MODULE(_core, core) {
   bindSpaces(core);
   bindEnvironments(core);
   bindSearches(core);
+  bindAskAndTell(core);
 }

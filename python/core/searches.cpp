@@ -1,15 +1,46 @@
-#include "evolve/store/store.hpp"
 #include "python/core/bindings.hpp"
 #include "toolchain/search/evolve.hpp"
+#include "toolchain/search/own_fitness.hpp"
+#include "toolchain/search/population.hpp"
 
 namespace neurula::python {
 namespace {
+
+/// `judge` must outlive it. What that raises ends the run at its last checkpoint.
+std::shared_ptr<const OwnFitness> ownFitnessOf(const py::function& judge, std::optional<double> goal) {
+  const auto call = [&judge](LivedOrganism lived) {
+    const py::gil_scoped_acquire gil;
+    const py::ssize_t actuators = lived.world.tissue.actuators;
+    const Levels outputs({actuators, actuators == 0 ? 1 : std::ssize(lived.outputs) / actuators},
+                         lived.outputs.data());
+    const double ofTask =
+        lived.outcome.scoredSteps > 0 ? lived.outcome.fitness : std::numeric_limits<double>::quiet_NaN();
+    return judge(ir::Genome(lived.genome), WorldHandle{lived.world.shared_from_this()}, std::move(lived.life),
+                 outputs, ofTask)
+        .cast<double>();
+  };
+  return std::make_shared<OwnFitness>(OwnFitness{call, goal});
+}
+
+/// The islands' states, and whether they are of version 1. It refuses a store that is damaged.
+py::tuple readIslands(const std::string& store) {
+  const StoredPopulation population = StoredPopulation::read(store);
+  py::list islands;
+  for (const evolve::Bytes& island : population.islands) islands.append(py::bytes(island));
+  return py::make_tuple(islands, population.isOfVersion1);
+}
+
+std::vector<std::string> genomesOnIslands(evolve::StoredSettings settings, std::vector<evolve::Bytes> islands,
+                                          bool isOfVersion1) {
+  return StoredPopulation{std::move(settings), std::move(islands), isOfVersion1}.genomes();
+}
 
 /// What `onProgress` or `onNotice` raises stops the run as Ctrl-C does, and then comes out here.
 void evolveIn(const std::string& folder, bool resume, const WorldPlan* plan,
               const std::map<std::string, std::string>& settings, const std::optional<std::string>& method,
               std::optional<uint64_t> seed, std::optional<uint32_t> islands,
-              std::optional<ir::Genome> ancestor, std::optional<uint64_t> maxLives, uint32_t threads,
+              std::vector<ir::Genome> ancestors, const std::optional<py::function>& judge,
+              std::optional<double> goal, std::optional<uint64_t> maxLives, uint32_t threads,
               std::string_view engine, const std::optional<std::string>& queue,
               const std::optional<py::function>& onProgress, const py::function& onNotice) {
   EvolveRequest request{
@@ -22,7 +53,8 @@ void evolveIn(const std::string& folder, bool resume, const WorldPlan* plan,
       .method = method,
       .seed = seed,
       .islands = islands,
-      .ancestor = std::move(ancestor),
+      .ancestors = std::move(ancestors),
+      .fitness = judge ? ownFitnessOf(*judge, goal) : nullptr,
       .maxLives = maxLives,
       .threads = threads,
       .engine = parseEngineKind(engine)};
@@ -56,7 +88,8 @@ void evolveIn(const std::string& folder, bool resume, const WorldPlan* plan,
 
 void bindSearches(py::module_& core) {
   core.def("evolve", evolveIn);
-  core.def("verify_store", [](const std::string& path) { evolve::Store(path).progress(); });
+  core.def("read_islands", readIslands);
+  core.def("genomes_on_islands", genomesOnIslands);
 }
 
 }  // namespace neurula::python

@@ -14,9 +14,11 @@ import numpy  # noqa: F401
 from . import _core
 from ._core import Error
 from .arrays import ArrayFunction
+from .ask_and_tell import Search
 from .data import Data
 from .environments import Environment
-from .genomes import STANDARD_LIBRARY, Diagnostic, Genome, GenomeError, check, format, load, parse
+from .fitness import LivedOrganism
+from .genomes import STANDARD_LIBRARY, Diagnostic, Genome, GenomeError, Genomes, check, format, load, parse
 from .organisms import Organism
 from .runs import Champion, Holdout, Run
 from .scoring import Scores, score
@@ -35,12 +37,15 @@ __all__ = [
     "Error",
     "Genome",
     "GenomeError",
+    "Genomes",
     "Holdout",
+    "LivedOrganism",
     "Organism",
     "Progress",
     "Run",
     "Schedule",
     "Scores",
+    "Search",
     "Table",
     "World",
     "check",

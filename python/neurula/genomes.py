@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -242,6 +242,25 @@ def load(path: FilePath, *, world: WorldLike | None = None) -> Genome:
     genome = _parse(name, text, World(beside) if needs_own_world else _DEFAULT_WORLD)
     genome.world = genome._home(world)
     return genome
+
+
+Ancestors: TypeAlias = Genome | FilePath | Iterable[Genome | FilePath]
+
+
+def ancestors_of(given: Ancestors | None) -> list[Genome]:
+    """The genomes that a search starts from. A folder stands for the genome files under it."""
+    if given is None:
+        return []
+    genomes: list[Genome] = []
+    for each in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        if isinstance(each, str | os.PathLike):
+            files = _core.find_genomes(os.fsencode(each))
+            genomes += [load(os.fsdecode(file), world=_DEFAULT_WORLD) for file in files]
+        else:
+            genomes.append(genome_of("ancestor", each))
+    if not genomes:
+        raise _core.Error("`ancestor` has no genome to start from")
+    return genomes
 
 
 def check(genome: Genome | str, *, world: WorldLike | None = None) -> list[Diagnostic]:

@@ -37,11 +37,18 @@ class Organism:
         self._begin(genome, genome_of("genome", genome)._home(world), seed_of(seed), engine, None)
 
     def _begin(self, genome: Genome, world: World, seed: int, engine: str, saved: str | None) -> None:
+        resolved = genome._resolve(world)
+        life = _core.Life(genome._genes, resolved, seed, engine, saved)
+        self._take(genome, resolved, life, engine, world._plan.episodes() > 0)
+
+    def _take(
+        self, genome: Genome, world: _core.World, life: _core.Life, engine: str, has_episodes: bool
+    ) -> None:
         self.genome = genome
         self._engine = engine
-        self._world = genome._resolve(world)
-        self._has_episodes = world._plan.episodes() > 0
-        self._life = _core.Life(genome._genes, self._world, seed, engine, saved)
+        self._world = world
+        self._has_episodes = has_episodes
+        self._life = life
         self.sensors = self._world.sensors()
         self.actuators = self._world.actuators()
         self.size = self._world.size()

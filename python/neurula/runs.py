@@ -60,11 +60,14 @@ class Run:
     `summary` is `summary.json`, or empty before the run has first ended.
     """
 
+    _islands: tuple[list[bytes], bool] = ([], False)
+    _home: World | None = None  # Its genomes' world, where `world` lacks the environment.
+
     def __init__(self, folder: FilePath) -> None:
         store = Path(folder, "run.sqlite")
         if not store.is_file():
             raise _core.Error(f"{os.fspath(folder)} holds no run")
-        _core.verify_store(os.fsencode(store))
+        self._islands = _core.read_islands(os.fsencode(store))
         with closing(sqlite3.connect(store.absolute())) as database:
             database.row_factory = sqlite3.Row
             database.execute("BEGIN")
@@ -97,6 +100,12 @@ class Run:
         if not self.champions:
             raise _core.Error("the run has no champion yet")
         return self.champions[-1].genome
+
+    @cached_property
+    def population(self) -> list[Genome]:
+        """The genomes at the latest checkpoint: island by island, with each island's best first."""
+        texts = _core.genomes_on_islands(self.settings, *self._islands)
+        return [parse(text, world=self._home or self.world) for text in texts]
 
     @property
     def solved(self) -> bool:

@@ -4,7 +4,6 @@ import logging
 import os
 import shutil
 import tempfile
-import tomllib
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
@@ -12,7 +11,8 @@ from typing import Any, Literal
 
 from . import _core
 from ._arguments import Engine, FilePath, Settings, seed_of, texts_of, threads_of, whole
-from .genomes import Genome, genome_of
+from .fitness import Fitness, judge_by
+from .genomes import Ancestors, ancestors_of
 from .runs import Run
 from .worlds import World, WorldLike, world_of
 
@@ -41,7 +41,9 @@ def evolve(
     max_lives: int | None = None,
     seed: int | None = None,
     islands: int | None = None,
-    ancestor: Genome | None = None,
+    ancestor: Ancestors | None = None,
+    fitness: Fitness | None = None,
+    goal: float | None = None,
     settings: Settings | None = None,
     threads: int | None = None,
     engine: Engine = "auto",
@@ -53,18 +55,25 @@ def evolve(
 
     `task` is a built-in task's name, a world or its file, a `Table`, a `Schedule`, `Data` or an
     environment.
-    `ancestor` is `--from`. The run's files are kept in `out`; `resume` goes on from them, and needs no
-    `task` but an environment.
+    `ancestor` is `--from`: a genome, a file or a folder, or several. The run's files are kept in `out`;
+    `resume` goes on from them, and needs no `task` but an environment.
+
+    `fitness` takes the place of the task's own, so the world needs no task. It gets each `LivedOrganism`, on
+    another thread, and returns a number, where higher is better. A mean of `goal` solves the search. Give
+    it again to resume.
 
     `notice` gets each sentence that the search has to say, such as how it takes a data set's columns.
     By default those are warnings of the logger `neurula`.
 
-    `progress` is called after each round, on another thread. Ctrl-C, or an exception from `progress` or
-    from the environment, stops the search and is raised here. The run so far is then kept, even without
-    `out`.
+    `progress` is called after each round, on another thread. Ctrl-C, or an exception from `progress`,
+    `fitness` or the environment, stops the search and is raised here. The run so far is then kept,
+    even without `out`.
     """
     if resume and out is None:
         raise _core.Error("`resume` needs `out`, the run's folder")
+    if goal is not None and fitness is None:
+        raise _core.Error("`goal` needs `fitness`: a task's own goal belongs to its world")
+    ancestors = [each._genes for each in ancestors_of(ancestor)]
 
     def show(*state: Any) -> None:
         if progress is not None:
@@ -73,6 +82,9 @@ def evolve(
     world = None if task is None else world_of(task)
     if resume and out is not None and world is not None and world._environment is not None:
         world = world._changed(episodes=_episodes_in(out))
+    judge = None if fitness is None else judge_by(fitness, world or _world_in(out))
+    if fitness is not None:
+        threads = 1  # Python would run only one call of it at a time.
     folder = tempfile.mkdtemp(prefix="neurula-") if out is None else os.fspath(out)
     try:
         with _threads_for(world, resume, threads_of(threads)) as thread_count:
@@ -84,7 +96,9 @@ def evolve(
                 method,
                 None if seed is None else seed_of(seed),
                 None if islands is None else whole("islands", islands, 1, 4096),
-                None if ancestor is None else genome_of("ancestor", ancestor)._genes,
+                ancestors,
+                judge,
+                goal,
                 None if max_lives is None else whole("max_lives", max_lives, 1, 10**12),
                 thread_count,
                 engine,
@@ -101,10 +115,7 @@ def evolve(
         raise
     run = Run(folder)
     if world is not None and world._environment is not None:
-        # The run's own world cannot hold the environment, and may have a reward sensor and episodes that
-        # `world` lacks.
-        chemistry = tomllib.loads(run.settings["world"]).get("chemistry")
-        run.genome.world = world._changed(episodes=run.world._plan.episodes(), settings=chemistry)
+        run.genome.world = run._home = world._as_searched(run.settings["world"])
     if world is not None and world._schema is not None:
         run.world._keep_schema(world._schema)
     if out is None:
@@ -114,7 +125,14 @@ def evolve(
 
 def _episodes_in(folder: FilePath) -> int:
     """How many the lives of a stored run have, or 0."""
-    return Run(folder).world._plan.episodes() if os.path.exists(os.path.join(folder, "run.sqlite")) else 0
+    return _world_in(folder)._plan.episodes()
+
+
+def _world_in(folder: FilePath | None) -> World:
+    """That of a stored run, or else the default."""
+    if folder is None or not os.path.exists(os.path.join(folder, "run.sqlite")):
+        return World()
+    return Run(folder).world
 
 
 def _threads_for(world: World | None, resume: bool, threads: int) -> AbstractContextManager[int]:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Self, TypeAlias
@@ -86,6 +87,17 @@ class World:
         return self._from_state(
             (version, name, text, scenario, changes, all_settings, task or own_task, *schema)
         )
+
+    def _as_searched(self, toml: str) -> Self:
+        """This world as a search has completed it, given the search's world file."""
+        searched = self.from_toml(toml)
+        if self._environment is not None:
+            # No file can hold the environment. The search may have added a reward sensor and episodes.
+            chemistry = tomllib.loads(toml).get("chemistry")
+            return self._changed(episodes=searched._plan.episodes(), settings=chemistry)
+        if self._schema is not None:
+            searched._keep_schema(self._schema)
+        return searched
 
     def _keep_schema(self, schema: Schema) -> None:
         """Have a run's world remember what the program's rows said of themselves."""

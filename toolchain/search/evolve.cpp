@@ -253,6 +253,8 @@ EvolveResult runEvolution(const EvolveRequest& request, const std::atomic<bool>&
   const std::unique_ptr<Engine> engine = makeEngine(request.engine);
   if (request.queue && request.world.task && request.world.task->custom)
     throw Error("workers run nothing but genomes, so they cannot take a task that is a program's own");
+  if (request.queue && request.fitness)
+    throw Error("workers run nothing but genomes, so they cannot take a fitness that is a program's own");
 
   // Wrong usage shows before anything is made.
   std::optional<SearchPlan> plan;

@@ -6,6 +6,7 @@
 #include "compiler/check/checker.hpp"
 #include "runtime/data/data_set.hpp"
 #include "toolchain/models/models.hpp"
+#include "toolchain/search/own_fitness.hpp"
 
 namespace neurula {
 namespace {
@@ -27,12 +28,54 @@ const evolve::Method& methodOf(const Model& model, const std::optional<std::stri
               suggestion(*name, names));
 }
 
+/// The stored setting that has the ancestor with this index.
+std::string nameOfAncestor(size_t index) { return index == 0 ? "from" : fmt::format("from_{}", index + 1); }
+
+/// The cells that any of the genomes names.
+ir::Periphery namedByAny(std::span<const ir::Genome> genomes) {
+  ir::Periphery all;
+  for (const ir::Genome& genome : genomes) {
+    const ir::Periphery named = namedPeriphery(genome);
+    all.sensors = std::max(all.sensors, named.sensors);
+    all.actuators = std::max(all.actuators, named.actuators);
+    all.rewardSensor |= named.rewardSensor;
+  }
+  return all;
+}
+
+void requireAncestorsFor(const Model& model, std::span<const ir::Genome> ancestors) {
+  constexpr size_t kMostAncestors = 10'000;
+  if (ancestors.size() > kMostAncestors)
+    throw Error(fmt::format("{} to start from are over the limit of {}", counted(ancestors.size(), "genome"),
+                            withCommas(kMostAncestors)));
+  for (const ir::Genome& ancestor : ancestors)
+    if (ancestor.model() != model.id())
+      throw Error(fmt::format("the genome to start from is for the {} model, and the task for the {}",
+                              nameOf(ancestor.model()), nameOf(model.id())));
+}
+
+/// The request's own fitness, with the stored goal unless it gives one. It must have one just where the run
+/// has.
+std::shared_ptr<const OwnFitness> fitnessToResume(const Stored& stored, const EvolveRequest& request) {
+  if (stored.contains("fitness") && !request.fitness)
+    throw Error("this run's fitness is a program's own",
+                "resume it from that program, and give it the fitness function again");
+  if (!request.fitness) return nullptr;
+  if (!stored.contains("fitness"))
+    throw Error("this run has its task's fitness, so it cannot go on with another",
+                "start a new run from its population");
+  OwnFitness fitness = *request.fitness;
+  if (!fitness.goal && stored.contains("fitness_goal"))
+    fitness.goal = parseNumber<double>(stored.at("fitness_goal"));
+  return std::make_shared<OwnFitness>(std::move(fitness));
+}
+
 /// The request that would start the stored run, apart from its world.
 EvolveRequest requestOf(const Stored& stored, const Model& model) {
   EvolveRequest request{.method = stored.at("method"), .seed = parseNumber<uint64_t>(stored.at("seed"))};
   parseValue({"islands", stored.at("islands")}, {1, 1e9}, request.islands.emplace());
-  if (stored.contains("from"))
-    request.ancestor = check(std::make_shared<Source>("from", stored.at("from"))).genome;
+  for (std::string name; stored.contains(name = nameOfAncestor(request.ancestors.size()));)
+    request.ancestors.push_back(check(std::make_shared<Source>(name, stored.at(name))).genome);
   for (const Assignment& setting : methodOf(model, request.method).settle({}))
     if (stored.contains(setting.name))
       request.world.settings.push_back({setting.name, stored.at(setting.name)});
@@ -68,16 +111,16 @@ std::vector<SearchPlan::NamedSetup> SearchPlan::setupsOf(const WorldFile& file, 
 }
 
 SearchPlan::SearchPlan(const std::vector<NamedSetup>& setups, const EvolveRequest& request)
-    : model_(&modelFor(setups.front().setup.overriddenBy(request.world),
-                       request.ancestor ? request.ancestor->model() : allModels().front()->id())),
+    : model_(&modelFor(
+          setups.front().setup.overriddenBy(request.world),
+          request.ancestors.empty() ? allModels().front()->id() : request.ancestors.front().model())),
       method_(&methodOf(*model_, request.method)),
-      islands_(request.islands.value_or(method_->defaultIslands)) {
-  if (request.ancestor && request.ancestor->model() != model_->id())
-    throw Error(fmt::format("the genome to start from is for the {} model, and the task for the {}",
-                            nameOf(request.ancestor->model()), nameOf(model_->id())));
+      islands_(request.islands.value_or(method_->defaultIslands)),
+      fitness_(request.fitness) {
+  requireAncestorsFor(*model_, request.ancestors);
   Setup changes = request.world;
   std::vector<Assignment> settings = takeSettings(changes);
-  const bool hasExpectations = std::ranges::any_of(setups, [&](const NamedSetup& each) {
+  const bool hasExpectations = !fitness_ && std::ranges::any_of(setups, [&](const NamedSetup& each) {
     return each.setup.overriddenBy(changes).expectations != nullptr;
   });
 
@@ -85,7 +128,8 @@ SearchPlan::SearchPlan(const std::vector<NamedSetup>& setups, const EvolveReques
   bool anyIsScored = false;
   for (const auto& [scenario, given] : setups) {
     Setup setup = given.overriddenBy(changes);
-    ir::Periphery named = request.ancestor ? namedPeriphery(*request.ancestor) : ir::Periphery();
+    if (fitness_) setup.expectations = nullptr;
+    ir::Periphery named = namedByAny(request.ancestors);
     if (setup.task && setup.task->custom) {
       customTaskArguments_ = setup.task->customArguments;
       named.rewardSensor = true;  // In an environment, the reward may be all that there is to learn from.
@@ -94,7 +138,7 @@ SearchPlan::SearchPlan(const std::vector<NamedSetup>& setups, const EvolveReques
     if (hasExpectations && !addsExpectations)
       setup.expectations = std::make_shared<std::vector<Expectation>>();
     std::shared_ptr<const World> world = resolveWorld(setup, model_->id(), named);
-    const bool isScored = world->isScored();
+    const bool isScored = fitness_ || world->isScored();
     anyIsScored |= isScored;
     if (addsExpectations || (isScored && (setups.size() == 1 || seen.insert(world->toToml("")).second)))
       worlds_.push_back({scenario, std::move(world)});
@@ -108,12 +152,36 @@ SearchPlan::SearchPlan(const std::vector<NamedSetup>& setups, const EvolveReques
     throw Error("there is no task to evolve for",
                 "name a built-in task or a world that has one, or give `--data`, `--table` or `--schedule`");
   }
-  problem_ = std::make_shared<evolve::Problem>(evolve::Problem{evolve::Criteria(worlds_), std::move(settings),
-                                                               request.seed.value_or(0), request.ancestor});
-  for (const ir::Item item : request.ancestor ? request.ancestor->items() : std::span<const ir::Item>())
-    if (!criteria().periphery().has(item.operand))
-      throw Error(fmt::format("the genome to start from names `{}`, and the task has no such cell",
-                              spell(item.operand)));
+  pose(request, std::move(settings));
+}
+
+void SearchPlan::pose(const EvolveRequest& request, std::vector<Assignment> settings) {
+  std::vector<NamedWorld> worlds = worlds_;
+  if (fitness_) {
+    for (NamedWorld& each : worlds) each.world = judgedBy(*fitness_, *each.world);
+    if (method_ != &model_->methods().front())
+      throw Error(fmt::format("a fitness of one's own needs the default method, `{}`",
+                              model_->methods().front().name));
+    // These take it that only outputs, cells and wiring count.
+    for (const char* name : {"skip_silent", "prune_dead", "tuning"}) settings.push_back({name, "false"});
+    settings = method_->settle(settings);
+  }
+  problem_ = std::make_shared<evolve::Problem>(
+      evolve::Problem{evolve::Criteria(worlds), std::move(settings), request.seed.value_or(0),
+                      request.ancestors.empty() ? std::nullopt : std::optional(request.ancestors.front()),
+                      request.ancestors});
+  for (const ir::Genome& ancestor : request.ancestors)
+    for (const ir::Item item : ancestor.items())
+      if (!criteria().periphery().has(item.operand))
+        throw Error(fmt::format("the genome to start from names `{}`, and the task has no such cell",
+                                spell(item.operand)));
+}
+
+const evolve::Method& SearchPlan::methodIn(const Stored& stored) {
+  if (!stored.contains("method") || !stored.contains("world"))
+    throw Error("the run's settings lack its method or its world");
+  const WorldFile file = parseWorldFile(std::make_shared<Source>("the run's world", stored.at("world")));
+  return methodOf(modelFor(setupsOf(file, "").front().setup), stored.at("method"));
 }
 
 std::vector<Assignment> SearchPlan::takeSettings(Setup& changes) const {
@@ -148,6 +216,7 @@ SearchPlan SearchPlan::forNewRun(const EvolveRequest& request) {
       request.world.task && request.world.task->isData && request.world.task->csv && !first.data.target)
     throw DataSet::errorForNoTarget(*DataSet::read(first.task->csv, {}));
   SearchPlan plan(setups, request);
+  if (request.fitness) return plan;
   for (const NamedWorld& each : plan.worlds_) each.world->requireSolvable();
   return plan;
 }
@@ -157,7 +226,9 @@ SearchPlan SearchPlan::forStoredRun(const Stored& stored, const EvolveRequest& r
     if (!stored.contains(name)) throw Error(fmt::format("the run's settings lack `{}`", name));
   std::vector<NamedSetup> setups =
       setupsOf(parseWorldFile(std::make_shared<Source>("the run's world", stored.at("world"))), "");
+  const std::shared_ptr<const OwnFitness> fitness = fitnessToResume(stored, request);
   const bool hasCustomTask =
+      (!fitness || stored.contains("task_arguments")) &&
       std::ranges::none_of(setups, [](const NamedSetup& each) { return each.setup.task.has_value(); });
   if (hasCustomTask && !request.world.task)
     throw Error("this run's task is a program's own",
@@ -166,8 +237,10 @@ SearchPlan SearchPlan::forStoredRun(const Stored& stored, const EvolveRequest& r
     if (hasCustomTask) each.setup.task = request.world.task;
 
   EvolveRequest wanted = requestOf(stored, modelFor(setups.front().setup));
+  wanted.fitness = fitness;
   SearchPlan plan(setups, wanted);
   const Stored before = plan.toStore();
+  refuseChange("fitness_goal", stored, before);
   if (hasCustomTask) refuseChange("task", stored, before);
   if (stored.contains("task_arguments")) refuseChange("task_arguments", stored, before);
 
@@ -176,7 +249,7 @@ SearchPlan SearchPlan::forStoredRun(const Stored& stored, const EvolveRequest& r
   wanted.world = wanted.world.overriddenBy(request.world);
   if (request.seed) wanted.seed = request.seed;
   if (request.islands) wanted.islands = request.islands;
-  if (request.ancestor) wanted.ancestor = request.ancestor;
+  if (!request.ancestors.empty()) wanted.ancestors = request.ancestors;
 
   // A store of version 1 has only the first scenario, and no expectations.
   const bool hasWholeWorld = stored.contains("scenarios");
@@ -186,6 +259,7 @@ SearchPlan SearchPlan::forStoredRun(const Stored& stored, const EvolveRequest& r
         "this run is from 0.1.0, so it knows nothing of this world's expectations or further scenarios",
         "resume it without the world, or start a new run with its champion as `--from`");
   const Stored after = asked.toStore();
+  refuseChange("ancestors", before, after);
   for (const auto& [name, value] : after)
     if (name != "world") refuseChange(name, before, after);
   if (hasWholeWorld) refuseChange("world", before, after);  // It holds the others again, so it comes last.
@@ -216,15 +290,19 @@ Stored SearchPlan::toStore() const {
                 {"islands", fmt::to_string(islands_)},
                 {"scenarios", fmt::to_string(worlds_.size())},
                 {"world", toToml(worlds_, false)}};
-  if (problem_->ancestor) stored["from"] = print(*problem_->ancestor);
+  for (size_t index = 0; const ir::Genome& ancestor : problem_->ancestors)
+    stored[nameOfAncestor(index++)] = print(ancestor);
+  if (problem_->ancestors.size() > 1) stored["ancestors"] = fmt::to_string(problem_->ancestors.size());
+  if (fitness_) stored["fitness"] = "a program's own";
+  if (fitness_ && fitness_->goal) stored["fitness_goal"] = fmt::to_string(*fitness_->goal);
   if (customTaskArguments_) stored["task_arguments"] = *customTaskArguments_;
-  for (const std::vector<Assignment>& list : {problem_->settings, model_->partsOf(criteria().firstWorld())})
+  for (const std::vector<Assignment>& list : {problem_->settings, model_->partsOf(firstWorld())})
     for (const Assignment& setting : list) stored[setting.name] = setting.value;
   return stored;
 }
 
-// No file can hold a program's own task, so `neurula test` could not check its rule.
-std::string SearchPlan::championsWorld() const { return toToml(worlds_, !customTaskArguments_); }
+// No file can hold a program's own task or fitness, so `neurula test` could not check its rule.
+std::string SearchPlan::championsWorld() const { return toToml(worlds_, !customTaskArguments_ && !fitness_); }
 
 void requireReadable(const std::string& world) {
   constexpr size_t kRoomForRule = 1 << 10;

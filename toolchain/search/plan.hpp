@@ -14,8 +14,14 @@ class SearchPlan {
   /// For a run that has been stored. It refuses, by name, anything in the request that would change it.
   static SearchPlan forStoredRun(const evolve::StoredSettings& stored, const EvolveRequest& request = {});
 
+  /// The method of a run that has been stored.
+  static const evolve::Method& methodIn(const evolve::StoredSettings& stored);
+
   const Model& model() const { return *model_; }
   const evolve::Criteria& criteria() const { return problem_->criteria; }
+  const std::shared_ptr<const evolve::Problem>& problem() const { return problem_; }
+  /// The first world as its files give it. That of the criteria may have a program's own fitness.
+  const World& firstWorld() const { return *worlds_.front().world; }
   uint32_t islands() const { return islands_; }
   uint64_t defaultBudget() const { return method_->defaultBudget; }
   /// `engine` must outlive the search.
@@ -43,12 +49,15 @@ class SearchPlan {
   SearchPlan(const std::vector<NamedSetup>& setups, const EvolveRequest& request);
   /// Takes the method's own settings out of `changes`, and returns the values of all of them.
   std::vector<Assignment> takeSettings(Setup& changes) const;
+  /// Makes the problem, once the worlds are resolved.
+  void pose(const EvolveRequest& request, std::vector<Assignment> settings);
 
   const Model* model_;
   const evolve::Method* method_;
   uint32_t islands_;
   std::vector<NamedWorld> worlds_;
   std::optional<std::string> customTaskArguments_;  ///< Nothing unless the task is a program's own.
+  std::shared_ptr<const OwnFitness> fitness_;
   std::shared_ptr<const evolve::Problem> problem_;
 };
 

@@ -71,7 +71,8 @@ std::optional<std::string> asBuiltInTask(const SearchPlan& plan, const StoredSet
 std::optional<std::string> taskArgument(const SearchPlan& plan, const StoredSettings& stored,
                                         const Path& championsWorld, page::SearchStory::Recipe& recipe) {
   constexpr size_t kLargestWorld = size_t{1} << 20;
-  if (stored.contains("task_arguments")) return std::nullopt;  // The task is a program's own.
+  // The task or the fitness may be a program's own.
+  if (stored.contains("task_arguments") || stored.contains("fitness")) return std::nullopt;
   const std::string& world = stored.at("world");
   const bool hasData = plan.criteria().firstWorld().goal.isDataSet;
   if (auto builtIn = hasData ? std::nullopt : asBuiltInTask(plan, stored)) return builtIn;
@@ -91,7 +92,7 @@ page::SearchStory::Recipe recipeFor(const SearchPlan& plan, uint64_t maxLives, c
   const StoredSettings stored = plan.toStore();
   page::SearchStory::Recipe recipe;
   for (const auto& [name, value] : stored)
-    if (!value.empty() && value.size() <= kLongestSetting && name != "world" && name != "from")
+    if (!value.empty() && value.size() <= kLongestSetting && name != "world" && !name.starts_with("from"))
       recipe.settings[name] = value;
 
   const std::optional<std::string> task = taskArgument(plan, stored, championsWorld, recipe);
@@ -101,7 +102,9 @@ page::SearchStory::Recipe recipeFor(const SearchPlan& plan, uint64_t maxLives, c
   recipe.command = fmt::format("neurula evolve {} --method {}{} --seed {} --islands {} --max-lives {}", *task,
                                method.name, flagsFor(changesFrom(method.settle({}), stored)),
                                stored.at("seed"), plan.islands(), maxLives);
-  if (const auto ancestor = stored.find("from"); ancestor != stored.end()) {
+  if (stored.contains("ancestors")) {
+    recipe.command += " --from start";  // A page has no room for a whole population.
+  } else if (const auto ancestor = stored.find("from"); ancestor != stored.end()) {
     recipe.files["start.genome"] = ancestor->second;
     recipe.command += " --from start.genome";
   }

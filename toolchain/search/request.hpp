@@ -6,6 +6,8 @@
 
 namespace neurula {
 
+struct OwnFitness;
+
 /// What is left unsaid takes its default in a new run, and its stored value in one that is resumed.
 struct EvolveRequest {
   Path folder;
@@ -18,7 +20,9 @@ struct EvolveRequest {
   std::optional<std::string> method;
   std::optional<uint64_t> seed;
   std::optional<uint32_t> islands;
-  std::optional<ir::Genome> ancestor;
+  std::vector<ir::Genome> ancestors;
+  /// Null for the task's own. No store can hold it, so a resumed run must be given it again.
+  std::shared_ptr<const OwnFitness> fitness;
 
   std::optional<uint64_t> maxLives;
   uint32_t threads = 0;

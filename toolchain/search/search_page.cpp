@@ -106,7 +106,7 @@ void SearchPage::writeResult(const EvolveResult& result, const std::atomic<bool>
   const page::Contents contents{title(), 0, textOf(module), &story};
   OutputFile file(path_);
   if (result.champion) {
-    plan_.model().writePage(file, contents, module.genome, plan_.criteria().firstWorld(), goesOn);
+    plan_.model().writePage(file, contents, module.genome, plan_.firstWorld(), goesOn);
   } else {
     page::writeSearchAlone(file, contents);
   }
