@@ -50,14 +50,14 @@ std::vector<ir::Genome> AskAndTell::ask(size_t count) {
   if (state_.toldWithoutGain >= patience && state_.founders >= problem_->ancestors.size()) restart();
   Random random = nextStream();
   PopulationArchive archive = openArchive(random);
-  Nursery nursery(
+  Reproduction reproduction(
       *problem_, settings_, evaluator_, {state_.seen, state_.founders, state_.operators},
       [&] { return archive.empty() ? nullptr : &archive.select(); }, random);
   state_.asked.clear();
   std::vector<ir::Genome> genomes;
   genomes.reserve(count);
   while (genomes.size() < count) {
-    Nursery::Child child = nursery.next();
+    Reproduction::Child child = reproduction.next();
     genomes.push_back(child.offspring.genome);
     state_.asked.push_back({std::move(child.offspring), child.parent == nullptr
                                                             ? std::nullopt
@@ -127,7 +127,7 @@ bool AskAndTell::State::isValid(const LatticeSettings& settings, const Criteria&
   return population.size() <= settings.population && std::ranges::all_of(population, fits) &&
          std::ranges::all_of(asked,
                              [&](const Asked& each) { return criteria.admits(each.offspring.genome); }) &&
-         seen.size() == Nursery::kSeenSlots && operators.isValid();
+         seen.size() == Reproduction::kSeenSlots && operators.isValid();
 }
 
 Bytes AskAndTell::save() const { return pack(state_); }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "evolve/lattice/archive.hpp"
-#include "evolve/lattice/nursery.hpp"
+#include "evolve/lattice/reproduction.hpp"
 #include "evolve/search.hpp"
 
 namespace neurula::evolve {
@@ -57,7 +57,7 @@ class AskAndTell {
     std::vector<Individual> population;
     std::vector<Asked> asked;
     std::optional<Best> best;
-    std::vector<uint32_t> seen = std::vector<uint32_t>(Nursery::kSeenSlots);
+    std::vector<uint32_t> seen = std::vector<uint32_t>(Reproduction::kSeenSlots);
     OperatorRecord operators;
     uint32_t founders = 0;
     uint32_t restarts = 0;
@@ -84,7 +84,7 @@ class AskAndTell {
 
   std::shared_ptr<const Problem> problem_;
   LatticeSettings settings_;
-  Evaluator evaluator_;  ///< It lives nothing here, and only tells the nursery about the task.
+  Evaluator evaluator_;  ///< It lives nothing here, and only tells reproduction about the task.
   Noise noise_;          ///< It stays 0, since a genome's errors are told once.
   Goal goal_;            ///< It tells the archive whether errors have a known scale.
   State state_;

@@ -1,8 +1,8 @@
-// The default method: it joins a nursery, a tuner, an evaluator and an archive, and decides how many lives
+// The default method: it joins reproduction, a tuner, an evaluator and an archive, and decides how many lives
 // each genome gets.
 #include "evolve/lattice/archive.hpp"
 #include "evolve/lattice/lexicase_state.hpp"
-#include "evolve/lattice/nursery.hpp"
+#include "evolve/lattice/reproduction.hpp"
 
 namespace neurula::evolve {
 namespace {
@@ -56,7 +56,7 @@ class LexicaseIsland {
         state_(epoch.job.state.empty()
                    ? firstState(epoch)
                    : unpackValid<LexicaseState>(epoch.job.state, epoch.settings, epoch.evaluator)),
-        nursery_(
+        reproduction_(
             epoch.problem, settings_, epoch.evaluator, {state_.seen, state_.founders, state_.operators},
             [this] { return archive_->empty() ? nullptr : &archive_->select(); }, epoch.random),
         tuner_(state_.tuner, epoch) {
@@ -201,7 +201,7 @@ class LexicaseIsland {
       return trialOf({std::move(heir.genome), std::move(heir.lineage)}, neuronCap());
     }
 
-    auto [offspring, optimised, parent, isAncestor] = nursery_.next();
+    auto [offspring, optimised, parent, isAncestor] = reproduction_.next();
     if (isAncestor) state_.livesWithoutGain = 0;
     return {.individual = {std::move(offspring.genome), parent == nullptr ? Lineage() : parent->lineage},
             .compiled = epoch_.evaluator.compile(optimised),
@@ -310,7 +310,7 @@ class LexicaseIsland {
   const Criteria& criteria_;
   LexicaseState state_;
   std::optional<PopulationArchive> archive_;  ///< A view of the state's population.
-  Nursery nursery_;
+  Reproduction reproduction_;
   Tuner tuner_;
   std::optional<Trial> tuned_;  ///< The tuner's latest, which has yet to be offered to the archive.
   EpochResult result_;

@@ -34,7 +34,7 @@ struct StateOfVersion1 {
 
 bool LexicaseState::isValid(const LatticeSettings& settings, const Evaluator& evaluator) const {
   return heirs.size() <= settings.population && population.size() <= settings.population &&
-         seen.size() == Nursery::kSeenSlots && bar.isValid() && noise.isValid() &&
+         seen.size() == Reproduction::kSeenSlots && bar.isValid() && noise.isValid() &&
          std::ranges::all_of(population, [&](const Individual& each) { return each.isValid(evaluator); }) &&
          std::ranges::all_of(heirs, [&](const Heir& each) { return each.isValid(evaluator); }) &&
          operators.isValid() && tuner.isValid(evaluator) && turns.isValid();

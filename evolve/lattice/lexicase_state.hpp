@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evolve/lattice/nursery.hpp"
+#include "evolve/lattice/reproduction.hpp"
 #include "evolve/lattice/tuner.hpp"
 #include "evolve/lattice/turns.hpp"
 
@@ -12,7 +12,8 @@ struct LexicaseState {
   /// The population from a store of version 1. Its errors there followed other rules, so it has to live
   /// again.
   std::vector<Heir> heirs;
-  std::vector<uint32_t> seen = std::vector<uint32_t>(Nursery::kSeenSlots);  ///< As in `Nursery::Memory`.
+  std::vector<uint32_t> seen =
+      std::vector<uint32_t>(Reproduction::kSeenSlots);  ///< As in `Reproduction::Memory`.
   NominationBar bar;
   Noise noise;
   uint32_t restarts = 0;

@@ -1,4 +1,4 @@
-#include "evolve/lattice/nursery.hpp"
+#include "evolve/lattice/reproduction.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -25,8 +25,8 @@ std::vector<ir::Operand> typesToFillWith(const Evaluator& evaluator) {
 
 }  // namespace
 
-Nursery::Nursery(const Problem& problem, const LatticeSettings& settings, const Evaluator& evaluator,
-                 Memory memory, Selector select, Random& random)
+Reproduction::Reproduction(const Problem& problem, const LatticeSettings& settings,
+                           const Evaluator& evaluator, Memory memory, Selector select, Random& random)
     : problem_(problem),
       settings_(settings),
       evaluator_(evaluator),
@@ -35,7 +35,7 @@ Nursery::Nursery(const Problem& problem, const LatticeSettings& settings, const 
       random_(random),
       breeder_(breederOptions(), random) {}
 
-Breeder::Options Nursery::breederOptions() {
+Breeder::Options Reproduction::breederOptions() {
   return {.periphery = problem_.criteria.periphery(),
           .mostGenes = geneCapOf(problem_, settings_),
           .idiomRate = settings_.idiomRate,
@@ -51,7 +51,7 @@ Breeder::Options Nursery::breederOptions() {
           }};
 }
 
-Nursery::Child Nursery::next() {
+Reproduction::Child Reproduction::next() {
   // The wiring that founders draw for a segmented tissue decides more than that of a few cells does.
   const uint32_t founders = problem_.criteria.periphery().isSegmented ? 64 : 8;
   // Breeding that keeps giving children not worth a life has to end somewhere.
@@ -70,7 +70,7 @@ Nursery::Child Nursery::next() {
   }
 }
 
-Offspring Nursery::found() {
+Offspring Reproduction::found() {
   const uint32_t number = memory_.founders++;
   if (problem_.ancestors.empty()) return breeder_.found();
   const ir::Genome& ancestor = problem_.ancestors[number % problem_.ancestors.size()];
@@ -79,12 +79,12 @@ Offspring Nursery::found() {
   return founder;
 }
 
-Offspring Nursery::breedFrom(const Individual& parent) {
+Offspring Reproduction::breedFrom(const Individual& parent) {
   if (!parent.plan) parent.plan.emplace(parent.genome, Notation(settings_.notation));
   return breeder_.vary(parent.genome, *parent.plan, evaluator_.drawMistake(parent.errors, random_));
 }
 
-bool Nursery::isWorthALife(const ir::Genome& optimised) {
+bool Reproduction::isWorthALife(const ir::Genome& optimised) {
   if (settings_.skipSilent && problem_.criteria.periphery().sensors > 0 && !canPassSignal(optimised))
     return false;
   if (!settings_.skipSeen) return true;

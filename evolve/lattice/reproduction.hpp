@@ -14,7 +14,7 @@ inline uint64_t patienceAfter(uint32_t restarts, const LatticeSettings& settings
 
 /// Makes the default method's next genome: each ancestor, then founders, and then children of the parents
 /// that it is given. It passes over those that are not worth a life.
-class Nursery {
+class Reproduction {
  public:
   static constexpr size_t kSeenSlots = 8192;
 
@@ -38,10 +38,10 @@ class Nursery {
   };
 
   /// The arguments, and what `memory` refers to, must outlive it.
-  Nursery(const Problem& problem, const LatticeSettings& settings, const Evaluator& evaluator, Memory memory,
-          Selector select, Random& random);
-  Nursery(const Nursery&) = delete;
-  Nursery& operator=(const Nursery&) = delete;
+  Reproduction(const Problem& problem, const LatticeSettings& settings, const Evaluator& evaluator,
+               Memory memory, Selector select, Random& random);
+  Reproduction(const Reproduction&) = delete;
+  Reproduction& operator=(const Reproduction&) = delete;
 
   Child next();
 
