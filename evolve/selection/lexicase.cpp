@@ -20,8 +20,16 @@ size_t LexicaseSelection::select(std::span<const Objectives* const> candidates,
     std::swap(order_[left - 1], order_[random.below(left)]);
     const uint32_t objective = order_[left - 1];
     const auto error = [&](uint32_t index) { return (*candidates[index])[objective]; };
-    const float bound = error(std::ranges::min(pool_, {}, error)) + first.toleranceAt(objective, tolerances);
-    std::erase_if(pool_, [&](uint32_t index) { return error(index) > bound; });
+    // Who is best, and who stays, cannot be predicted, so neither loop branches on it.
+    float least = error(pool_.front());
+    for (const uint32_t index : pool_) least = std::min(least, error(index));
+    const float bound = least + first.toleranceAt(objective, tolerances);
+    size_t kept = 0;
+    for (const uint32_t index : pool_) {
+      pool_[kept] = index;
+      kept += error(index) > bound ? 0 : 1;
+    }
+    pool_.resize(kept);
   }
   return random.pick(pool_);
 }

@@ -79,10 +79,10 @@ def score(
             return live(*population, (first, count, thread_count, engine, errors, outputs))
 
     if isinstance(genomes, Genomes) and genomes:
-        home = homes_of([genomes[0]], world)[0]
-        arrays = arrays_by(_core.score_list, [home] * len(genomes), genomes._genes, home._plan)
+        asked, home = genomes, homes_of([genomes[0]], world)[0]
+        arrays = arrays_by(_core.score_list, [home] * len(asked), asked._genes, home._plan)
         if arrays is not None:
-            return _checked(Scores(*arrays), lambda index: genomes[index]._resolve(home))
+            return _checked(Scores(*arrays), lambda index: asked[index]._resolve(home))
 
     members = [
         genome_of("genomes", each) for each in (genomes if isinstance(genomes, Iterable) else [genomes])

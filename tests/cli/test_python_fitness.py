@@ -104,3 +104,32 @@ def test_a_run_resumes_only_with_the_kind_of_fitness_that_it_had():
 def test_what_does_not_go_with_it_is_refused(options, message):
     with pytest.raises(nr.Error, match=message):
         evolve(**options)
+
+
+class Level:
+    """The reward is the action."""
+
+    def reset(self, *, seed=None):
+        return [1.0], {}
+
+    def step(self, action):
+        return [1.0], float(action[0]), False, False, {}
+
+
+def test_an_environment_can_give_the_inputs_of_either_kind_of_search():
+    environment = nr.Environment(Level(), actuators=1, max_steps=10)
+    found = nr.evolve(environment, fitness=lambda organism: organism.task_fitness, islands=1, max_lives=1500)
+    assert nr.score(found.population[0]).returns.item() > 5
+
+    search = nr.Search(environment)
+    search.tell(nr.score(search.ask(32)).errors[:, 0])
+    assert nr.score(search.best).returns.item() == pytest.approx(-search.best_error)
+
+
+def test_a_field_that_changes_no_output_can_be_selected_for():
+    def protein(organism):
+        return sum(levels.sum() for name, levels in organism.fields.items() if name.startswith("ep"))
+
+    organism = nr.Organism(evolve(fitness=protein).genome)
+    organism.run(np.zeros((12, 0)))
+    assert protein(organism) > 1

@@ -95,6 +95,7 @@ page::SearchStory::Recipe recipeFor(const SearchPlan& plan, uint64_t maxLives, c
     if (!value.empty() && value.size() <= kLongestSetting && name != "world" && !name.starts_with("from"))
       recipe.settings[name] = value;
 
+  if (stored.contains("ancestors")) return recipe;  // A page has no room for a whole population.
   const std::optional<std::string> task = taskArgument(plan, stored, championsWorld, recipe);
   if (!task) return recipe;
   const evolve::Method& method =
@@ -102,9 +103,7 @@ page::SearchStory::Recipe recipeFor(const SearchPlan& plan, uint64_t maxLives, c
   recipe.command = fmt::format("neurula evolve {} --method {}{} --seed {} --islands {} --max-lives {}", *task,
                                method.name, flagsFor(changesFrom(method.settle({}), stored)),
                                stored.at("seed"), plan.islands(), maxLives);
-  if (stored.contains("ancestors")) {
-    recipe.command += " --from start";  // A page has no room for a whole population.
-  } else if (const auto ancestor = stored.find("from"); ancestor != stored.end()) {
+  if (const auto ancestor = stored.find("from"); ancestor != stored.end()) {
     recipe.files["start.genome"] = ancestor->second;
     recipe.command += " --from start.genome";
   }
