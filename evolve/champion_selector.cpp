@@ -103,6 +103,7 @@ std::optional<ChampionSelector::Findings> ChampionSelector::tryToExamine(Finishe
                                                                          const Checkpoint& state) {
   const uint64_t left = livesLeft(state) - round.lives();
   Findings findings;
+  if (state.isSolved()) return findings;  // A search that goes on keeps the champion that solved its task.
   if (FinishedEpoch* nominee =
           round.leader(criteria_, [](const FinishedEpoch& epoch) { return epoch.result.nominates; })) {
     if (corrects_(*nominee)) return std::nullopt;

@@ -46,6 +46,7 @@ class Coordinator {
     executor_.abandon();
     ending.champion = finalChampion();
     ending.lives = state_.lives;
+    ending.islands = std::move(state_.islands);
     return ending;
   }
 

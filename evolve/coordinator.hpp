@@ -12,6 +12,7 @@ struct Ending {
   Checkpoint checkpoint;
   std::optional<Champion> champion;  ///< Nothing where no genome has finished a life.
   uint64_t lives = 0;
+  std::vector<Bytes> islands;  ///< Their last states, which may be later than the checkpoint's.
 };
 
 /// What a coordinator tells of after each round.

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "evolve/criteria.hpp"
+#include "evolve/elite_table.hpp"
 #include "evolve/lineage.hpp"
 
 namespace neurula::evolve {
@@ -89,6 +90,13 @@ struct Pace {
   uint64_t longestTrial;
 };
 
+struct EliteRequest {
+  std::span<const Bytes> islands;  ///< Their states.
+  /// Whether each elite is to live on fresh seeds for its figures. Setting `stop` gives that up.
+  bool measuresAfresh;
+  const std::atomic<bool>& stop;
+};
+
 /// One method at work on one problem. Any number of threads may share it.
 class Search {
  public:
@@ -97,7 +105,7 @@ class Search {
 
   const Problem& problem() const { return *problem_; }
   virtual Pace pace() const = 0;
-  /// False for a search that goes on toward a better champion once it has solved its task.
+  /// False for a search that has more to find once it has solved its task.
   virtual bool stopsWhenSolved() const { return true; }
   virtual std::unique_ptr<Worker> makeWorker() const = 0;
 
@@ -107,6 +115,8 @@ class Search {
   virtual std::string describe(uint32_t changes) const = 0;
   /// An island's state from a run store of version 1, as `EpochJob` takes it.
   virtual Bytes upgradeIsland(const Bytes& state) const { return state; }
+  /// The elites of all islands together. Nothing for a method that keeps none.
+  virtual std::optional<EliteTable> elites(const EliteRequest& /*request*/) const { return std::nullopt; }
 
  private:
   std::shared_ptr<const Problem> problem_;

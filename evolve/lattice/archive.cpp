@@ -15,7 +15,8 @@ constexpr float kGrain = 1.0F / 64;
 /// From this standard deviation of the overall error on, a task counts as noisy.
 constexpr double kNoisy = 0.12;
 
-/// Without the genes that never fire and the commands that nothing notices.
+}  // namespace
+
 ir::Genome withoutDeadCode(const ir::Genome& genome) {
   const ir::Facts facts(genome);
   const ir::Usage usage(genome, facts, ir::Observed::Behaviour);
@@ -29,8 +30,6 @@ ir::Genome withoutDeadCode(const ir::Genome& genome) {
   }
   return editable.toGenome();
 }
-
-}  // namespace
 
 PopulationArchive::PopulationArchive(std::vector<Individual>& members, const Noise& noise,
                                      const LatticeSettings& settings, const Goal& goal, Random& random)

@@ -6,6 +6,9 @@
 
 namespace neurula::evolve {
 
+/// The genome without the genes that never fire and the commands that nothing notices.
+ir::Genome withoutDeadCode(const ir::Genome& genome);
+
 /// The default method's population. It holds one genome for each behaviour and prefers the smaller, and it
 /// allows for luck wherever it compares two.
 class PopulationArchive {

@@ -34,8 +34,13 @@ std::shared_ptr<const LatticeWorld> withRowsAsTrials(const LatticeWorld& world) 
 
 }  // namespace
 
-Evaluator::Evaluator(const Criteria& criteria, const Engine& engine)
-    : criteria_(criteria), engine_(engine), actuatorsWithTargets_(criteria.periphery().actuators) {
+Evaluator::Evaluator(const Criteria& criteria, const Engine& engine, std::span<const Claim* const> probes)
+    : criteria_(criteria),
+      engine_(engine),
+      probes_(probes.size()),
+      actuatorsWithTargets_(criteria.periphery().actuators) {
+  if (criteria.isUsers()) probingQuery_ = criteria.scenarios().front().query;
+  probingQuery_.claims.insert(probingQuery_.claims.end(), probes.begin(), probes.end());
   for (const Criteria::Scenario& scenario : criteria.scenarios()) {
     if (const auto* judged = dynamic_cast<const JudgedWorld*>(scenario.world.get())) {
       scenarios_.push_back({.world = judged->inner(), .simulator = judged->makeSimulator({})});
@@ -46,7 +51,7 @@ Evaluator::Evaluator(const Criteria& criteria, const Engine& engine)
     }
     const std::shared_ptr<const LatticeWorld> world = asLattice(*scenario.world->forSelection());
     const size_t actuators = world->goal.tolerances.size();
-    const std::shared_ptr<const LatticeWorld> quick = withRowsAsTrials(*world);
+    const std::shared_ptr<const LatticeWorld> quick = probes.empty() ? withRowsAsTrials(*world) : nullptr;
     const size_t cases = scenario.isScored ? casesIn(*world, quick ? kMostCasesOfTable : kMostCases) : 0;
     if (world->goal.isEpisodic || actuators != criteria.periphery().actuators) actuatorsWithTargets_ = 0;
     const size_t claims = criteria.isUsers() ? std::min(kMostClaims, scenario.query.claims.size()) : 0;
@@ -137,13 +142,14 @@ void Evaluator::assessIn(size_t scenario, std::span<const Request> batch, const 
   const auto isTried = [&](size_t index) {
     return !asked.smaller || progress_[index].goesOnFrom[*asked.smaller] != 0;
   };
+  const LifeQuery* query = criteria_.isUsers() ? &asked.query : nullptr;
+  if (scenario == 0 && probes_ > 0) query = &probingQuery_;
   requests_.clear();
   for (size_t index = 0; index < batch.size(); ++index) {
     if (!isTried(index)) continue;
     const auto& [genome, seed, neuronCap, isInEarnest] = batch[index];
     errors_[index].reset(own.cases, own.world->tissue.actuators);
-    requests_.push_back({(*genome)[scenario].get(), seed, neuronCap, &errors_[index],
-                         criteria_.isUsers() ? &asked.query : nullptr});
+    requests_.push_back({(*genome)[scenario].get(), seed, neuronCap, &errors_[index], query});
     if (own.quickSimulator)
       (isInEarnest ? own.simulator : own.quickSimulator)->live({&requests_.back(), 1}, &stop);
   }
@@ -190,8 +196,10 @@ void Evaluator::add(size_t scenario, const LifeRequest& life, Assessment& assess
     if (scenario < criteria_.measuredScenarios().size())
       assessment.fitness += outcome.fitness / measuredScenarios_;
   }
-  for (const auto& failure : life.findings.failures | std::views::take(kMostClaims))
+  for (const auto& failure : life.findings.failures | std::views::take(scenarios_[scenario].claims))
     errors.cases.push_back(failure ? 1 : 0);
+  for (const auto& failure : std::span(life.findings.failures).last(scenario == 0 ? probes_ : 0))
+    assessment.readings.push_back(Measure::readingOf(failure));
 
   const std::optional<ConstantBaseline>& baseline = scenarios_[scenario].baseline;
   const bool beatsConstant = baseline && baseline->isBeatenBy(outcome.fitness, outcome.worstError);

@@ -2,6 +2,7 @@
 
 #include "evolve/breeding/idioms.hpp"
 #include "evolve/criteria.hpp"
+#include "evolve/diversity/measures.hpp"
 #include "evolve/selection/objectives.hpp"
 #include "runtime/lattice_life/world.hpp"
 
@@ -16,6 +17,7 @@ struct Assessment {
   Objectives errors;
   /// For each of `Evaluator::actuatorsWithTargets`: its mean squared error, averaged over the scenarios.
   std::vector<float> squaredErrors;
+  std::vector<Reading> readings;  ///< For each of the evaluator's probes, in the first scenario.
   uint32_t neurons = 0;
   bool outputVaried = false;
 };
@@ -36,8 +38,9 @@ class Evaluator {
     bool isInEarnest = false;
   };
 
-  /// The worlds must be of the lattice model. Both arguments must outlive it.
-  Evaluator(const Criteria& criteria, const Engine& engine);
+  /// The worlds must be of the lattice model. The arguments must outlive it, and so must the `probes`, which
+  /// are those of `Measure`s.
+  Evaluator(const Criteria& criteria, const Engine& engine, std::span<const Claim* const> probes = {});
 
   /// A genome without what cannot change its errors. Where a program judges the lives, that is nothing.
   ir::Genome optimised(const ir::Genome& genome) const;
@@ -89,6 +92,8 @@ class Evaluator {
   const Criteria& criteria_;
   const Engine& engine_;
   std::vector<Scenario> scenarios_;
+  size_t probes_;
+  LifeQuery probingQuery_;  ///< The claims of the first scenario that count, and then the probes.
   size_t cases_ = 0;
   uint32_t actuatorsWithTargets_;
   double scoredScenarios_ = 0;

@@ -1,9 +1,11 @@
 #include "evolve/lattice/lattice_search.hpp"
 
+#include "evolve/lattice/elites_state.hpp"
 #include "evolve/lattice/island.hpp"
 #include "evolve/lattice/lexicase_state.hpp"
 #include "evolve/lattice/strip.hpp"
 #include "evolve/variation/variation.hpp"
+#include "runtime/lattice_life/claim_judge.hpp"
 
 namespace neurula::evolve {
 namespace {
@@ -18,7 +20,7 @@ class LatticeWorker final : public Worker {
         method_(method),
         settings_(settings),
         engine_(engine),
-        evaluator_(problem.criteria, engine),
+        evaluator_(problem.criteria, engine, settings.mapped().probes()),
         simulators_(problem.criteria.scenarios().size()) {}
 
   EpochResult runEpoch(const EpochJob& job, const std::atomic<bool>& stop) override {
@@ -79,6 +81,13 @@ bool allowsTuning(const OperationSet& operations) {
   return operations.hasAll({Sup, Nny, Add, Sub, Mul, Noc, Prd, Ext, Inh, Spl, Gdr, Gra});
 }
 
+/// Throws `Error` for a measure that names a cell or a step which the world lacks.
+void requireMeasurable(const Measures& measures, const World& world) {
+  const std::vector<const Claim*> probes = measures.probes();
+  if (probes.empty()) return;
+  const ClaimJudge judge(probes, *asLattice(*world.forSelection()));
+}
+
 class LatticeSearch final : public Search {
  public:
   LatticeSearch(std::shared_ptr<const Problem> shared, const IslandMethod& method, const Engine& engine)
@@ -96,6 +105,7 @@ class LatticeSearch final : public Search {
         throw Error(
             fmt::format("the genome to start from has `{}`, and `operations` does not", info(*op).spelling));
     settings_.tuning &= allowsTuning(operations);
+    requireMeasurable(settings_.mapped(), *problem().criteria.scenarios().front().world);
   }
 
   /// Epochs start short, so that an easy task is not overshot, and grow so that a hard one spends its time
@@ -103,14 +113,22 @@ class LatticeSearch final : public Search {
   Pace pace() const override {
     return {.shortestEpoch = 16, .longestEpoch = settings_.longestEpoch, .longestTrial = kLongestTrial};
   }
+  bool stopsWhenSolved() const override { return !keepsElites(); }
   std::unique_ptr<Worker> makeWorker() const override {
     return std::make_unique<LatticeWorker>(problem(), method_, settings_, engine_);
   }
   std::string print(const Bytes& genotype) const override { return printLatticeGenotype(genotype); }
   std::string describe(uint32_t changes) const override { return describeChanges(changes); }
   Bytes upgradeIsland(const Bytes& state) const override { return method_.upgradeIsland(state); }
+  std::optional<EliteTable> elites(const EliteRequest& request) const override {
+    if (!keepsElites()) return std::nullopt;
+    Evaluator evaluator(problem().criteria, engine_, settings_.mapped().probes());
+    return tabulateElites(request, problem(), settings_, evaluator);
+  }
 
  private:
+  bool keepsElites() const { return !settings_.mapped().list.empty(); }
+
   const IslandMethod& method_;
   LatticeSettings settings_;
   const Engine& engine_;
@@ -125,6 +143,10 @@ constexpr auto kMethods = std::to_array<Method>({
     {"lexicase", 8, 5'000'000, settle<LatticeSettings::lexicaseTable>, makeSearch<kLexicaseIsland>,
      lexicaseGenotypes, printLatticeGenotype},
     {"paper", 8, 5'000'000, settle<LatticeSettings::paperTable>, makeSearch<kPaperIsland>, paperGenotypes,
+     printLatticeGenotype},
+    {"map-elites", 8, 100'000, settle<LatticeSettings::mapElitesTable>, makeSearch<kMapElitesIsland>,
+     elitesGenotypes, printLatticeGenotype},
+    {"pareto", 8, 100'000, settle<LatticeSettings::paretoTable>, makeSearch<kParetoIsland>, elitesGenotypes,
      printLatticeGenotype},
 });
 

@@ -4,7 +4,7 @@
 
 namespace neurula::evolve {
 
-/// `lexicase` and `paper`, for worlds of the lattice model.
+/// `lexicase`, `paper`, `map-elites` and `pareto`, for worlds of the lattice model.
 std::span<const Method> latticeMethods();
 
 }  // namespace neurula::evolve

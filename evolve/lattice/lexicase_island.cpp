@@ -1,6 +1,7 @@
 // The default method: it joins reproduction, a tuner, an evaluator and an archive, and decides how many lives
 // each genome gets.
 #include "evolve/lattice/archive.hpp"
+#include "evolve/lattice/epoch_rules.hpp"
 #include "evolve/lattice/lexicase_state.hpp"
 #include "evolve/lattice/reproduction.hpp"
 
@@ -20,15 +21,6 @@ struct Trial {
 
   bool isInEarnest() const { return individual.lives > 0 && individual.isOnCourse(); }
 };
-
-/// Whether small changes to numbers are likely to pay, as they do on all but tasks of logic.
-bool isGraded(const Goal& goal) { return goal.isEpisodic || goal.isDataSet || !goal.hasBinaryTolerances(); }
-
-/// The tuner builds networks of a few cells, with gains.
-bool tunes(const Epoch& epoch) {
-  return epoch.settings.tuning && Notation(epoch.settings.notation) == Notation::Full &&
-         !epoch.problem.criteria.periphery().isToBeFilled;
-}
 
 LexicaseState firstState(const Epoch& epoch) {
   constexpr int kMostlyTuning = -2, kMostlyBreeding = 2;
@@ -93,11 +85,8 @@ class LexicaseIsland {
   }
 
   uint32_t neuronCap() const {
-    const ir::Periphery periphery = criteria_.periphery();
-    if (periphery.isToBeFilled) return kNoNeuronCap;
-    const uint32_t spares = epoch_.evaluator.hasInjuries() ? 2 * settings_.neuronCap : 0;
-    const uint32_t base =
-        settings_.neuronCap + spares + periphery.sensors + periphery.actuators + state_.ancestorsNeurons;
+    const uint32_t base = usualNeuronCap(epoch_, state_.ancestorsNeurons);
+    if (base == kNoNeuronCap) return base;
     return base + base * std::min(state_.restarts, 8U) / 4;
   }
 

@@ -13,7 +13,7 @@ using S = LatticeSettings;
 
 constexpr std::array<std::string_view, 2> kNotations{"full", "paper"};
 
-/// The default method's own, then those that both have, and then the paper's own.
+/// The default method's, then those that the paper's method has too, the paper's own, and those for elites.
 constexpr auto kSettings = std::to_array<Setting<S>>({
     {"neuron_cap", &S::neuronCap, {1, 1e7}},
     {"restart_after", &S::restartAfter, {1, 1e9}},
@@ -42,10 +42,14 @@ constexpr auto kSettings = std::to_array<Setting<S>>({
     {"deletion_rate", &S::deletionRate},
     {"doubling_rate", &S::doublingRate},
     {"random_genes", &S::randomGenes, {1, 1000}},
+    {"max_elites", &S::maxElites, {1, 10'000}},
+    {"elite_lives", &S::eliteLives, {1, 32}},
+    {"lexicase_rate", &S::lexicaseRate},
 });
 
 constexpr size_t kFirstShared = rowOf(kSettings, "population");
 constexpr size_t kFirstOfPaper = rowOf(kSettings, "elite");
+constexpr size_t kFirstOfElites = rowOf(kSettings, "max_elites");
 
 /// A setting whose value has a syntax of its own.
 struct TextSetting {
@@ -63,11 +67,22 @@ constexpr TextSetting textSetting(std::string_view name) {
 
 constexpr std::array kTextSettings{
     textSetting<OperationSet, &S::operations>("operations"),
+    textSetting<Measures, &S::measures>("measures"),
+    textSetting<Measures, &S::cost>("cost"),
 };
 
 S::Table tableOf(std::span<const Setting<S>> rows, std::vector<std::string_view> others) {
   for (const Setting<S>& row : rows) others.push_back(row.name);
   return {std::move(others)};
+}
+
+S::Table tableForElites(std::string_view nameOfMeasures, std::string_view usualMeasures) {
+  S::Table table = tableOf(
+      std::span(kSettings).subspan(kFirstOfElites),
+      {nameOfMeasures, "operations", "neuron_cap", "tolerance", "idiom_rate", "notation", "tuning",
+       "adapt_weights", "skip_seen", "skip_silent", "prune_dead", "max_genes", "brood", "longest_epoch"});
+  table.defaults.push_back({std::string(nameOfMeasures), std::string(usualMeasures)});
+  return table;
 }
 
 }  // namespace
@@ -85,12 +100,18 @@ S::Table LatticeSettings::lexicaseTable() {
 }
 
 S::Table LatticeSettings::paperTable() {
-  return tableOf(std::span(kSettings).subspan(kFirstShared), {"operations"});
+  return tableOf(std::span(kSettings).subspan(kFirstShared, kFirstOfElites - kFirstShared), {"operations"});
 }
 
+S::Table LatticeSettings::mapElitesTable() { return tableForElites("measures", "neurons,synapses"); }
+
+S::Table LatticeSettings::paretoTable() { return tableForElites("cost", "genes"); }
+
 LatticeSettings settingsFrom(const S::Table& table, std::span<const Assignment> assignments) {
+  std::vector<Assignment> all = table.defaults;
+  all.insert(all.end(), assignments.begin(), assignments.end());
   S settings;
-  for (const Assignment& assignment : assignments) {
+  for (const Assignment& assignment : all) {
     const auto isItsName = [&](std::string_view name) { return equalsIgnoringCase(name, assignment.name); };
     if (std::ranges::none_of(table.names, isItsName))
       throw SettingsTable<S>::unknown(assignment,
@@ -102,6 +123,8 @@ LatticeSettings settingsFrom(const S::Table& table, std::span<const Assignment> 
       SettingsTable<S>(kSettings).assign(settings, assignment);
     }
   }
+  if (settings.cost.list.size() > 1)
+    throw Error("`cost` names more than one measure", "name one, or map them all with `--method map-elites`");
   return settings;
 }
 

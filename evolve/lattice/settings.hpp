@@ -1,5 +1,6 @@
 #pragma once
 
+#include "evolve/diversity/measures.hpp"
 #include "evolve/variation/operation_set.hpp"
 #include "support/settings.hpp"
 
@@ -25,6 +26,13 @@ struct LatticeSettings {
   bool tuning = true;
   bool adaptWeights = true;
 
+  // Those of `map-elites` and `pareto`. Each has one of the first two, and the other stays empty.
+  Measures measures;
+  Measures cost;
+  uint32_t maxElites = 1024;
+  uint32_t eliteLives = 4;
+  float lexicaseRate = 0.5F;
+
   // The paper's:
   float elite = 0.1F;
   float harshness = 3;
@@ -40,15 +48,22 @@ struct LatticeSettings {
   float doublingRate = 0.1F;
   uint32_t randomGenes = 12;
 
+  bool seeksFront() const { return !cost.list.empty(); }
+  /// The measures that elites are mapped by. There are none in a method without elites.
+  const Measures& mapped() const { return seeksFront() ? cost : measures; }
+
   /// The settings that one method heeds, by name.
   struct Table {
     std::vector<std::string_view> names;
+    std::vector<Assignment> defaults;  ///< Where the method's differ from those above.
 
     /// Each of them, with a value that reads back to the same bits.
     std::vector<Assignment> valuesOf(const LatticeSettings& settings) const;
   };
   static Table lexicaseTable();
   static Table paperTable();
+  static Table mapElitesTable();
+  static Table paretoTable();
 };
 
 /// The defaults, changed by assignments to the settings in `table`. Throws `Error` for a bad one.

@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "evolve/serialization.hpp"
+#include "evolve/store/elite_rows.hpp"
 #include "evolve/store/version_1.hpp"
 #include "support/assert.hpp"
 #include "support/error.hpp"
@@ -183,6 +184,10 @@ std::vector<std::pair<uint64_t, std::string>> Store::latestChampions(uint32_t mo
   });
 }
 
+std::optional<EliteTable> Store::elites() const {
+  return translatingErrors(path_, [&] { return readElites(*database_); });
+}
+
 bool Store::hasChampion(const std::string& genome) const {
   return translatingErrors(path_, [&] {
     SQLite::Statement query(*database_, "SELECT 1 FROM champions WHERE genome = ?");
@@ -208,6 +213,7 @@ void Store::save(const Progress& progress, const History& history, const Search&
       execute(*database_, "INSERT INTO statistics VALUES (?, ?, ?, ?, ?, ?)", round,
               static_cast<int64_t>(lives), best, mean, diversity, merit);
     for (const RunResult& entry : history.champions) insertChampion(entry, search);
+    if (history.elites) writeElites(*database_, *history.elites);
     transaction.commit();
     checksum_ = checksum;
   });

@@ -47,6 +47,7 @@ class Store {
   struct History {
     std::vector<RoundStatistics> rounds;
     std::vector<RunResult> champions;  ///< Each with the lives that had been spent when it became champion.
+    std::optional<EliteTable> elites;  ///< They replace those that the store has.
   };
 
   /// The file appears only once it holds the settings.
@@ -60,6 +61,9 @@ class Store {
   std::vector<RoundStatistics> statistics() const;
   /// In order, the lives that had been spent when each became champion, and its text.
   std::vector<std::pair<uint64_t, std::string>> latestChampions(uint32_t most) const;
+
+  /// Nothing unless the run's method keeps elites, and has saved some.
+  std::optional<EliteTable> elites() const;
 
   /// Whether one of the run's champions has had exactly this text.
   bool hasChampion(const std::string& genome) const;

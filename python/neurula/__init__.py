@@ -20,7 +20,7 @@ from .environments import Environment
 from .fitness import LivedOrganism
 from .genomes import STANDARD_LIBRARY, Diagnostic, Genome, GenomeError, Genomes, check, format, load, parse
 from .organisms import Organism
-from .runs import Champion, Holdout, Run
+from .runs import Champion, Elite, Holdout, Run
 from .scoring import Scores, score
 from .searches import Progress, evolve
 from .tasks import Schedule, Table
@@ -33,6 +33,7 @@ __all__ = [
     "Champion",
     "Data",
     "Diagnostic",
+    "Elite",
     "Environment",
     "Error",
     "Genome",

@@ -38,6 +38,30 @@ class Champion:
         return parse(self.text, world=self.world)
 
 
+@dataclass(frozen=True, eq=False)
+class Elite:
+    """The best genome in one cell of a map, or a point of a front.
+
+    `cell` has the lower end of its cell, and `measures` its mean, by the name of each measure. Either is
+    NaN where a measure had no value. `error`, `fitness` and `measures` are means over so many `lives`, of
+    which the share `passed` met the goal. Unless `fresh`, those are the lives that selected it.
+    """
+
+    cell: dict[str, float]
+    measures: dict[str, float]
+    error: float
+    fitness: float
+    passed: float
+    lives: int
+    fresh: bool
+    text: str = field(repr=False)
+    world: World = field(repr=False)
+
+    @cached_property
+    def genome(self) -> Genome:
+        return parse(self.text, world=self.world)
+
+
 @dataclass(frozen=True)
 class Holdout:
     """How a champion did on the `rows` that its search never saw.
@@ -57,6 +81,7 @@ class Run:
 
     `settings` are texts by name. `statistics` is a structured array with a row for each `round`: `lives`,
     `best_fitness`, `mean_fitness`, `diversity` and `best_merit`. `champions` are in order of time.
+    `elites` are the map of `map-elites` or the front of `pareto`, in the order of their cells.
     `summary` is `summary.json`, or empty before the run has first ended.
     """
 
@@ -83,6 +108,9 @@ class Run:
                 self._champion(database, row)
                 for row in database.execute("SELECT * FROM champions ORDER BY id")
             ]
+            has_elites = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'elites'").fetchone()
+            rows = database.execute("SELECT * FROM elites ORDER BY id").fetchall() if has_elites else []
+            self.elites = [self._elite(database, row) for row in rows]
         summary = Path(folder, "summary.json")
         self.summary: dict[str, Any] = json.loads(summary.read_bytes()) if summary.exists() else {}
 
@@ -93,6 +121,19 @@ class Run:
         )
         fitness = math.nan if row["fitness"] is None else row["fitness"]
         return Champion(row["lives"], fitness, row["genome"], [dict(step) for step in steps], self.world)
+
+    def _elite(self, database: sqlite3.Connection, row: sqlite3.Row) -> Elite:
+        places = database.execute(
+            "SELECT name, cell, value FROM elite_places JOIN measures ON measure = id "
+            "WHERE elite = ? ORDER BY id",
+            [row["id"]],
+        ).fetchall()
+        cell, means = (
+            {place["name"]: math.nan if place[column] is None else place[column] for place in places}
+            for column in ("cell", "value")
+        )
+        figures = row["error"], row["fitness"], row["passed"], row["lives"], bool(row["fresh"])
+        return Elite(cell, means, *figures, row["genome"], self.world)
 
     @property
     def genome(self) -> Genome:

@@ -28,6 +28,27 @@ std::string startOf(const std::string& genome) {
              : genome.substr(0, genome.rfind('\n', kLongest)) + "\n# The rest is not shown.\n";
 }
 
+Json describeElites(const SearchStory::Elites& elites) {
+  const auto listOf = [](const std::vector<std::optional<double>>& numbers) {
+    Json list = Json::array();
+    for (const std::optional<double>& number : numbers) list.push_back(number ? Json(*number) : Json());
+    return list;
+  };
+  Json json{{"isFront", elites.isFront}, {"measures", Json::array()}, {"rows", Json::array()}};
+  for (const auto& [name, width] : elites.measures)
+    json["measures"].push_back({{"name", shortened(name)}, {"width", width}});
+  for (const SearchStory::Elite& elite : elites.rows)
+    json["rows"].push_back({{"cells", listOf(elite.cells)},
+                            {"values", listOf(elite.values)},
+                            {"error", elite.error},
+                            {"fitness", elite.fitness},
+                            {"passed", elite.passed},
+                            {"lives", elite.lives},
+                            {"isFresh", elite.isFresh},
+                            {"genome", elite.genome}});
+  return json;
+}
+
 }  // namespace
 
 Json describeSearch(const SearchStory& story) {
@@ -65,6 +86,7 @@ Json describeSearch(const SearchStory& story) {
                          {"predictions", predictions}};
     for (const std::string& name : classes) search["holdout"]["classes"].push_back(shortened(name));
   }
+  if (story.elites) search["elites"] = describeElites(*story.elites);
   return search;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace neurula::page {
@@ -42,6 +43,20 @@ struct SearchStory {
     std::vector<std::string> classes;  ///< Empty for numbers. Otherwise the values below are indices into it.
     std::vector<double> targets, predictions;
   };
+  /// A genome on a search's map or front. `cells` and `values` are by measure, and the cells their lower
+  /// ends.
+  struct Elite {
+    std::vector<std::optional<double>> cells, values;
+    double error, fitness, passed;
+    uint32_t lives;
+    bool isFresh;  ///< Whether its figures are from seeds that did not select it.
+    std::string genome;
+  };
+  struct Elites {
+    bool isFront = false;
+    std::vector<std::pair<std::string, double>> measures;  ///< Each one's name, and the width of its cells.
+    std::vector<Elite> rows;
+  };
 
   Status status = Status::Running;
   std::string verdict;  ///< A word or two, such as "Not solved".
@@ -58,6 +73,7 @@ struct SearchStory {
   uint32_t genes = 0;  ///< and how many genes that has.
   std::vector<Ancestor> ancestors;
   std::optional<Holdout> holdout;
+  std::optional<Elites> elites;
 };
 
 }  // namespace neurula::page

@@ -28,6 +28,7 @@ constexpr std::string_view kSharedScript =
 #include <embedded/player.js.inc>
 #include <embedded/lineage.js.inc>
 #include <embedded/holdout.js.inc>
+#include <embedded/elites.js.inc>
 #include <embedded/search.js.inc>
 #include <embedded/heading.js.inc>
     // clang-format on

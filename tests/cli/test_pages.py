@@ -613,6 +613,20 @@ def test_a_data_set_has_its_holdout_charted(page, search, folder, target):
         assert 1 - error / statistics.pvariance(truths) == pytest.approx(summary["holdout_r2"])
 
 
+@pytest.mark.parametrize("method", ["map-elites", "pareto"])
+def test_elites_are_drawn_and_show_their_genomes(page, search, method):
+    run_folder = search("xor", "--method", method, "--max-lives", 3000)
+    with closing(sqlite3.connect(run_folder / "run.sqlite")) as store:
+        elites = store.execute("SELECT error, genome FROM elites ORDER BY id").fetchall()
+    page.open(run_folder / "report.html")
+    repeat(page, run_folder, 0)
+    assert page.count("#elites .elite") == len(elites) > 1
+    assert "16 fresh seeds" in page.text("#elites .small")
+    assert [float(row["error"]) for row in page.table("#elites")] == [error for error, _ in elites]
+    page.point_at_element("#elites .elite").click().perform()
+    assert page.text("#elite pre") == elites[0][1]
+
+
 def test_the_page_is_kept_current_while_a_search_runs(page):
     command = [
         BINARY,

@@ -166,6 +166,7 @@ class Run {
     const Clock::time_point began = Clock::now();
     try {
       noteCheckpoint(checkpoint);
+      unsaved_.elites = search_->elites({checkpoint.islands, false, stop_});
       store_.save(progress_, unsaved_, *search_);
       unsaved_ = {};
     } catch (const evolve::Store::Busy& busy) {
@@ -194,7 +195,9 @@ class Run {
                                     plan_.criteria().firstWorld(), engine_);
     if (hasStalled(progress_.checkpoint, plan_.criteria())) result.ending = Ending::Stalled;
     if (isInterrupted) result.ending = Ending::Interrupted;
-    if (champion && champion->solved) result.ending = Ending::Solved;
+    // A search that goes on once it is solved has not finished where it was stopped.
+    if (champion && champion->solved && (!isInterrupted || search_->stopsWhenSolved()))
+      result.ending = Ending::Solved;
     return result;
   }
 
@@ -203,6 +206,7 @@ class Run {
     queue_.reset();
     noteCheckpoint(ending.checkpoint);
     if (ending.champion) writeChampion(*ending.champion);
+    unsaved_.elites = search_->elites({ending.islands, !stop_, stop_});
     const EvolveResult result = resultOf(ending.champion, ending.lives, stop_);
     writeSummary(folder_.summary(), result, plan_.criteria().firstWorld());
 
@@ -210,6 +214,10 @@ class Run {
     if (ending.champion && result.ending != Ending::Interrupted) progress_.result = unsaved_.champions.back();
     store_.saveFinally(progress_, unsaved_, *search_);
     page().writeResult(result, stop_);
+    if (const std::optional<evolve::EliteTable>& elites = unsaved_.elites)
+      observer_.onNotice(fmt::format("{} shows the {} on the {}.", printable(folder_.page().string()),
+                                     counted(elites->rows.size(), "elite"),
+                                     elites->isFront ? "front" : "map"));
     return result;
   }
 

@@ -32,6 +32,19 @@ void addHoldout(const DataSet& data, const HoldoutScore& holdout, Story& story) 
   for (const uint32_t row : data.split().holdout) story.holdout->targets.push_back(data.targets()[row]);
 }
 
+Story::Elites elitesOf(const evolve::EliteTable& table) {
+  Story::Elites elites{table.isFront};
+  for (const auto& [name, width] : table.measures) elites.measures.emplace_back(name, width);
+  for (const auto& [places, error, fitness, passed, lives, isFresh, genome] : table.rows) {
+    elites.rows.push_back({{}, {}, error, fitness, passed, lives, isFresh, genome});
+    for (const auto& [cell, value] : places) {
+      elites.rows.back().cells.push_back(cell);
+      elites.rows.back().values.push_back(value);
+    }
+  }
+  return elites;
+}
+
 Story::Status statusOf(const EvolveResult& result) {
   if (result.ending == EvolveResult::Ending::Solved) return Story::Status::Solved;
   return result.hasGoal && result.ending != EvolveResult::Ending::Interrupted ? Story::Status::Failed
@@ -59,6 +72,7 @@ Story SearchPage::storyOf(const std::optional<evolve::Champion>& champion, const
   Story story{.recipe = recipe_, .unit = yardstick.unit, .lessIsBetter = yardstick.lessIsBetter};
   for (const auto& [round, lives, best, mean, diversity, merit] : store_.statistics())
     story.rounds.push_back({lives, yardstick.scoreOf(best, merit), best, mean, diversity});
+  if (const std::optional<evolve::EliteTable> table = store_.elites()) story.elites = elitesOf(*table);
   if (!champion) return story;
 
   for (auto& [lives, genome] : store_.latestChampions(kMostChampions)) {

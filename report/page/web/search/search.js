@@ -66,6 +66,7 @@ function searchSection(search) {
   const holdout = search.holdout ? [holdoutCard(search.holdout)] : [];
   return [
     cardRow(resultCard(search), recipeCard(search)),
+    ...(search.elites ? [cardRow(...eliteCards(search.elites))] : []),
     cardRow(...holdout, ...(search.rounds.length > 0 ? courseCards(search) : [])),
     ...(search.genome === "" ? [] : [cardRow(championCard(search), lineageCard(search))]),
   ];

@@ -6,6 +6,8 @@
  * @typedef {{lives: number, score: number | null, genome: string}} Champion
  * @typedef {{epoch: number, island: number, genes: number, omittedBefore: number, changes: string}} Ancestor
  * @typedef {{target: string, classes: string[], targets: number[], predictions: number[]}} Holdout
+ * @typedef {{cells: (number | null)[], values: (number | null)[], error: number, fitness: number, passed: number, lives: number, isFresh: boolean, genome: string}} Elite
+ * @typedef {{isFront: boolean, measures: {name: string, width: number}[], rows: Elite[]}} Elites
  */
 
 /**
@@ -26,4 +28,5 @@
  * @property {number} genes
  * @property {Ancestor[]} ancestors
  * @property {Holdout} [holdout]
+ * @property {Elites} [elites]
  */
