@@ -222,7 +222,7 @@ def test_the_page_has_the_quartiles_and_keeps_names_as_text():
     name = '=1+1,"<img src=x onerror=alert(1)>'
     for folder, seed in ((name, 0), ("b", 10)):
         neurula("evolve", hopeless_world(), "--runs", 4, "--seed", seed, "--max-lives", 900, "--out", folder)
-    neurula("compare", name, "b")
+    assert "Mann-Whitney test of the final fitness" in neurula("compare", name, "b").stdout
     browser = start_chromium(Path.cwd())
     try:
         open_page(browser, Path("comparison.html"))

@@ -51,13 +51,21 @@ std::set<uint64_t> budgetsOf(std::span<const Experiment> experiments) {
   return budgets;
 }
 
+/// Where no run at all is solved, lives tell nothing, and the final figures still may.
+bool areRace(std::span<const Experiment> experiments) {
+  return std::ranges::all_of(experiments, &Experiment::isRace) &&
+         std::ranges::any_of(experiments, [](const Experiment& each) {
+           return each.count(RunRecord::Ending::Solved) > 0 || finalFiguresOf(each).empty();
+         });
+}
+
 class Comparer {
  public:
   explicit Comparer(std::span<const Experiment> experiments)
       : experiments_(experiments),
         first_(experiments.front()),
         haveGoals_(std::ranges::all_of(experiments, &Experiment::hasGoal)),
-        isRace_(std::ranges::all_of(experiments, &Experiment::isRace)) {
+        isRace_(areRace(experiments)) {
     for (const Experiment& experiment : experiments) requireComparable(experiment);
   }
 
