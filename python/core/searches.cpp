@@ -1,4 +1,5 @@
 #include "python/core/bindings.hpp"
+#include "toolchain/experiment/replicates.hpp"
 #include "toolchain/search/evolve.hpp"
 #include "toolchain/search/own_fitness.hpp"
 #include "toolchain/search/population.hpp"
@@ -35,14 +36,12 @@ std::vector<std::string> genomesOnIslands(evolve::StoredSettings settings, std::
   return StoredPopulation{std::move(settings), std::move(islands), isOfVersion1}.genomes();
 }
 
-/// What `onProgress` or `onNotice` raises stops the run as Ctrl-C does, and then comes out here.
-void evolveIn(const std::string& folder, bool resume, const WorldPlan* plan,
-              const std::map<std::string, std::string>& settings, const std::optional<std::string>& method,
-              std::optional<uint64_t> seed, std::optional<uint32_t> islands,
-              std::vector<ir::Genome> ancestors, const std::optional<py::function>& judge,
-              std::optional<double> goal, std::optional<uint64_t> maxLives, uint32_t threads,
-              std::string_view engine, const std::optional<std::string>& queue,
-              const std::optional<py::function>& onProgress, const py::function& onNotice) {
+EvolveRequest searchRequestOf(const std::string& folder, bool resume, const WorldPlan* plan,
+                              const std::map<std::string, std::string>& settings,
+                              const std::optional<std::string>& method, std::optional<uint64_t> seed,
+                              std::optional<uint32_t> islands, std::vector<ir::Genome> ancestors,
+                              std::optional<uint64_t> maxLives, uint32_t threads, std::string_view engine,
+                              const std::optional<std::string>& queue) {
   EvolveRequest request{
       .folder = folder,
       .resume = resume,
@@ -54,12 +53,17 @@ void evolveIn(const std::string& folder, bool resume, const WorldPlan* plan,
       .seed = seed,
       .islands = islands,
       .ancestors = std::move(ancestors),
-      .fitness = judge ? ownFitnessOf(*judge, goal) : nullptr,
       .maxLives = maxLives,
       .threads = threads,
       .engine = parseEngineKind(engine)};
   if (queue) request.queue = evolve::QueueAddress::parse(*queue);
+  return request;
+}
 
+/// What `onProgress` or `onNotice` raises stops the run as Ctrl-C does, and then comes out here.
+void evolveIn(EvolveRequest request, const std::optional<py::function>& judge, std::optional<double> goal,
+              const std::optional<py::function>& onProgress, const py::function& onNotice) {
+  if (judge) request.fitness = ownFitnessOf(*judge, goal);
   interruptibly([&](std::atomic<bool>& stop) {
     std::exception_ptr raised;
     const auto call = [&](const py::function& function, const auto&... arguments) {
@@ -84,10 +88,26 @@ void evolveIn(const std::string& folder, bool resume, const WorldPlan* plan,
   });
 }
 
+/// Returns the runs' folders, in the order of their seeds.
+py::list replicateIn(const EvolveRequest& request, std::optional<uint32_t> runs,
+                     const py::function& onNotice) {
+  const auto notify = [&](const std::string& sentence) {
+    const py::gil_scoped_acquire gil;
+    onNotice(sentence);
+  };
+  interruptibly([&](std::atomic<bool>& stop) { runReplicates(request, runs, stop, {.onNotice = notify}); });
+  const ExperimentManifest manifest = ExperimentManifest::read(request.folder);
+  py::list folders;
+  for (const uint64_t seed : manifest.seeds()) folders.append(py::bytes(manifest.folderOf(seed).string()));
+  return folders;
+}
+
 }  // namespace
 
 void bindSearches(py::module_& core) {
+  py::class_<EvolveRequest>(core, "SearchRequest").def(py::init(&searchRequestOf));
   core.def("evolve", evolveIn);
+  core.def("replicate", replicateIn);
   core.def("read_islands", readIslands);
   core.def("genomes_on_islands", genomesOnIslands);
 }

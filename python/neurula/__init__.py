@@ -22,7 +22,7 @@ from .genomes import STANDARD_LIBRARY, Diagnostic, Genome, GenomeError, Genomes,
 from .organisms import Organism
 from .runs import Champion, Elite, Holdout, Run
 from .scoring import Scores, score
-from .searches import Progress, evolve
+from .searches import Progress, evolve, replicate
 from .tasks import Schedule, Table
 from .worlds import World
 
@@ -54,5 +54,6 @@ __all__ = [
     "format",
     "load",
     "parse",
+    "replicate",
     "score",
 ]

@@ -164,21 +164,32 @@ def predict_columns(
 def predict_file(genome: Genome, world: World, path: bytes, engine: str, /) -> Predictions: ...
 def score(population: Sequence[tuple[Genome, World]], options: ScoreOptions, /) -> tuple[Any, ...]: ...
 def score_list(genomes: GenomeList, plan: Plan, options: ScoreOptions, /) -> tuple[Any, ...] | None: ...
+
+class SearchRequest:
+    def __init__(
+        self,
+        folder: bytes,
+        resume: bool,
+        plan: Plan | None,
+        settings: dict[str, str],
+        method: str | None,
+        seed: int | None,
+        islands: int | None,
+        ancestors: Sequence[Genome],
+        max_lives: int | None,
+        threads: int,
+        engine: str,
+        queue: str | None,
+        /,
+    ) -> None: ...
+
+def replicate(
+    request: SearchRequest, runs: int | None, on_notice: Callable[[str], object], /
+) -> list[bytes]: ...
 def evolve(
-    folder: bytes,
-    resume: bool,
-    plan: Plan | None,
-    settings: dict[str, str],
-    method: str | None,
-    seed: int | None,
-    islands: int | None,
-    ancestors: Sequence[Genome],
+    request: SearchRequest,
     judge: Callable[..., float] | None,
     goal: float | None,
-    max_lives: int | None,
-    threads: int,
-    engine: str,
-    queue: str | None,
     on_progress: Callable[[int, int, float, float, dict[str, float]], object] | None,
     on_notice: Callable[[str], object],
     /,

@@ -89,20 +89,22 @@ def evolve(
     try:
         with _threads_for(world, resume, threads_of(threads)) as thread_count:
             _core.evolve(
-                os.fsencode(folder),
-                resume,
-                None if world is None else world._plan,
-                texts_of(settings),
-                method,
-                None if seed is None else seed_of(seed),
-                None if islands is None else whole("islands", islands, 1, 4096),
-                ancestors,
+                _request(
+                    folder,
+                    resume,
+                    world,
+                    settings,
+                    method,
+                    seed,
+                    islands,
+                    ancestors,
+                    max_lives,
+                    thread_count,
+                    engine,
+                    queue,
+                ),
                 judge,
                 goal,
-                None if max_lives is None else whole("max_lives", max_lives, 1, 10**12),
-                thread_count,
-                engine,
-                queue,
                 None if progress is None else show,
                 notice or logging.getLogger("neurula").warning,
             )
@@ -121,6 +123,86 @@ def evolve(
     if out is None:
         shutil.rmtree(folder)
     return run
+
+
+def replicate(
+    task: WorldLike | None = None,
+    *,
+    out: FilePath,
+    runs: int | None = None,
+    resume: bool = False,
+    method: str | None = None,
+    max_lives: int | None = None,
+    seed: int | None = None,
+    islands: int | None = None,
+    ancestor: Ancestors | None = None,
+    settings: Settings | None = None,
+    threads: int | None = None,
+    engine: Engine = "auto",
+    queue: str | None = None,
+) -> list[Run]:
+    """Repeat a search with `runs` seeds that count from `seed`, as `neurula evolve --runs` does.
+
+    The other arguments are those of `evolve`, but the task cannot be an environment. `resume` goes on with
+    the experiment in `out`, and may raise `runs` or `max_lives`. The runs are in the order of their seeds.
+    """
+    if runs is None and not resume:
+        raise _core.Error("a new experiment needs `runs`")
+    world = None if task is None else world_of(task)
+    ancestors = [each._genes for each in ancestors_of(ancestor)]
+    folders = _core.replicate(
+        _request(
+            out,
+            resume,
+            world,
+            settings,
+            method,
+            seed,
+            islands,
+            ancestors,
+            max_lives,
+            threads_of(threads),
+            engine,
+            queue,
+        ),
+        None if runs is None else whole("runs", runs, 1, 1000),
+        logging.getLogger("neurula").warning,
+    )
+    finished = [Run(os.fsdecode(folder)) for folder in folders]
+    if world is not None and world._schema is not None:
+        for run in finished:
+            run.world._keep_schema(world._schema)
+    return finished
+
+
+def _request(
+    folder: FilePath,
+    resume: bool,
+    world: World | None,
+    settings: Settings | None,
+    method: str | None,
+    seed: int | None,
+    islands: int | None,
+    ancestors: list[_core.Genome],
+    max_lives: int | None,
+    threads: int,
+    engine: Engine,
+    queue: str | None,
+) -> _core.SearchRequest:
+    return _core.SearchRequest(
+        os.fsencode(folder),
+        resume,
+        None if world is None else world._plan,
+        texts_of(settings),
+        method,
+        None if seed is None else seed_of(seed),
+        None if islands is None else whole("islands", islands, 1, 4096),
+        ancestors,
+        None if max_lives is None else whole("max_lives", max_lives, 1, 10**12),
+        threads,
+        engine,
+        queue,
+    )
 
 
 def _episodes_in(folder: FilePath) -> int:

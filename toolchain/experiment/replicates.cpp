@@ -232,8 +232,8 @@ ExperimentManifest extendedManifest(const EvolveRequest& request, std::optional<
 
 ReplicatesResult runReplicates(const EvolveRequest& request, std::optional<uint32_t> runs,
                                const std::atomic<bool>& stop, const ReplicatesObserver& observer) {
-  if (request.world.task && request.world.task->custom)
-    throw Error("an experiment cannot take a task that is a program's own",
+  if (request.fitness || (request.world.task && request.world.task->custom))
+    throw Error("an experiment cannot take a task or a fitness that is a program's own",
                 "call `evolve` once for each seed");
   std::optional<NewExperiment> fresh;
   if (!request.resume) {
