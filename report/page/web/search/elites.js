@@ -58,6 +58,7 @@ function drawFront({ measures: [cost], rows }, shown, width, chosen) {
   const marks = placed.map((elite, index) => ({ elite, x: x(points[index][0]), y: y(points[index][1]) }));
   nodes.push(...drawLine({ label: "", colour: BLUE, points, isStepped: true }, x, y));
   for (const { elite, x: cx, y: cy } of marks) {
+    /** @type {Attributes} */
     const ring = elite === chosen ? { stroke: RED, "stroke-width": 2 } : {};
     nodes.push(svg("circle", { class: "elite", cx, cy, r: 5, fill: elite.passed === 1 ? GREEN : BLUE, ...ring }));
   }
