@@ -73,6 +73,7 @@ ChampionSelector::ChampionSelector(const Search& search, uint64_t maxLives, cons
       corrects_(std::move(corrects)) {}
 
 uint64_t ChampionSelector::reserve(const Checkpoint& state) const {
+  if (state.isSolved()) return 0;  // Its champion needs no last examination.
   return std::min({Examination::livesToConclude(criteria_, state.champion), mostLives(), maxLives_ / 4});
 }
 

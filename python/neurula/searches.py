@@ -37,7 +37,7 @@ def evolve(
     *,
     out: FilePath | None = None,
     resume: bool = False,
-    method: Literal["lexicase", "paper", "direct"] | None = None,
+    method: Literal["lexicase", "paper", "map-elites", "pareto", "direct"] | None = None,
     max_lives: int | None = None,
     seed: int | None = None,
     islands: int | None = None,

@@ -20,7 +20,7 @@ def everything(folder):
 
 def test_each_cell_has_one_elite_whose_figures_hold_on_other_seeds():
     neurula(*MAP, "--set", "measures=Genes, synapses by 2", "--max-lives", 5000, "--out", "run")
-    assert summary("run")["lives"] > 4000  # Solving the task has not ended the search.
+    assert summary("run")["lives"] == 5000  # Solving the task has not ended the search.
     neurula("test", "run/best.genome")
     elites = package.Run("run").elites
     cells = [(elite.cell["genes"], elite.cell["synapses"]) for elite in elites]
