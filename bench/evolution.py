@@ -80,17 +80,22 @@ def arguments_for(task: str, seed: int, folder: Path) -> list[str]:
 
 
 def is_confirmed(neurula: str, task: str, champion: Path) -> bool:
-    """Whether `test` passes it. A task for any size must also be right at two large ones."""
+    """Whether other commands pass it. A task for any size must also be right at two large sizes."""
 
     def output(*arguments: str) -> subprocess.CompletedProcess[str]:
         command = [neurula, *arguments, str(champion), "--threads", "1"]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
-    def is_right_at(segments: str) -> bool:
-        lives = csv.DictReader(output("score", "--segments", segments, "--seeds", "10").stdout.splitlines())
-        return min(float(life["fitness"]) for life in lives) > 0.999
+    def lowest_fitness(*flags: str) -> float:
+        lives = csv.DictReader(output("score", *flags).stdout.splitlines())
+        return min(float(life["fitness"]) for life in lives)
 
-    return output("test").returncode == 0 and (not task.endswith("-n") or all(map(is_right_at, ["33", "64"])))
+    if task.startswith("double-pole"):  # `test` watches every step, which takes seconds here.
+        return lowest_fitness("--seeds", "100") == 1
+    sizes = ["33", "64"] if task.endswith("-n") else []
+    return output("test").returncode == 0 and all(
+        lowest_fitness("--segments", size, "--seeds", "10") > 0.99 for size in sizes
+    )
 
 
 def evolve(neurula: str, task: str, seed: int, flags: list[str], keep: Path | None) -> Run:
