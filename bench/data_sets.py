@@ -20,7 +20,8 @@ from sklearn import datasets, linear_model, metrics, model_selection, pipeline, 
 from workloads import ROOT
 
 
-def load(name: str) -> tuple[Any, Any]:
+def load(name: str) -> Any:
+    """The inputs and the targets."""
     if name == "rings":
         return datasets.make_circles(600, noise=0.08, factor=0.5, random_state=0)
     if name == "sine":

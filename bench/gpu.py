@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from evolution import random_table
+from tables import random_table
 from workloads import ROOT, write_workloads
 
 

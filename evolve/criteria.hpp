@@ -78,10 +78,7 @@ struct Problem {
   Criteria criteria;
   std::vector<Assignment> settings;  ///< The method's.
   uint64_t seed = 0;
-  /// In place of random founders: the first genome to start from, for what can take only one, and all of
-  /// them.
-  std::optional<ir::Genome> ancestor;
-  std::vector<ir::Genome> ancestors = ancestor ? std::vector{*ancestor} : std::vector<ir::Genome>();
+  std::vector<ir::Genome> ancestors;  ///< In place of random founders.
 };
 
 }  // namespace neurula::evolve

@@ -132,6 +132,8 @@ class Evolve {
     if (equalsIgnoringCase(extension, ".csv"))
       throw Error(fmt::format("{} could be a data set, a truth table or a schedule", quote(task)),
                   "give it as `--data`, as `--table` or as `--schedule`");
+    if (equalsIgnoringCase(extension, ".pla"))
+      throw Error(fmt::format("{} is a truth table", quote(task)), "give it as `--table`");
     const bool isBuiltIn = makeBuiltInTask(task) != nullptr;
     if (!isBuiltIn && (!extension.empty() || std::filesystem::is_regular_file(task))) {
       if (world_.file) throw Error("give only one world");

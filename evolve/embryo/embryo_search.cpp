@@ -38,12 +38,10 @@ class EmbryoSearch final : public Search {
       : Search(std::move(shared)),
         settings_(settingsFrom(isDirect ? EmbryoSettings::directTable() : EmbryoSettings::paperTable(),
                                problem().settings)),
-        encoding_(isDirect
-                      ? makeDirectEncoding(settings_)
-                      : makeOperons(settings_, problem().criteria.periphery(), problem().ancestor, engine)),
+        encoding_(isDirect ? makeDirectEncoding(settings_)
+                           : makeOperons(settings_, problem().criteria.periphery(), firstAncestor(), engine)),
         makeLearner_(std::move(makeLearner)) {
-    if (isDirect && problem().ancestor)
-      throw Error("the method `direct` has no genes, so it takes no `--from`");
+    if (isDirect && firstAncestor()) throw Error("the method `direct` has no genes, so it takes no `--from`");
     if (problem().ancestors.size() > 1) throw Error("a search for embryos can start from only one genome");
   }
 
@@ -63,6 +61,10 @@ class EmbryoSearch final : public Search {
   }
 
  private:
+  std::optional<ir::Genome> firstAncestor() const {
+    return problem().ancestors.empty() ? std::nullopt : std::optional(problem().ancestors.front());
+  }
+
   EmbryoEvaluator makeEvaluator() const { return {problem(), settings_, *encoding_, makeLearner_}; }
 
   EmbryoSettings settings_;

@@ -87,7 +87,7 @@ void Tuner::startSession() {
   constexpr uint32_t kMostFailures = 3;
   if (state_.failures >= kMostFailures) {
     state_ = {.addition = state_.addition, .freshStarts = state_.freshStarts + 1};
-    if (epoch_.problem.ancestor) adopt({*epoch_.problem.ancestor});
+    if (!epoch_.problem.ancestors.empty()) adopt({epoch_.random.pick(epoch_.problem.ancestors)});
   }
   SignalSamples samples(rows_);
   const auto builderOf = [&](const ir::Genome& genome) {

@@ -1,6 +1,7 @@
 """Evolution."""
 
 import logging
+import numbers
 import os
 import shutil
 import tempfile
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from . import _core
-from ._arguments import Engine, FilePath, Settings, seed_of, texts_of, threads_of, whole
+from ._arguments import Engine, FilePath, Settings, require, seed_of, texts_of, threads_of, whole
 from .fitness import Fitness, judge_by
 from .genomes import Ancestors, ancestors_of
 from .runs import Run

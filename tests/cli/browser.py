@@ -11,7 +11,7 @@ from selenium.webdriver.remote.webdriver import WebDriver
 
 # Debian has no geckodriver, so `./dev test` fetches it into the build folder.
 GECKODRIVER = shutil.which("geckodriver") or shutil.which(
-    Path(__file__).resolve().parents[2] / "build/geckodriver/bin/geckodriver"
+    str(Path(__file__).resolve().parents[2] / "build/geckodriver/bin/geckodriver")
 )
 
 

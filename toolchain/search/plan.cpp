@@ -166,10 +166,8 @@ void SearchPlan::pose(const EvolveRequest& request, std::vector<Assignment> sett
     for (const char* name : {"skip_silent", "prune_dead", "tuning"}) settings.push_back({name, "false"});
     settings = method_->settle(settings);
   }
-  problem_ = std::make_shared<evolve::Problem>(
-      evolve::Problem{evolve::Criteria(worlds), std::move(settings), request.seed.value_or(0),
-                      request.ancestors.empty() ? std::nullopt : std::optional(request.ancestors.front()),
-                      request.ancestors});
+  problem_ = std::make_shared<evolve::Problem>(evolve::Problem{evolve::Criteria(worlds), std::move(settings),
+                                                               request.seed.value_or(0), request.ancestors});
   for (const ir::Genome& ancestor : request.ancestors)
     for (const ir::Item item : ancestor.items())
       if (!criteria().periphery().has(item.operand))

@@ -34,7 +34,9 @@ def main() -> None:
     print("| Atoms | " + " | ".join(f"`{task}`" for task in tasks) + " |\n" + "|---" * (len(tasks) + 1) + "|")
     for atoms in options.sets:
         arguments = [*flags, "--set", f"operations={atoms}", "--max-lives", options.max_lives]
-        cells = [cell([evolve(options.neurula, task, seed, arguments, None) for seed in seeds]) for task in tasks]
+        cells = [
+            cell([evolve(options.neurula, task, seed, arguments, None) for seed in seeds]) for task in tasks
+        ]
         print(f"| `{atoms}` | " + " | ".join(cells) + " |", flush=True)
 
 
