@@ -74,6 +74,7 @@ def evolve(
         raise _core.Error("`resume` needs `out`, the run's folder")
     if goal is not None and fitness is None:
         raise _core.Error("`goal` needs `fitness`: a task's own goal belongs to its world")
+    require("goal", goal, numbers.Real | None, "a number")
     ancestors = [each._genes for each in ancestors_of(ancestor)]
 
     def show(*state: Any) -> None:
