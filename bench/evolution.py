@@ -86,16 +86,11 @@ def is_confirmed(neurula: str, task: str, champion: Path) -> bool:
         command = [neurula, *arguments, str(champion), "--threads", "1"]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
-    def lowest_fitness(*flags: str) -> float:
-        lives = csv.DictReader(output("score", *flags).stdout.splitlines())
-        return min(float(life["fitness"]) for life in lives)
-
     if task.startswith("double-pole"):  # `test` watches every step, which takes seconds here.
-        return lowest_fitness("--seeds", "100") == 1
-    sizes = ["33", "64"] if task.endswith("-n") else []
-    return output("test").returncode == 0 and all(
-        lowest_fitness("--segments", size, "--seeds", "10") > 0.99 for size in sizes
-    )
+        lives = csv.DictReader(output("score", "--seeds", "100").stdout.splitlines())
+        return min(float(life["fitness"]) for life in lives) == 1
+    sizes = [["--segments", "33"], ["--segments", "64"]] if task.endswith("-n") else []
+    return all(output("test", *flags).returncode == 0 for flags in [[], *sizes])
 
 
 def evolve(neurula: str, task: str, seed: int, flags: list[str], keep: Path | None) -> Run:

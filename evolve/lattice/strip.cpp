@@ -59,8 +59,10 @@ class Stripper {
     }
     const EditableGenome tidy = arranged(EditableGenome(editable.toGenome()));
     if (isAsGood(tidy)) editable = tidy;
-    for (EditableGenome::Gene& gene : editable.genes)  // Merging can bring opposites together.
-      while (cancelOpposites(editable, gene)) continue;
+    for (EditableGenome::Gene& gene : editable.genes) {
+      while (cancelOpposites(editable, gene)) continue;  // Merging can bring opposites together.
+      if (gene.atoms.empty()) gene.atoms.push_back({ir::Op::Noc});
+    }
     return editable.toGenome();
   }
 

@@ -32,9 +32,9 @@ TEST(Variation, KeepsToThePapersNotationWhereAsked) {
   Random random = randomFor(0);
   for (int trial = 0; trial < 200; ++trial) {
     const ir::Periphery periphery{random.below(9), random.between(1, 3), random.chance(0.5)};
-    const ir::Genome genome =
-        drifted({.periphery = periphery, .idiomRate = 0.5F, .notation = Notation::Paper, .hasInjuries = true},
-                random);
+    const ir::Genome genome = drifted(
+        {.periphery = periphery, .idiomRate = 0.5F, .notation = evolve::Notation::Paper, .hasInjuries = true},
+        random);
     ASSERT_EQ(genomeOf(print(genome)), genome);
     for (const ir::Item item : genome.items()) {
       ASSERT_TRUE(periphery.has(item.operand) && info(item.op).isInPaper &&
@@ -121,7 +121,7 @@ TEST(Variation, CrossoverCutsAboutOnceBetweenGenes) {
 
 TEST(BodyPlan, KnowsWhichSignalsReachEachType) {
   const BodyPlan plan(Loader().load(projectRoot() / "stdlib-genomes/gates/fuzzy-or.genome").module.genome,
-                      Notation::Paper);
+                      evolve::Notation::Paper);
   EXPECT_EQ(plan.types.size(), 3);
   EXPECT_EQ(plan.ageProtein, ir::Operand(ir::Kind::InternalProtein));
   EXPECT_EQ(plan.types[0].signals,
