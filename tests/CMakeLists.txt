@@ -23,7 +23,7 @@ target_link_libraries(neurula_tests PRIVATE test_support GTest::gtest_main)
 # takes in place of the libraries' own.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
   file(GLOB_RECURSE checked_sources CONFIGURE_DEPENDS
-       ../compiler/ir/*.cpp ../runtime/adult/*.cpp ../runtime/lattice/*.cpp ../runtime/lattice_life/life.cpp)
+       ../compiler/ir/*.cpp ../runtime/adult/*.cpp ../runtime/lattice/*.cpp ../runtime/lattice_life/*.cpp)
   add_library(checked_simulators OBJECT ${checked_sources})
   neurula_unite(checked_simulators)
   target_link_libraries(checked_simulators PRIVATE neurula_runtime external::highway external::xxhash)
