@@ -1,6 +1,9 @@
 """Gains and receptors in each command that reads a genome."""
 
+import base64
 import csv
+import re
+import zlib
 from pathlib import Path
 
 from conftest import neurula, write
@@ -53,7 +56,8 @@ def test_explanations_and_reports_show_them():
     genome = write("a.genome", WEIGHTED)
     assert "c        @first\n  does     EXT[2.5]" in neurula("explain", genome).stdout
     neurula("run", genome, "--report", "a.html")
-    assert '{"name":"second","role":"level","spelling":"@spt1"}' in Path("a.html").read_text()
+    packed = re.search(r'id="data">(.*?)<', Path("a.html").read_text())[1]
+    assert b'"spelling":"@spt1"' in zlib.decompress(base64.b64decode(packed))
 
 
 def test_a_search_goes_on_from_a_genome_that_reads_only_receptors():

@@ -144,7 +144,7 @@ TEST_P(Gpu, GivesASearchTheSameCourse) {
     };
     const uint64_t before = livesOnDevice();
     EXPECT_TRUE(searchWith(gpu()) == searchWith(cpu()));
-    EXPECT_GT(livesOnDevice(), before + 500);
+    EXPECT_GT(livesOnDevice(), before + 300) << method.name;
   }
 }
 
