@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import gymnasium
-
 import neurula
 
 # Each task's id in Gymnasium, and its goal.

@@ -18,7 +18,8 @@ uint64_t livesForFigures(const Criteria& criteria, double deviation, double fitn
   if (deviation == 0) return criteria.livesFor(kFewestForFigures);
   const uint64_t most = std::max(kFewestForFigures, kMostForFigures / criteria.firstWorld().episodesInLife());
   const double ratio = deviation / std::min(0.015, std::fabs(fitness) / 10);
-  return criteria.livesFor(static_cast<uint64_t>(std::clamp<double>(ratio * ratio, kFewestForFigures, static_cast<double>(most))));
+  return criteria.livesFor(
+      static_cast<uint64_t>(std::clamp<double>(ratio * ratio, kFewestForFigures, static_cast<double>(most))));
 }
 
 /// What a stripped genome may lose in one life. Only a life that meets the goal has anything to spare.
@@ -86,7 +87,8 @@ Measurement Examination::measure(const Contender& contender, uint64_t fewest) {
     const Sample& fitness = measurement.fitness();
     return measurement.lives() >=
            criteria_.livesFor(std::max(
-               fewest, livesForFigures(criteria_, std::max(contender.noise, fitness.deviation()), fitness.mean())));
+               fewest,
+               livesForFigures(criteria_, std::max(contender.noise, fitness.deviation()), fitness.mean())));
   });
   return measurement;
 }
@@ -199,9 +201,10 @@ std::optional<Champion> Examination::confirm(const Contender& nominee, uint64_t 
   if (criteria_.firstWorld().goal.isOpenEnded()) return confirmReturn(nominee, livesOfRun, forVerdict);
 
   for (int attempt = 1; attempt <= kMostStrippings; ++attempt) {
-    const Bytes genotype = attempt < kMostStrippings
-                               ? strip(nominee, livesForFigures(criteria_, nominee.noise, nominee.fitness), forVerdict)
-                               : nominee.genotype;
+    const Bytes genotype =
+        attempt < kMostStrippings
+            ? strip(nominee, livesForFigures(criteria_, nominee.noise, nominee.fitness), forVerdict)
+            : nominee.genotype;
     Measurement verdict(criteria_);
     if (reachesVerdict(genotype, livesOfRun, verdict)) return crown(nominee, genotype, verdict);
     // It is stripped again only where the original passes a life that the stripped one failed.
@@ -289,8 +292,9 @@ bool Examination::isAsGood(const Contender& original, const Bytes& stripped, uin
   std::optional<std::pair<double, LifeScore>> worst;
 
   // While some life has been worse, it takes more to be sure that the others make up for it.
-  while (gains.count() <
-         (worst ? std::max(fewest, livesForFigures(criteria_, gains.deviation(), original.fitness)) : fewest)) {
+  while (
+      gains.count() <
+      (worst ? std::max(fewest, livesForFigures(criteria_, gains.deviation(), original.fitness)) : fewest)) {
     const std::array seed{random_.freshSeed()};
     if (!live(original.genotype, seed, before) || !live(stripped, seed, after)) return false;
     const LifeScore& life = before.scores().back();
