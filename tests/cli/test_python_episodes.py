@@ -45,6 +45,11 @@ def drift(kind=Drift, **options):
     return neurula.Environment(kind(), actuators=1, **options)
 
 
+def evolve_in_processes(kind, **options):
+    """The tuner would first watch a few episodes of the original environment."""
+    return neurula.evolve(drift(kind, parallel=True), settings={"tuning": False}, threads=2, **options)
+
+
 def genomes():
     rng = random.Random(0)
     texts = [REMEMBERING, WIRE, *(rng.choice([small_genome, crowded_genome])(rng) for _ in range(14))]
@@ -178,7 +183,7 @@ def test_a_fault_in_a_process_is_raised(fault, kind, words):
             return fault()
 
     with pytest.raises(kind, match=words):
-        neurula.evolve(drift(Broken, parallel=True), threads=2)
+        evolve_in_processes(Broken)
 
 
 class Stuck(Drift):
@@ -207,7 +212,7 @@ def test_ctrl_c_does_not_wait_for_a_process():
     signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
-        neurula.evolve(drift(Stuck, parallel=True), threads=2)
+        evolve_in_processes(Stuck)
 
 
 def is_running(process):
@@ -220,8 +225,8 @@ def is_running(process):
 def test_processes_end_when_their_parent_is_killed():
     script = f"""import sys
 sys.path += {sys.path!r}
-from {__name__} import Stuck, drift, neurula
-neurula.evolve(drift(Stuck, parallel=True), out="run", threads=2)"""
+from {__name__} import Stuck, evolve_in_processes
+evolve_in_processes(Stuck, out="run")"""
     with subprocess.Popen([sys.executable, "-B", "-c", script]) as parent:
         try:
             wait_until(lambda: len(stuck_processes()) == 2)
