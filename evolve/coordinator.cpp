@@ -17,8 +17,9 @@ constexpr uint32_t kNeighbours = 3;
 
 /// Tuning finds ever smaller gains without end, and those must not keep a run with no goal from stalling.
 bool isWorthWaitingFor(double merit, double before, const Criteria& criteria) {
-  constexpr double kLeastShare = 0.03;
-  return merit - before > kLeastShare * (std::fabs(before) + criteria.negligibleError());
+  // The error on a data set's validation rows moves by several hundredths with no real gain.
+  const double leastShare = criteria.firstWorld().goal.isDataSet ? 0.1 : 0.03;
+  return merit - before > leastShare * (std::fabs(before) + criteria.negligibleError());
 }
 
 /// Hands out the islands' epochs round by round, within the budget, and passes each finished round to a
@@ -224,9 +225,11 @@ class Coordinator {
 }  // namespace
 
 bool hasStalled(const Checkpoint& state, const Criteria& criteria) {
-  constexpr uint64_t kLeastPatience = 20'000;
-  return !criteria.hasGoal() &&
-         state.lives - state.livesAtLastGain > std::max(kLeastPatience, 2 * state.livesAtLastGain);
+  // Errors on data have no luck in them, so a run there knows sooner that it is getting nowhere.
+  const uint64_t patience = criteria.firstWorld().goal.isDataSet
+                                ? std::max<uint64_t>(15'000, state.livesAtLastGain)
+                                : std::max<uint64_t>(20'000, 2 * state.livesAtLastGain);
+  return !criteria.hasGoal() && state.lives - state.livesAtLastGain > patience;
 }
 
 Ending coordinate(const Search& search, Executor& executor, Checkpoint start,
