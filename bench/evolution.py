@@ -89,8 +89,10 @@ def is_confirmed(neurula: str, task: str, champion: Path) -> bool:
     if task.startswith("double-pole"):  # `test` watches every step, which takes seconds here.
         lives = csv.DictReader(output("score", "--seeds", "100").stdout.splitlines())
         return min(float(life["fitness"]) for life in lives) == 1
-    sizes = [["--segments", "33"], ["--segments", "64"]] if task.endswith("-n") else []
-    return all(output("test", *flags).returncode == 0 for flags in [[], *sizes])
+    worlds: list[list[str]] = [[]]
+    if task.endswith("-n"):
+        worlds += [["--segments", "33"], ["--segments", "64"]]
+    return all(output("test", *flags).returncode == 0 for flags in worlds)
 
 
 def evolve(neurula: str, task: str, seed: int, flags: list[str], keep: Path | None) -> Run:
