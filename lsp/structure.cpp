@@ -57,7 +57,7 @@ std::vector<std::pair<Span, Highlight>> highlightsOf(const Module& module) {
 }  // namespace
 
 Json documentSymbols(const Query& query) {
-  enum Kind : uint8_t { kFunction = 12, kVariable = 13 };
+  enum Kind : uint8_t { kFunctionSymbol = 12, kVariableSymbol = 13 };
   const Module& module = query.analysis.module;
   const syntax::Tree& file = module.root();
   std::map<Span, Json> symbols;
@@ -73,7 +73,7 @@ Json documentSymbols(const Query& query) {
   };
   for (const Module::Name& name : module.names)
     if (name.file == &file)
-      add(name.text(), kVariable, spell(name.value.value_or(ir::Operand())), name.syntax->span,
+      add(name.text(), kVariableSymbol, spell(name.value.value_or(ir::Operand())), name.syntax->span,
           name.syntax->name.span);
   for (uint32_t index = 0; index < module.genes.size(); ++index) {
     if (module.genes[index].file != &file) continue;
@@ -82,7 +82,7 @@ Json documentSymbols(const Query& query) {
     for (const ir::Item command : module.genome[index].commands | std::views::take(4))
       commands.append(" ").append(spell(command));
     const bool labelled = gene.label.isValid();
-    add(labelled ? file.text(gene.label) : commands, kFunction, formulaOf(module, index), gene.span,
+    add(labelled ? file.text(gene.label) : commands, kFunctionSymbol, formulaOf(module, index), gene.span,
         labelled ? gene.label.span : gene.span);
   }
   Json list = Json::array();

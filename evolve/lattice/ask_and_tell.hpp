@@ -6,20 +6,21 @@
 
 namespace neurula::evolve {
 
+/// A genome with the error that its caller gave it.
+struct JudgedGenome {
+  ir::Genome genome;
+  float error = 0;  ///< The mean over its cases.
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(genome, error);
+  }
+};
+
 /// One population of the default method, whose caller lives the genomes and says what their errors were. Its
 /// course depends on nothing but its problem and the calls that are made. One thread may use it at a time.
 class AskAndTell {
  public:
-  struct Best {
-    ir::Genome genome;
-    float error = 0;  ///< The mean over its cases.
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-      archive(genome, error);
-    }
-  };
-
   /// The problem must be the default method's. `engine` must outlive this.
   AskAndTell(std::shared_ptr<const Problem> problem, const Engine& engine);
 
@@ -32,7 +33,7 @@ class AskAndTell {
   /// How many genomes have had their errors told.
   uint64_t told() const { return state_.told; }
   /// The genome with the least error so far, even if the population has started afresh since.
-  const std::optional<Best>& best() const { return state_.best; }
+  const std::optional<JudgedGenome>& best() const { return state_.best; }
   /// The best first.
   std::vector<ir::Genome> population() const;
 
@@ -56,7 +57,7 @@ class AskAndTell {
   struct State {
     std::vector<Individual> population;
     std::vector<Asked> asked;
-    std::optional<Best> best;
+    std::optional<JudgedGenome> best;
     std::vector<uint32_t> seen = std::vector<uint32_t>(Reproduction::kSeenSlots);
     OperatorRecord operators;
     uint32_t founders = 0;

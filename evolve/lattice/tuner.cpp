@@ -49,6 +49,14 @@ std::optional<std::vector<std::vector<NumberPlace>>> numbersByActuator(const ir:
   return numbers;
 }
 
+/// The mean squared error where there are targets, and otherwise the overall error.
+double lossOf(const Assessment& life) {
+  if (life.isAbandoned) return std::numeric_limits<float>::max();
+  const std::vector<float>& errors = life.squaredErrors;
+  if (errors.empty()) return life.errors.overall;
+  return std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
+}
+
 }  // namespace
 
 bool TunerState::isValid(const Evaluator& evaluator) const {
@@ -73,7 +81,7 @@ Tuner::Tuner(TunerState& state, Epoch& epoch)
 
 void Tuner::adopt(Heir genome) {
   state_.base = std::move(genome);
-  state_.lossOfBase = TunerState::kNoLoss;
+  state_.lossOfBase = kNoLoss;
   state_.failures = 0;
 }
 
@@ -94,7 +102,7 @@ void Tuner::startSession() {
     return NetworkBuilder(genome, epoch_.problem.criteria.periphery(), !epoch_.evaluator.isTimeless(),
                           samples, epoch_.random);
   };
-  TunerState::Session session{.start = state_.base.value_or(Heir()), .changes = bitOf(Change::Tuning)};
+  TuningSession session{.start = state_.base.value_or(Heir()), .changes = bitOf(Change::Tuning)};
   ir::Genome& genome = session.start.genome;
   if (!state_.base) {
     NetworkBuilder builder = builderOf(genome);
@@ -109,7 +117,7 @@ void Tuner::startSession() {
 
   // Only the first founder of a run is tuned bare. Later ones start with more, and so take other ways.
   const bool isFirst = !state_.base && state_.freshStarts == 0 && epoch_.job.island == 0;
-  const bool isAdopted = state_.base && state_.lossOfBase == TunerState::kNoLoss;
+  const bool isAdopted = state_.base && state_.lossOfBase == kNoLoss;
   if (!isFirst && !isAdopted) {
     const Addition& addition = kAdditions[(state_.addition + epoch_.job.island) % kAdditions.size()];
     NetworkBuilder builder = builderOf(genome);
@@ -176,14 +184,7 @@ uint32_t Tuner::samplesInGeneration() const {
          std::min(kMostExtra, 4 * std::min(state_.freshStarts, kMostExtra));
 }
 
-double Tuner::lossOf(const Assessment& life) const {
-  if (life.isAbandoned) return std::numeric_limits<float>::max();
-  const std::vector<float>& errors = life.squaredErrors;
-  if (errors.empty()) return life.errors.overall;
-  return std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(errors.size());
-}
-
-double Tuner::lossOf(const Assessment& life, size_t block, std::span<const float> point) const {
+double Tuner::lossOfBlock(const Assessment& life, size_t block, std::span<const float> point) const {
   const std::vector<NumberBlock>& blocks = state_.session->blocks;
   const double loss = blocks.size() == 1 || life.isAbandoned ? lossOf(life) : life.squaredErrors[block];
   if (!goal_.isDataSet) return loss;
@@ -195,7 +196,7 @@ double Tuner::lossOf(const Assessment& life, size_t block, std::span<const float
 }
 
 bool Tuner::hasFallen(double from, double to, double share) const {
-  if (from == TunerState::kNoLoss) return true;
+  if (from == kNoLoss) return true;
   double toGain = from + epoch_.problem.criteria.negligibleError();
   if (goal_.isOpenEnded()) {
     const double gained = std::max(0.0, state_.session->firstLoss - to);
@@ -205,7 +206,7 @@ bool Tuner::hasFallen(double from, double to, double share) const {
 }
 
 bool Tuner::hasStalled(double loss) {
-  TunerState::Session& session = *state_.session;
+  TuningSession& session = *state_.session;
   const size_t numbers = std::ranges::max(session.blocks, {}, &NumberBlock::size).size();
   const auto window = static_cast<uint32_t>(10 + 10 * numbers / samplesInGeneration());
   session.lossInWindow += loss / window;
@@ -221,7 +222,7 @@ bool Tuner::hasStalled(double loss) {
 }
 
 Tuner::Generation::Ending Tuner::endSession(const Individual& mean, uint32_t changes) {
-  const TunerState::Session& session = *state_.session;
+  const TuningSession& session = *state_.session;
   // More numbers always fit a sample better, so on data they must gain more than chance would give them.
   const double added = static_cast<double>(numbersIn(mean.genome).size()) -
                        static_cast<double>(state_.base ? numbersIn(state_.base->genome).size() : 0);
@@ -244,7 +245,7 @@ Tuner::Generation::Ending Tuner::endSession(const Individual& mean, uint32_t cha
 }
 
 Tuner::Generation Tuner::liveGeneration(uint32_t neuronCap) {
-  TunerState::Session& session = *state_.session;
+  TuningSession& session = *state_.session;
   const ir::Genome& structure = session.start.genome;
   const uint32_t count = samplesInGeneration();
   std::vector<std::vector<EvolutionStrategy::Sample>> samples;
@@ -273,7 +274,7 @@ Tuner::Generation Tuner::liveGeneration(uint32_t neuronCap) {
   std::vector<double> losses(count);
   for (size_t block = 0; block < samples.size(); ++block) {
     for (uint32_t index = 0; index < count; ++index)
-      losses[index] = lossOf(lives[index], block, samples[block][index].point);
+      losses[index] = lossOfBlock(lives[index], block, samples[block][index].point);
     session.blocks[block].strategy().tell(samples[block], losses);
   }
 

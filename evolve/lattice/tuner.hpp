@@ -9,30 +9,31 @@
 
 namespace neurula::evolve {
 
+/// In place of a loss that is not known yet.
+inline constexpr double kNoLoss = std::numeric_limits<double>::max();
+
+/// The tuning of one structure, until it makes no more progress.
+struct TuningSession {
+  Heir start;
+  uint32_t changes = 0;  ///< What gave it its structure.
+  /// One for each actuator where no number bears on two, so that each is ranked by its own error. Otherwise
+  /// one.
+  std::vector<NumberBlock> blocks;
+  uint32_t generations = 0;
+  uint32_t idleWindows = 0;  ///< In a row, without progress.
+  uint64_t lives = 0;
+  /// Progress is judged over windows of generations, by the mean loss in each.
+  double lossInWindow = 0, firstLoss = kNoLoss, leastLoss = kNoLoss;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(start, changes, blocks, generations, idleWindows, lives, lossInWindow, firstLoss, leastLoss);
+  }
+};
+
 /// What a `Tuner` keeps from one epoch to the next.
 struct TunerState {
-  static constexpr double kNoLoss = std::numeric_limits<double>::max();
-
-  /// The tuning of one structure, until it makes no more progress.
-  struct Session {
-    Heir start;
-    uint32_t changes = 0;  ///< What gave it its structure.
-    /// One for each actuator where no number bears on two, so that each is ranked by its own error. Otherwise
-    /// one.
-    std::vector<NumberBlock> blocks;
-    uint32_t generations = 0;
-    uint32_t idleWindows = 0;  ///< In a row, without progress.
-    uint64_t lives = 0;
-    /// Progress is judged over windows of generations, by the mean loss in each.
-    double lossInWindow = 0, firstLoss = kNoLoss, leastLoss = kNoLoss;
-
-    template <class Archive>
-    void serialize(Archive& archive) {
-      archive(start, changes, blocks, generations, idleWindows, lives, lossInWindow, firstLoss, leastLoss);
-    }
-  };
-
-  std::optional<Session> session;
+  std::optional<TuningSession> session;
   /// The best that the sessions since the last fresh start have come to, which the next one adds to.
   std::optional<Heir> base;
   double lossOfBase = kNoLoss;
@@ -84,8 +85,7 @@ class Tuner {
   FirstSteps firstSteps() const;
   std::vector<NumberBlock> blocksOf(const ir::Genome& genome, SignalSamples& samples);
   uint32_t samplesInGeneration() const;
-  double lossOf(const Assessment& life) const;
-  double lossOf(const Assessment& life, size_t block, std::span<const float> point) const;
+  double lossOfBlock(const Assessment& life, size_t block, std::span<const float> point) const;
   /// Whether the loss has fallen by at least this share of what there was to gain.
   bool hasFallen(double from, double to, double share) const;
   /// Takes a generation's loss, and returns whether the session has stalled.

@@ -40,7 +40,7 @@ void tellErrors(AskAndTellHandle& handle,
 }
 
 std::optional<std::pair<ir::Genome, float>> bestOf(const AskAndTellHandle& handle) {
-  const std::optional<AskAndTell::Best>& best = handle.search.best();
+  const std::optional<evolve::JudgedGenome>& best = handle.search.best();
   return best ? std::optional(std::pair(best->genome, best->error)) : std::nullopt;
 }
 

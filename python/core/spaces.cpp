@@ -242,7 +242,7 @@ class CompositeSpace final : public Space {
   }
 
   py::object act(std::span<const float> outputs) const override {
-    const py::dict actions;
+    py::dict actions;
     for (const auto& [key, part] : parts_) {
       actions[key] = part->act(outputs.first(part->actuators()));
       outputs = outputs.subspan(part->actuators());

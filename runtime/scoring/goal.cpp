@@ -46,8 +46,8 @@ std::optional<Expectation> Goal::rule() const {
 }
 
 bool ConstantBaseline::isBeatenBy(double meanFitness, double meanWorstError) const {
-  constexpr double kRoundingSlack = 1e-6;  // Rewards are float32.
-  return meanFitness > fitness + kRoundingSlack || meanWorstError < worstError - kRoundingSlack;
+  constexpr double kSlackOfFloats = 1e-6;  // Rewards are float32.
+  return meanFitness > fitness + kSlackOfFloats || meanWorstError < worstError - kSlackOfFloats;
 }
 
 }  // namespace neurula

@@ -10,27 +10,30 @@ Rows TaskSource::readRows(const PortNames& sensors, const PortNames& actuators) 
 
 Setup Setup::overriddenBy(const Setup& changes) const {
   Setup result = *this;
+  const auto take = [&](auto member) {
+    if (changes.*member) result.*member = changes.*member;
+  };
   if (changes.size) std::tie(result.size, result.sizeOrigin) = std::tie(changes.size, changes.sizeOrigin);
-  if (changes.sensors) result.sensors = changes.sensors;
-  if (changes.actuators) result.actuators = changes.actuators;
+  take(&Setup::sensors);
+  take(&Setup::actuators);
   result.settings.insert(result.settings.end(), changes.settings.begin(), changes.settings.end());
-  if (changes.adultAt) result.adultAt = changes.adultAt;
-  if (changes.layout) result.layout = changes.layout;
+  take(&Setup::adultAt);
+  take(&Setup::layout);
   const bool replacesRows = task && changes.task && changes.task->kind;  // Their columns give the segments.
   if (changes.segments || replacesRows) result.segments = changes.segments;
-  if (changes.hasLoneActuator) result.hasLoneActuator = changes.hasLoneActuator;
-  if (changes.noise) result.noise = changes.noise;
-  if (changes.searchSeed) result.searchSeed = changes.searchSeed;
+  take(&Setup::hasLoneActuator);
+  take(&Setup::noise);
+  take(&Setup::searchSeed);
   if ((changes.task && task) || changes.episodes)
     std::tie(result.episodes, result.episodesOrigin) = std::tie(changes.episodes, changes.episodesOrigin);
   const bool keepsData = changes.task && changes.task->isData && task && task->isData;
   result.data = (changes.task && task && !keepsData ? DataOptions() : data).overriddenBy(changes.data);
   if (data.encoding && !result.data.encoding)  // The ports that it gave go with it.
     std::tie(result.sensors, result.actuators) = std::tie(changes.sensors, changes.actuators);
-  if (changes.task) result.task = changes.task;
-  if (changes.timing) result.timing = changes.timing;
+  take(&Setup::task);
+  take(&Setup::timing);
   if (changes.task || changes.steps) result.steps = changes.steps;
-  if (changes.injuries) result.injuries = changes.injuries;
+  take(&Setup::injuries);
   if (changes.task || changes.tolerance) result.tolerance = changes.tolerance;
   if ((changes.task && !keepsData) || changes.goal) result.goal = changes.goal;
   if (!changes.modelTable.empty())

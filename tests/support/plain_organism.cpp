@@ -131,11 +131,8 @@ void PlainOrganism::express(size_t id, const std::vector<Signal>& signals) {
     if (c == 0) continue;
     expressed_.insert(index);
     for (const ir::Item command : genome_[index].commands) {
-      if (command.op == Op::Ext || command.op == Op::Inh) {
-        sums[{command.op}] += command.gain() * c;
-      } else {
-        sums[command] += c;
-      }
+      const bool hasGain = command.op == Op::Ext || command.op == Op::Inh;
+      sums[hasGain ? ir::Item{command.op} : command] += command.gain() * c;
       if (command.op == Op::Dfn) cell.transmitter = command.operand;
       if (info(command.op).chanceNumber != 0 && !isAdult())
         takeChance(id, command, occurrences[{command.op, command.operand}]++, c);

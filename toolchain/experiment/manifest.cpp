@@ -63,7 +63,7 @@ Path ExperimentManifest::folderOf(uint64_t seed) const { return folder / fmt::fo
 
 std::optional<Path> ExperimentManifest::firstStore() const {
   for (const uint64_t seed : seeds())
-    if (const Path store = RunFolder::storeIn(folderOf(seed)); std::filesystem::exists(store)) return store;
+    if (Path store = RunFolder::storeIn(folderOf(seed)); std::filesystem::exists(store)) return store;
   return std::nullopt;
 }
 
