@@ -1,8 +1,6 @@
 #include "evolve/breeding/idioms.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <functional>
 #include <numeric>
 #include <utility>
 
@@ -15,36 +13,6 @@ using ir::Item;
 using ir::Kind;
 using ir::Op;
 using ir::Operand;
-
-bool wantsHigh(const Mistake& mistake, size_t row) {
-  return mistake.table->expected(row)[mistake.actuator] >= 0.5F;
-}
-
-/// Drops each sensor in turn, unless the others could not tell the mistaken row from one with the opposite
-/// target.
-void keepTellingSensors(const Mistake& mistake, std::vector<uint32_t>& sensors) {
-  const Rows& table = *mistake.table;
-  const auto differs = [&](size_t row, uint32_t sensor) {
-    return (table.inputs(row)[sensor] > 0) != (table.inputs(mistake.row)[sensor] > 0);
-  };
-  // Each row with the opposite target, and how many of the sensors that are left tell it apart.
-  std::vector<std::pair<size_t, ptrdiff_t>> opposites;
-  for (size_t row = 0; row < table.size(); ++row)
-    if (!std::isnan(table.expected(row)[mistake.actuator]) &&
-        wantsHigh(mistake, row) != wantsHigh(mistake, mistake.row))
-      opposites.emplace_back(row, std::ranges::count_if(sensors, std::bind_front(differs, row)));
-
-  for (const uint32_t sensor : std::exchange(sensors, {})) {
-    const auto needsIt = [&](const auto& opposite) {
-      return opposite.second == 1 && differs(opposite.first, sensor);
-    };
-    if (std::ranges::any_of(opposites, needsIt)) {
-      sensors.push_back(sensor);
-      continue;
-    }
-    for (auto& [row, telling] : opposites) telling -= differs(row, sensor) ? 1 : 0;
-  }
-}
 
 bool isLevelGuard(Item atom) { return info(atom.op).role == ir::Role::LevelGuard; }
 
@@ -299,7 +267,7 @@ void Idioms::addCorrection(const Mistake& mistake) {
   std::iota(sensors.begin(), sensors.end(), 0);
   random_.shuffle(sensors);
   if (random_.chance(0.5)) {
-    keepTellingSensors(mistake, sensors);
+    mistake.keepTellingSensors(sensors);
   } else {
     sensors.resize(random_.below(sensors.size() + 1));
   }
@@ -311,7 +279,7 @@ void Idioms::addCorrection(const Mistake& mistake) {
     guards.push_back({inputs[sensor] > 0 ? Op::Any : Op::Nny, Operand::receptor(inputs_[sensor])});
   }
   const double gain = random_.pick(std::array{1.0, 1.0, 2.0, 4.0});
-  addGene(type, std::move(guards), driveOf(wantsHigh(mistake, mistake.row) ? gain : -gain));
+  addGene(type, std::move(guards), driveOf(mistake.isTooLow() ? gain : -gain));
 }
 
 void Idioms::addCount() {

@@ -1,17 +1,10 @@
 #pragma once
 
 #include "evolve/breeding/body_plan.hpp"
+#include "evolve/breeding/mistake.hpp"
 #include "evolve/variation/variation.hpp"
-#include "runtime/tasks/schedule.hpp"
 
 namespace neurula::evolve {
-
-/// A row of a table in which a genome gives a wrong output.
-struct Mistake {
-  const Rows* table;
-  size_t row = 0;
-  uint32_t actuator = 0;
-};
 
 /// Writes whole phrases of the language into a genome. A useful step, such as a relay cell with its own
 /// wiring and transmitter, takes five or six of the paper's mutations at once. An idiom knows the genome that
