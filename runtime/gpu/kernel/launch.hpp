@@ -127,7 +127,11 @@ struct Launch {
   uint32_t cases;     ///< How many errors by case each life reports.
   uint32_t plasticChannels;
 
-  constexpr size_t bytesInReport() const { return sizeof(Report) + cases * sizeof(MeanError); }
+  /// With its cases, and as much more as keeps the next report aligned.
+  constexpr size_t bytesInReport() const {
+    const size_t bytes = sizeof(Report) + cases * sizeof(MeanError);
+    return (bytes + alignof(Report) - 1) / alignof(Report) * alignof(Report);
+  }
   /// An organism's weights, by channel, source and target. They are too many to be part of its layout.
   constexpr size_t weights() const { return size_t{plasticChannels} * layout.capacity * layout.capacity; }
 };
