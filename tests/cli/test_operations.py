@@ -73,4 +73,5 @@ def test_a_set_that_cannot_work_is_refused_by_name(arguments, words):
 
 
 def test_the_example_of_few_atoms_runs():
+    pytest.importorskip("neurula")
     assert "Only SUB: solved" in run(sys.executable, "-B", ROOT / "examples/one_atom.py").stdout
