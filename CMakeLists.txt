@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Neurula VERSION 0.1.0 DESCRIPTION "Toolchain for genomes that grow neural networks" LANGUAGES C CXX)
+project(Neurula VERSION 0.2.0 DESCRIPTION "Toolchain for genomes that grow neural networks" LANGUAGES C CXX)
 
 option(NEURULA_JIT "Build the JIT and `neurula build`, which need LLVM" ON)
 option(NEURULA_PYTHON "Build the Python package" ON)

@@ -22,7 +22,7 @@ endforeach()
 install(FILES ${PROJECT_SOURCE_DIR}/toolchain/neurula.hpp DESTINATION include/neurula)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(NeurulaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(NeurulaConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES NeurulaConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/NeurulaConfigVersion.cmake DESTINATION lib/cmake/Neurula)
 
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/neurula)
