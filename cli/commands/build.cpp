@@ -1,6 +1,7 @@
 #include "toolchain/codegen/build.hpp"
 
 #include "cli/commands/common.hpp"
+#include "cli/commands/genome_paths.hpp"
 
 namespace neurula::cli {
 namespace {
@@ -19,7 +20,7 @@ class Build {
   Exit perform() const {
     if (seed_ && artefact_ != Artefact::C)
       throw Error("`--seed` is for `--emit c`", "a simulator or a library takes its seed when it runs");
-    const Specimen specimen = Loader(world_).load(path_);
+    const Specimen specimen = Loader(world_).load(locateGenome(path_));
     if (printErrors(specimen.module.diagnostics)) return Exit::Findings;
     const Setup setup = specimen.worldFile->setupFor(world_.scenario);
     build(specimen.module.genome, *asLattice(*specimen.world, "`build`"),

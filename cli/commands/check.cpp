@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/commands/common.hpp"
+#include "cli/commands/genome_paths.hpp"
 #include "compiler/check/lints/lint.hpp"
 #include "support/text.hpp"
 #include "toolchain/load/dependents.hpp"
@@ -39,7 +40,7 @@ class Check {
   }
 
   Exit perform() {
-    const std::vector<Path> genomes = findGenomes(paths_);
+    const std::vector<Path> genomes = findGenomes(fix_ ? paths_ : locateGenomes(paths_));
     Loader loader(world_);
     Exit status = fix_ ? fixAll(genomes, loader) : Exit::Success;
     OutputFile out("-");

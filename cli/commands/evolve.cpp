@@ -1,6 +1,7 @@
 #include "toolchain/search/evolve.hpp"
 
 #include "cli/commands/common.hpp"
+#include "cli/commands/genome_paths.hpp"
 #include "cli/commands/progress_line.hpp"
 #include "cli/commands/replicates.hpp"
 #include "runtime/tasks/built_in_tasks.hpp"
@@ -95,8 +96,9 @@ class Evolve {
     request_.resume = resumed_.has_value();
     request_.folder = out_ ? *out_ : resumed_.value_or("");
     if (task_) takeTask(*task_);
-    const std::vector<Path> ancestors = findGenomes(from_);
+    const std::vector<Path> ancestors = findGenomes(locateGenomes(from_));
     if (ancestors.empty() && !from_.empty()) throw Error("`--from` has no genome to start from");
+    if (!ancestors.empty() && !request_.resume) takeWorldOf(ancestors.front());
     if (world_.file) {
       const Path genome =
           ancestors.empty() ? Path(*world_.file).replace_extension(".genome") : ancestors.front();
@@ -134,14 +136,25 @@ class Evolve {
                   "give it as `--data`, as `--table` or as `--schedule`");
     if (equalsIgnoringCase(extension, ".pla"))
       throw Error(fmt::format("{} is a truth table", quote(task)), "give it as `--table`");
+    if (equalsIgnoringCase(extension, ".genome"))
+      throw Error(fmt::format("{} is a genome, and a task or a world belongs here", quote(task)),
+                  "give it as `--from` to start a search from it");
     const bool isBuiltIn = makeBuiltInTask(task) != nullptr;
     if (!isBuiltIn && (!extension.empty() || std::filesystem::is_regular_file(task))) {
       if (world_.file) throw Error("give only one world");
-      world_.file = task;
+      world_.file = orInStandardLibrary(task);
     } else {
       if (world_.changes.task) throw Error("give only one task");
       world_.changes.task = TaskSource{.name = task};
     }
+  }
+
+  /// A search that is given no task and no world takes that of its ancestor, as other commands do.
+  void takeWorldOf(const Path& ancestor) {
+    const Path own = Path(ancestor).replace_extension(".toml");
+    if (std::error_code absent;
+        !world_.changes.task && !world_.file && std::filesystem::is_regular_file(own, absent))
+      world_.file = own;
   }
 
   static std::string describe(const EvolveResult& result) {

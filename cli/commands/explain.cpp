@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "cli/commands/common.hpp"
+#include "cli/commands/genome_paths.hpp"
 #include "compiler/check/formula.hpp"
 #include "support/text.hpp"
 
@@ -146,7 +147,7 @@ class Explain {
 
   Exit perform() {
     Loader loader(world_);
-    const Specimen specimen = loader.load(path_);
+    const Specimen specimen = loader.load(locateGenome(path_));
     if (printErrors(specimen.module.diagnostics)) return Exit::Findings;
 
     // Expectations are about their own tasks, which these flags replace.

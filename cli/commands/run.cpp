@@ -1,4 +1,5 @@
 #include "cli/commands/common.hpp"
+#include "cli/commands/genome_paths.hpp"
 #include "toolchain/models/models.hpp"
 
 namespace neurula::cli {
@@ -24,7 +25,7 @@ class Run {
   }
 
   Exit perform() const {
-    const Specimen specimen = Loader(world_).load(path_);
+    const Specimen specimen = Loader(world_).load(locateGenome(path_));
     if (printErrors(specimen.module.diagnostics)) return Exit::Findings;
     modelOf(specimen.world->model()).run(specimen, request_);
     return Exit::Success;

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "cli/commands/common.hpp"
+#include "cli/commands/genome_paths.hpp"
 #include "report/life_files.hpp"
 #include "toolchain/measure/score.hpp"
 
@@ -41,7 +42,7 @@ class ScoreCommand {
   }
 
   Exit perform() const {
-    const std::vector<Path> genomes = findGenomes(paths_);
+    const std::vector<Path> genomes = findGenomes(locateGenomes(paths_));
     Threads readers(genomes.size() == 1 ? 1 : threadCount_);
     Loader loader(world_);
     std::vector<Candidate> candidates(genomes.size());

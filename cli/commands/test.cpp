@@ -1,6 +1,7 @@
 #include "toolchain/measure/test.hpp"
 
 #include "cli/commands/common.hpp"
+#include "cli/commands/genome_paths.hpp"
 #include "compiler/check/formula.hpp"
 #include "support/text.hpp"
 #include "toolchain/load/claim_names.hpp"
@@ -25,8 +26,9 @@ class Test {
   Exit perform() {
     Loader loader(world_);
     Threads threads(threadCount_);
-    for (const Path& path : findGenomes(paths_)) {
-      if (testGenome(path, loader, threads) || std::ranges::count(paths_, path) == 0) continue;
+    const std::vector<Path> named = locateGenomes(paths_);
+    for (const Path& path : findGenomes(named)) {
+      if (testGenome(path, loader, threads) || std::ranges::count(named, path) == 0) continue;
       throw Error(fmt::format("there is nothing to test in {}: {}", printable(path.string()),
                               whyNothing("it has no")),
                   kHint);

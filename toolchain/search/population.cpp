@@ -44,7 +44,9 @@ size_t StoredPopulation::writeTo(const Path& folder) const {
                   "choose a folder with no genomes and no world.toml");
   }
   const std::vector<std::string> texts = genomes();
-  if (texts.empty()) throw Error("this run has saved no population yet");
+  if (texts.empty())
+    throw Error("this run has saved no population yet",
+                "it saves one after each whole round, so resume it with a larger budget");
   if (std::error_code error; fs::create_directories(folder, error), error)
     throw Error(fmt::format("cannot make the folder {}: {}", printable(folder.string()), error.message()));
 
