@@ -51,7 +51,9 @@ std::shared_ptr<const WorldFile> Loader::worldFileFor(const Path& genome) {
 std::shared_ptr<const World> Loader::worldFor(const std::shared_ptr<const WorldFile>& file,
                                               const std::string& scenario, const ir::Genome& genome) {
   ir::Periphery named = namedPeriphery(genome);
-  const Setup setup = file->setupFor(scenario).overriddenBy(choice_.changes);
+  Setup setup = file->setupFor(scenario).overriddenBy(choice_.changes);
+  // A holdout hides rows from a search. Other rows that are given to its champion are all to be scored.
+  if (choice_.changes.task && setup.data.encoding && !choice_.changes.data.holdout) setup.data.holdout = 0;
   // What the world says for itself does not depend on the genome, so more genomes can share it.
   const bool taskHasPorts = setup.task && setup.task->hasOwnPorts();
   if (taskHasPorts || setup.sensors) named.sensors = 0;
