@@ -1,5 +1,10 @@
+#include <optional>
+
+#include "compiler/check/formula.hpp"
 #include "compiler/check/name_table.hpp"
 #include "lsp/features.hpp"
+#include "toolchain/load/claim_names.hpp"
+#include "toolchain/models/models.hpp"
 #include "toolchain/system/installation.hpp"
 
 namespace neurula::lsp {
@@ -27,6 +32,52 @@ void requireFree(const Module& module, const std::string& name) {
                        Path(holder->file->source->name()).filename().string()));
 }
 
+/// The world beside a genome, as the editor has it. A rename has to see all that a world names, so one with
+/// an error is refused.
+std::optional<WorldFile> worldBeside(const Workspace& workspace, const Module& genome) {
+  const Path own = genome.root().source->name();
+  const std::optional<std::string> name = workspace.find(own, Path(own).replace_extension(".toml").string());
+  if (!name) return std::nullopt;
+  try {
+    return parseWorldFile(workspace.read(*name), own.parent_path());
+  } catch (const Error& error) {
+    refuse(fmt::format("{} may use this name, so mend it first: {}", Path(*name).filename().string(),
+                       error.message()));
+  }
+}
+
+void addEdit(const Query& query, const SourcePtr& source, Span span, const std::string& text, Json& changes) {
+  changes[query.workspace.uriOf(*source)].push_back(
+      {{"range", Positions(source).range(span)}, {"newText", text}});
+}
+
+/// Follows a label of the queried file into the `needs` of a genome that is or uses that file.
+void renameInNeeds(const Query& query, const Module& user, std::string_view old, const std::string& label,
+                   Json& changes) {
+  const Workspace& workspace = query.workspace;
+  const std::optional<uint32_t> gene = lookUpGene(user, old);
+  if (!gene || workspace.identify(user.genes[*gene].file->source->name()) !=
+                   workspace.identify(query.analysis.file().source->name()))
+    return;
+  const std::optional<WorldFile> world = worldBeside(workspace, user);
+  if (!world) return;
+  for (const Expectation& expectation : world->expectations)
+    for (const auto& [needed, origin] : expectation.needs)
+      if (needed == old) addEdit(query, origin.source, origin.span, fmt::format("\"{}\"", label), changes);
+}
+
+void renameInClaims(const Query& query, const Module& user, const std::string& old, const std::string& name,
+                    Json& changes) {
+  const std::optional<WorldFile> world = worldBeside(query.workspace, user);
+  if (!world) return;
+  for (const Origin& use : usesOfLetName(user, *world, old)) {
+    if (isOwnName(*world, name))
+      refuse(fmt::format("{} has another meaning in {}", quote(name),
+                         Path(use.source->name()).filename().string()));
+    addEdit(query, use.source, use.span, name, changes);
+  }
+}
+
 Json renameLabel(const Query& query, const syntax::Gene& gene, const std::string& label) {
   const syntax::Tree& file = query.analysis.file();
   if (!isName(label) && (label.empty() || !std::ranges::all_of(label, isDigit)))
@@ -34,7 +85,10 @@ Json renameLabel(const Query& query, const syntax::Gene& gene, const std::string
   for (const Module::GeneOrigin& other : query.analysis.module.genes)
     if (other.file == &file && other.syntax != &gene && file.text(other.syntax->label) == label)
       refuse("another gene has that label");
-  return {{query.analysis.uri, Json::array({query.textEdit({gene.label.span, label})})}};
+  Json changes{{query.analysis.uri, Json::array({query.textEdit({gene.label.span, label})})}};
+  for (const auto& user : query.workspace.usersOf({query.workspace.identify(file.source->name())}))
+    renameInNeeds(query, *user, file.text(gene.label), label, changes);
+  return changes;
 }
 
 Json renameName(const Query& query, const Module::Mention& mention, const std::string& name) {
@@ -51,6 +105,8 @@ Json renameName(const Query& query, const Module::Mention& mention, const std::s
     for (const auto& [span, defines] : file.spans)
       changes[uri].push_back({{"range", positions.range(span)}, {"newText", name}});
   }
+  const std::string old(query.analysis.module.names[mention.name].text());
+  for (const auto& user : occurrences.modules) renameInClaims(query, *user, old, name, changes);
   return changes;
 }
 

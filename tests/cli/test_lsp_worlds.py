@@ -4,7 +4,7 @@ import re
 
 import pytest
 from conftest import ROOT, neurula, write
-from test_lsp import Document, bare, plain, text_of  # noqa: F401
+from test_lsp import Document, bare, edited, plain, text_of  # noqa: F401
 
 RELAY = "let relay = acpt0\nlet spare = acpt1\nGene bear  SUP[cpt] NNY[relay] -> SPL[relay]\n"
 
@@ -103,3 +103,42 @@ def test_the_librarys_worlds_are_clean_and_other_files_are_left_alone(world):
         assert world(path.read_text(), path).diagnostics == [], path
     other = world('[project]\nname = "x"\n|', "pyproject.toml")
     assert (other.diagnostics, other.ask("completion")) == ([], None)
+
+
+EXPECTING = """tissue.sensors = ["bell"]
+[[expect]]  # The relay and the bear.
+that = ["neurons(relay) == 1", 'synapses(bell, relay) < 2 * synapses(relay,relay)', "peak(apt0, relay) < 1"]
+needs = ["bear", '1']
+"""
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+@pytest.mark.parametrize(
+    ("old", "changed"),
+    [
+        ("relay", {"(relay)": "(new)", "bell, relay": "bell, new", "relay,relay": "new,new"}),
+        ("bear", {'"bear"': '"new"'}),
+        ("spare", {}),
+    ],
+)
+def test_a_rename_follows_into_the_world(world, plain, is_open, old, changed):  # noqa: F811
+    uri = world(EXPECTING).uri if is_open else write("a.toml", EXPECTING).absolute().as_uri()
+    changes = Document(plain, RELAY.replace(old, f"|{old}", 1)).ask("rename", newName="new")["changes"]
+    expected = EXPECTING
+    for before, after in changed.items():
+        expected = expected.replace(before, after)
+    assert edited(EXPECTING, changes.get(uri, [])) == expected
+
+
+def test_a_rename_follows_into_the_world_of_a_user(plain):  # noqa: F811
+    write("user.genome", 'use "a.genome"\n')
+    uri = write("user.toml", EXPECTING).absolute().as_uri()
+    changes = Document(plain, RELAY.replace("bear", "be|ar")).ask("rename", newName="7")["changes"]
+    assert edited(EXPECTING, changes[uri]) == EXPECTING.replace('"bear"', '"7"')
+
+
+@pytest.mark.parametrize(("text", "words"), [(EXPECTING, "another meaning"), ("that = [", "mend it first")])
+def test_a_rename_that_could_break_the_world_is_refused(plain, text, words):  # noqa: F811
+    write("a.toml", text)
+    document = Document(plain, RELAY.replace("relay", "re|lay", 1))
+    assert words in document.response("rename", newName="bell")["error"]["message"]

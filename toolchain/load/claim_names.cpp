@@ -42,22 +42,41 @@ void forEachCellName(const WorldFile& file,
           for (const std::string& name : side.names) visit(claim, name);
 }
 
-/// Its text changes too, since a search stores that, and has no genome to read it with.
-void respell(Claim& claim, const Spellings& spellings) {
+/// Each argument of a claim's measures, with its offset in a text that spells the claim, from the last to
+/// the first.
+std::vector<std::pair<std::string, size_t>> argumentsIn(std::string_view text, const Claim& claim) {
+  std::vector<std::pair<std::string, size_t>> arguments;
   size_t at = 0;
-  for (Claim::Side& side : claim.sides) {
+  for (const Claim::Side& side : claim.sides) {
     if (side.measure == Claim::Measure::OfModel || side.names.empty()) continue;
-    at = claim.text.find('(', at);
-    for (std::string& name : side.names) {
-      const auto found = spellings.find(name);
-      if (found != spellings.end()) {
-        at = claim.text.find(name, at);
-        claim.text.replace(at, name.size(), found->second);
-        name = found->second;
-      }
-      at = claim.text.find_first_of(",)", at);
+    at = text.find('(', at);
+    for (const std::string& name : side.names) {
+      at = text.find(name, at);
+      if (at != std::string_view::npos) arguments.emplace(arguments.begin(), name, at);
+      at = text.find_first_of(",)", at);
     }
   }
+  return arguments;
+}
+
+/// The cell types that a genome's `let` names stand for in a world's claims.
+Spellings spellingsOf(const Module& genome, const WorldFile& file) {
+  const std::set<std::string> own = ownNamesOf(file);
+  Spellings spellings;
+  for (const Module::Name& name : genome.names)
+    if (name.value && name.value->is(ir::kCellTypes) && !own.contains(lowered(name.text())))
+      spellings.try_emplace(std::string(name.text()), spell(*name.value));
+  return spellings;
+}
+
+/// Its text changes too, since a search stores that, and has no genome to read it with.
+void respell(Claim& claim, const Spellings& spellings) {
+  for (const auto& [name, at] : argumentsIn(claim.text, claim))
+    if (const auto found = spellings.find(name); found != spellings.end())
+      claim.text.replace(at, name.size(), found->second);
+  for (Claim::Side& side : claim.sides)
+    for (std::string& name : side.names)
+      if (side.measure != Claim::Measure::OfModel && spellings.contains(name)) name = spellings.at(name);
 }
 
 std::vector<Expectation> respelled(std::vector<Expectation> expectations, const Spellings& spellings) {
@@ -77,13 +96,28 @@ std::vector<std::string> possibleLetNames(const WorldFile& file) {
   return found;
 }
 
-WorldFile withNamesOf(const Module& genome, WorldFile file) {
-  const std::set<std::string> own = ownNamesOf(file);
-  Spellings spellings;
-  for (const Module::Name& name : genome.names)
-    if (name.value && name.value->is(ir::kCellTypes) && !own.contains(lowered(name.text())))
-      spellings.try_emplace(std::string(name.text()), spell(*name.value));
+bool isOwnName(const WorldFile& file, std::string_view name) {
+  return ownNamesOf(file).contains(lowered(name));
+}
 
+std::vector<Origin> usesOfLetName(const Module& genome, const WorldFile& file, const std::string& name) {
+  std::vector<Origin> uses;
+  if (!spellingsOf(genome, file).contains(name)) return uses;
+  for (const Expectation& expectation : file.expectations) {
+    for (const Claim& claim : expectation.claims) {
+      const Span whole = claim.origin.span;
+      for (const auto& [argument, at] : argumentsIn(claim.origin.source->text(whole), claim)) {
+        const auto begin = static_cast<uint32_t>(whole.begin + at);
+        if (argument == name)
+          uses.push_back({claim.origin.source, {begin, static_cast<uint32_t>(begin + name.size())}});
+      }
+    }
+  }
+  return uses;
+}
+
+WorldFile withNamesOf(const Module& genome, WorldFile file) {
+  const Spellings spellings = spellingsOf(genome, file);
   const auto respellIn = [&](Setup& setup) {
     if (setup.expectations)
       setup.expectations =

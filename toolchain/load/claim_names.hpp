@@ -9,6 +9,11 @@ namespace neurula {
 /// The names in claims that are no substrates, and none of the world's names for its sensors and actuators.
 std::vector<std::string> possibleLetNames(const WorldFile& file);
 
+/// Whether a name means something in the world's claims by itself, and so cannot stand for a `let` there.
+bool isOwnName(const WorldFile& file, std::string_view name);
+/// Where the claims use one of the genome's `let` names, in the text that the world was parsed from.
+std::vector<Origin> usesOfLetName(const Module& genome, const WorldFile& file, const std::string& name);
+
 /// The world with the spelling of a cell type in place of each of the genome's `let` names in its claims.
 WorldFile withNamesOf(const Module& genome, WorldFile file);
 /// The same for the genome at a path, if there is one. Throws `Error` where it cannot be read.
