@@ -63,7 +63,7 @@ def assert_same_as_run(traces):
     """Compiles all the networks as one file, which also shows that their names do not clash."""
     write("all.c", "".join(f'#include "{name}.c"\n' for name in traces))
     for compiler in COMPILERS:
-        flags = ["-std=c99", "-O2", "-march=native", "-ffp-contract=off", "-fPIC", "-shared"]
+        flags = ["-std=c99", "-O2", "-march=native", "-fPIC", "-shared"]
         run(compiler, *flags, *STRICT, "all.c", "-o", f"{compiler}.so")
         library = ctypes.CDLL(str(Path(f"{compiler}.so").resolve()))
         for name, trace in traces.items():
@@ -105,7 +105,7 @@ def test_random_adults_give_the_same_bits_as_run():
 def test_a_reset_starts_a_trial():
     write("a.toml", "[task]\nhold = 5\ndata = '''\nspt0,apt0\n0.9,1\n0.2,0\n0.5,1\n'''")
     trace = export(write("a.genome", WIRE + "C: ADD[eNT]\nE: PRD[ip0]\nC: ADD[ip0]\nE: INH[0.3]\n"), "net")
-    run("cc", "-ffp-contract=off", "-fPIC", "-shared", "net.c", "-o", "net.so")
+    run("cc", "-fPIC", "-shared", "net.c", "-o", "net.so")
     network = Network(ctypes.CDLL(str(Path("net.so").resolve())), "net")
     assert len(trace) == network.age + 3 * 5
     for start in range(network.age, len(trace), 5):
@@ -163,12 +163,14 @@ def test_names_stay_text(compiler, genes):
     assert "genome_2_nets_step" in run("nm", "2 nets.o").stdout
 
 
-def test_the_manuals_example_runs():
-    manual = (ROOT / "docs/command-line.md").read_text()
-    write("main.c", re.search(r'```c\n(#include <stdio.h>\n#include "dog.c".*?)```', manual, re.DOTALL)[1])
-    neurula("build", CONDITIONING, "--emit", "c", "-o", "dog.c")
-    run("cc", "-ffp-contract=off", "main.c")
-    assert run("./a.out").stdout == "1\n"
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_no_product_is_fused_but_those_of_the_including_file(compiler):
+    write("rows.csv", "x,y\n" + "".join(f"{x * x},{x}.5\n" for x in range(40)))
+    neurula("evolve", "--data", "rows.csv", "--target", "y", "--max-lives", 300, "--out", "run")
+    neurula("build", "run/best.genome", "--emit", "c", "-o", "net.c")
+    write("main.c", '#include "net.c"\nfloat own(float a, float b, float c) { return a * b + c; }\n')
+    assembly = run(compiler, *STRICT, "-O2", "-mfma", "-S", "main.c", "-o", "-").stdout
+    assert len(re.findall(r"\bvfn?m(add|sub)", assembly)) == 1
 
 
 def test_a_seed_is_only_for_c():

@@ -2,11 +2,30 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace neurula {
 
 /// A name as C writes that of a constant.
 std::string inCapitals(std::string name);
+
+/// C functions go between these two. Compilers otherwise fuse a product and a sum where the processor can,
+/// which changes the last bit. GCC ignores the standard's pragma, and has its own.
+inline constexpr std::string_view kBeginUnfused =
+    R"(/* Each product is rounded before it is added, as in Neurula itself. */
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC push_options
+#pragma GCC optimize("fp-contract=off")
+#else
+#pragma STDC FP_CONTRACT OFF
+#endif
+)";
+inline constexpr std::string_view kEndUnfused = R"(#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC pop_options
+#else
+#pragma STDC FP_CONTRACT DEFAULT
+#endif
+)";
 
 /// The text of a C expression of type `float`.
 struct CExpression {

@@ -76,7 +76,8 @@ std::string printPredictor(const Encoding& encoding, uint32_t hold, const std::s
                      fmt::arg("class_declaration", declaration), fmt::arg("class_definition", definition),
                      fmt::arg("lists", lists.empty() ? lists : lists + '\n'), fmt::arg("columns", columns),
                      fmt::arg("margin", ColumnEncoding::kMargin), fmt::arg("span", ColumnEncoding::kSpan),
-                     fmt::arg("hold", hold), fmt::arg("decode", decoding(encoding)));
+                     fmt::arg("hold", hold), fmt::arg("decode", decoding(encoding)),
+                     fmt::arg("begin_unfused", kBeginUnfused), fmt::arg("end_unfused", kEndUnfused));
 }
 
 }  // namespace neurula

@@ -144,7 +144,8 @@ class FilePrinter {
         fmt::arg("actuators", world_.tissue.actuators),
         fmt::arg("ports", portEnum("IN", world_.sensorNames) + portEnum("OUT", world_.actuatorNames)),
         fmt::arg("members", members()), fmt::arg("helpers", machine_.helpers() + diffusion),
-        fmt::arg("initial", initialValues()), fmt::arg("step", body));
+        fmt::arg("initial", initialValues()), fmt::arg("step", body),
+        fmt::arg("begin_unfused", kBeginUnfused), fmt::arg("end_unfused", kEndUnfused));
   }
 
  private:
