@@ -38,9 +38,27 @@ std::string render(const Diagnostic& diagnostic) {
 }
 
 std::string diagnosticsReference() {
-  std::string page =
-      "# Diagnostics\n\nWhat `neurula check` can report. `./dev regenerate` writes this page from "
-      "`compiler/syntax/diagnostics.def`.\n";
+  std::string page = R"(# Diagnostics
+
+`neurula check` finds the mistakes in a genome, and gives each a code that you can look up here. Save this as `typo.genome`:
+
+```genome
+NOC -> DNF[NT1]
+```
+
+```sh
+neurula check typo.genome   # fails
+```
+
+```text
+typo.genome:1:8: error[unknown-operation]: ...
+      = did you mean `DFN`?
+```
+
+A genome with an error cannot be run. One with a warning can, but probably does not do what you meant. The
+[command line](command-line.md#check-and-fmt) says how to fix or allow a warning. `./dev regenerate` writes this page from
+`compiler/syntax/diagnostics.def`.
+)";
   for (const Severity severity : {Severity::Error, Severity::Warning}) {
     std::string section;
     for (const DiagnosticKind& kind : diagnosticKinds()) {

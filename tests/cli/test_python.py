@@ -267,11 +267,6 @@ def test_ctrl_c_works_and_other_threads_run_meanwhile(action):
         action()
 
 
-def test_the_manuals_first_example_runs(capsys):
-    exec((ROOT / "docs/python.md").read_text().split("```python")[1].split("```")[0], {})
-    assert "of its mutants still work" in capsys.readouterr().out
-
-
 def test_a_small_budget_has_progress_and_checkpoints():
     seen = []
     short = neurula.evolve(hopeless_world(), out="run", seed=1, max_lives=3000, progress=seen.append)

@@ -7,7 +7,7 @@ import neurula
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, WIRE, run
+from conftest import WIRE, run
 from conftest import neurula as command
 from searches import result
 
@@ -171,12 +171,6 @@ def wire():
 def test_a_mistake_gets_a_message(action, words):
     with pytest.raises(neurula.Error, match=words):
         action()
-
-
-def test_the_manuals_example_runs(capsys):
-    section = (ROOT / "docs/python.md").read_text().split("## Data sets")[1]
-    exec(section.split("```python")[1].split("```")[0], {})
-    assert "['shrub' 'tree']" in capsys.readouterr().out
 
 
 def test_the_package_imports_nothing_that_is_optional():

@@ -118,7 +118,7 @@ Outcome outcomeIn(const std::string& toml, const std::string& genome, const Life
 /// The genome that docs/control.md has the reader save under this name.
 std::string genomeInGuide(const std::string& name) {
   const std::string guide = readBytes(projectRoot() / "docs/control.md", 1);
-  const size_t begin = guide.find("```\n", guide.find(fmt::format("as `{}`", name))) + 4;
+  const size_t begin = guide.find('\n', guide.find("```", guide.find(fmt::format("as `{}`", name)))) + 1;
   return guide.substr(begin, guide.find("```", begin) - begin);
 }
 
