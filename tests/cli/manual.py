@@ -65,10 +65,15 @@ class Page:
         return [re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+def pattern_of(quoted: str) -> str:
+    """A quoted line may be part of a longer one, but it cannot start or end within a word or a number."""
+    return r"(?<!\w)" + ".*".join(map(re.escape, quoted.strip().split("..."))) + r"(?!\w|\.\d)"
+
+
 def shows(output: str, quoted: str) -> bool:
     """Whether the lines of a `text` block are in this output."""
     remaining = iter(output.splitlines())
-    patterns = [".*".join(map(re.escape, line.split("..."))) for line in quoted.splitlines() if line.strip()]
+    patterns = [pattern_of(line) for line in quoted.splitlines() if line.strip()]
     return all(any(re.search(pattern, line) for line in remaining) for pattern in patterns)
 
 

@@ -144,7 +144,9 @@ def test_a_wrong_page_is_caught(text):
         follow(Page(write("page.md", text).resolve()))
 
 
-def test_quoted_output_keeps_its_order():
+def test_quoted_output_keeps_its_order_and_its_numbers():
     assert shows("one two three\nfour\nfive\n", "one ... three\n\nfive\n")
     assert not shows("one\ntwo\n", "two\none\n")
     assert not shows("one\ntwo\n", "one ... two\n")
+    assert not shows("11 neurons", "1 neuron")
+    assert not shows("fitness 1.5", "fitness 1")
