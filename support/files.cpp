@@ -68,13 +68,21 @@ std::string readBytes(const Path& path, size_t limitInMiB) {
   if (file == nullptr) throw readError(path);
   FileGuard::addInput(piped ? "/dev/stdin" : path);
 
+  const auto requireWithinLimit = [&](uintmax_t size) {
+    if (size > limitInMiB << 20)
+      throw Error(fmt::format("{} is over the limit of {} MiB", printable(path.string()), limitInMiB));
+  };
   std::string text;
+  std::error_code hasNoSize;
+  if (const uintmax_t size = fs::file_size(path, hasNoSize); !piped && !hasNoSize) {
+    requireWithinLimit(size);
+    text.reserve(size);
+  }
   std::array<char, size_t{1} << 16> block;
   while (std::feof(file) == 0) {
     text.append(block.data(), std::fread(block.data(), 1, block.size(), file));
     if (std::ferror(file) != 0) throw readError(path);
-    if (text.size() > limitInMiB << 20)
-      throw Error(fmt::format("{} is over the limit of {} MiB", printable(path.string()), limitInMiB));
+    requireWithinLimit(text.size());
   }
   return text;
 }

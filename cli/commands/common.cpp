@@ -4,6 +4,8 @@
 #include <cmath>
 #include <csignal>
 
+#include "cli/commands/genome_paths.hpp"
+
 namespace neurula::cli {
 namespace {
 
@@ -38,7 +40,7 @@ void declareData(Flags flags, Setup& changes) {
                [&changes](const std::string& path) {
                  if (changes.task)
                    throw Error("give only one of `--schedule`, `--table`, `--task` and `--data`");
-                 changes.task = TaskSource::ofData(readSource(path, kScheduleLimitInMiB));
+                 changes.task = TaskSource::ofData(readSource(path, kDataLimitInMiB));
                });
   flags.option("--target", "COLUMN", "The column of the data to predict",
                [&data](const std::string& name) { data.target = name; });
@@ -60,7 +62,7 @@ void declareData(Flags flags, Setup& changes) {
 
 void declareWorldFile(Flags flags, WorldChoice& choice) {
   flags.option("--world", "FILE.toml", "In place of the .toml file beside the genome",
-               [&choice](const std::string& path) { choice.file = path; });
+               [&choice](const std::string& path) { choice.file = orInStandardLibrary(path); });
   flags.option("--scenario", "NAME", "One of the world's scenarios",
                [&choice](const std::string& name) { choice.scenario = name; });
 }

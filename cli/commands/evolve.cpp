@@ -8,6 +8,7 @@
 #include "toolchain/experiment/manifest.hpp"
 #include "toolchain/load/claim_names.hpp"
 #include "toolchain/models/models.hpp"
+#include "toolchain/search/ancestors_rows.hpp"
 
 namespace neurula::cli {
 namespace {
@@ -112,6 +113,7 @@ class Evolve {
       if (printErrors(module.diagnostics)) return Exit::Findings;
       request_.ancestors.push_back(std::move(module.genome));
     }
+    addRowsOfAncestors(request_, ancestors);
 
     if (runs_ || ExperimentManifest::isIn(request_.folder)) return performReplicates(request_, runs_);
 

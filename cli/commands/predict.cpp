@@ -1,6 +1,7 @@
 #include "toolchain/measure/predict.hpp"
 
 #include "cli/commands/common.hpp"
+#include "cli/commands/genome_paths.hpp"
 #include "runtime/data/cells.hpp"
 
 namespace neurula::cli {
@@ -26,11 +27,11 @@ class Predict {
   }
 
   Exit perform() const {
-    const Specimen specimen = Loader(world_).load(genome_);
+    const Specimen specimen = Loader(world_).load(locateGenome(genome_));
     if (printErrors(specimen.module.diagnostics)) return Exit::Findings;
     const std::shared_ptr<const DataSet> data = requireDataSet(*specimen.world);
     const Encoding& encoding = data->encoding();
-    const DataTable table = readTable(readSource(rows_, kScheduleLimitInMiB), encoding.request(false));
+    const DataTable table = readRowsToPredict(rows_, *specimen.world);
     OutputFile out(output_);
     const Predictions predictions =
         predict(specimen.module.genome, *specimen.world, table, *makeEngine(engine_));

@@ -30,7 +30,7 @@ py::tuple predictTable(const ir::Genome& genome, const WorldHandle& handle, cons
                        std::string_view engine) {
   Predictions made;
   interruptibly([&](const std::atomic<bool>& /*stop*/) {
-    made = predict(genome, *handle.world, table, *makeEngine(parseEngineKind(engine)));
+    made = predict(genome, *handle.world, table, *makeEngine(parseEngineKind(engine)), Outputs::Kept);
   });
   const py::ssize_t rows = std::ssize(made.values);
   const py::ssize_t actuators = handle.world->periphery().actuators;
@@ -45,8 +45,7 @@ py::tuple predictColumns(const ir::Genome& genome, const WorldHandle& handle, co
 
 py::tuple predictFile(const ir::Genome& genome, const WorldHandle& handle, const std::string& path,
                       std::string_view engine) {
-  const TableRequest request = requireDataSet(*handle.world)->encoding().request(false);
-  return predictTable(genome, handle, readTable(readSource(path, kScheduleLimitInMiB), request), engine);
+  return predictTable(genome, handle, readRowsToPredict(path, *handle.world), engine);
 }
 
 std::vector<std::string> inputNames(const WorldHandle& handle) {

@@ -1,5 +1,6 @@
 #include "python/core/bindings.hpp"
 #include "toolchain/experiment/replicates.hpp"
+#include "toolchain/search/ancestors_rows.hpp"
 #include "toolchain/search/evolve.hpp"
 #include "toolchain/search/own_fitness.hpp"
 #include "toolchain/search/population.hpp"
@@ -105,7 +106,15 @@ py::list replicateIn(const EvolveRequest& request, std::optional<uint32_t> runs,
 }  // namespace
 
 void bindSearches(py::module_& core) {
-  py::class_<EvolveRequest>(core, "SearchRequest").def(py::init(&searchRequestOf));
+  py::class_<EvolveRequest>(core, "SearchRequest")
+      .def(py::init(&searchRequestOf))
+      .def("add_rows_of_worlds",
+           [](EvolveRequest& request, const std::vector<const WorldPlan*>& plans) {
+             for (const WorldPlan* plan : plans) addRowsOfAncestor(request, plan->setup);
+           })
+      .def("add_rows_of_genome_files", [](EvolveRequest& request, const std::vector<std::string>& genomes) {
+        addRowsOfAncestors(request, std::vector<Path>(genomes.begin(), genomes.end()));
+      });
   core.def("evolve", evolveIn);
   core.def("replicate", replicateIn);
   core.def("read_islands", readIslands);

@@ -91,8 +91,7 @@ void bindWorlds(py::module_& core) {
       .def("episodes", [](const WorldPlan& plan) { return plan.setup.episodes.value_or(0); })
       .def("has_data_set", [](const WorldPlan& plan) { return plan.setup.data.target.has_value(); })
       .def("with_files_inside", withFilesInside);
-  core.def("read_world",
-           [](const std::string& path) { return py::bytes(readBytes(path, kScheduleLimitInMiB)); });
+  core.def("read_world", [](const std::string& path) { return py::bytes(readBytes(path, kDataLimitInMiB)); });
 }
 
 }  // namespace neurula::python

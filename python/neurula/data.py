@@ -40,7 +40,7 @@ class Data(Task):
     called `x0`, `x1` and so on. `target` is a column's name or place, or else a value for each row.
 
     `holdout` is the share of rows that a search never sees, and scores its champion on. `seed` draws them,
-    and is the search's by default. `goal` is the accuracy or R² at which a search stops. `hold` is the steps
+    whatever the search's is. `goal` is the accuracy or R² at which a search stops. `hold` is the steps
     for a row. A search logs what it takes each column to be: `ignore`, `categories` and `numbers` name
     columns, the target among them, that it should take otherwise.
     """

@@ -254,13 +254,22 @@ def ancestors_of(given: Ancestors | None) -> list[Genome]:
     genomes: list[Genome] = []
     for each in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
         if isinstance(each, str | os.PathLike):
-            files = _core.find_genomes(os.fsencode(each))
-            genomes += [load(os.fsdecode(file), world=_DEFAULT_WORLD) for file in files]
+            for file in _core.find_genomes(os.fsencode(each)):
+                genomes.append(load(os.fsdecode(file), world=_DEFAULT_WORLD))
+                genomes[-1]._name = file  # One that uses other files has none yet.
         else:
             genomes.append(genome_of("ancestor", each))
     if not genomes:
         raise _core.Error("`ancestor` has no genome to start from")
     return genomes
+
+
+def add_rows_of_ancestors(request: _core.SearchRequest, ancestors: Sequence[Genome]) -> None:
+    """Tell a search on a data set which rows its ancestors were trained on, so that it holds none out."""
+    request.add_rows_of_worlds(list({id(each.world): each.world._plan for each in ancestors}.values()))
+    request.add_rows_of_genome_files(
+        [each._name for each in ancestors if each.world is _DEFAULT_WORLD and each._name != _UNNAMED]
+    )
 
 
 def check(genome: Genome | str, *, world: WorldLike | None = None) -> list[Diagnostic]:

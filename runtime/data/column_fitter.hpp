@@ -24,6 +24,8 @@ class ColumnFitter {
   Use useOf(const DataColumn& column) const { return uses_[&column - table_.columns.data()]; }
   /// A column's numbers, or nothing where it holds categories.
   std::optional<std::vector<double>> numbersOf(const DataColumn& column) const;
+  /// The unit that follows each of a column's numbers, if any.
+  std::string unitOf(const DataColumn& column);
   std::optional<ColumnEncoding> fitInput(const DataColumn& column, std::span<const uint32_t> training);
   std::optional<ColumnEncoding> fitNumbers(const DataColumn& column, const std::vector<double>& numbers,
                                            std::span<const uint32_t> training);
@@ -37,5 +39,9 @@ class ColumnFitter {
   std::vector<std::string>& notes_;
   std::vector<Use> uses_;  ///< By column.
 };
+
+/// The columns whose values decide a row's part: the target, and those that would be inputs if no option said
+/// otherwise. An index, a name or a date does not count, and searches that use other columns get one split.
+std::vector<const DataColumn*> columnsThatSplit(const DataTable& table, const DataColumn& target);
 
 }  // namespace neurula

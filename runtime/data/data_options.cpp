@@ -5,11 +5,25 @@
 #include "runtime/data/data_table.hpp"
 
 namespace neurula {
+namespace {
+
+bool hasNewTarget(const DataOptions& options, const DataOptions& changes) {
+  return changes.target && (!options.target || looseName(*options.target) != looseName(*changes.target));
+}
+
+}  // namespace
+
+bool DataOptions::isSplitAgainBy(const DataOptions& changes) const {
+  return hasNewTarget(*this, changes) || (changes.holdout && changes.holdout != holdout) ||
+         (changes.seed && changes.seed != seed);
+}
 
 DataOptions DataOptions::overriddenBy(const DataOptions& changes) const {
   DataOptions result = *this;
-  const bool hasNewTarget = changes.target && (!target || looseName(*target) != looseName(*changes.target));
-  if (changes.encoding || hasNewTarget || changes.namesColumns()) result.encoding = changes.encoding;
+  if (changes.encoding || hasNewTarget(*this, changes) || changes.namesColumns())
+    result.encoding = changes.encoding;
+  if (changes.listed) result.listed = changes.listed;
+  std::ranges::copy(changes.searched, std::back_inserter(result.searched));
   if (changes.target) result.target = changes.target;
   if (changes.holdout) result.holdout = changes.holdout;
   if (changes.seed) result.seed = changes.seed;

@@ -8,7 +8,9 @@
 
 #include "runtime/data/cells.hpp"
 #include "runtime/data/column_fitter.hpp"
+#include "runtime/data/row_keys.hpp"
 #include "runtime/data/scale.hpp"
+#include "runtime/data/searched_rows.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -34,6 +36,14 @@ void requireShape(const DataTable& table, const DataOptions& options) {
     throw Error(fmt::format("`holdout` must be a share from 0 to {}", DataOptions::kLargestHoldout));
 }
 
+void requireRowsIn(const DataTable& table, const ListedRows& listed) {
+  for (const std::vector<uint32_t>* rows : {&listed.validation, &listed.holdout})
+    if (!rows->empty() && rows->back() >= table.rows())
+      throw listed.origin.error(fmt::format("row {} is listed, and the data have only {}",
+                                            withCommas(rows->back() + 1), counted(table.rows(), "row")),
+                                "leave out `held_out_rows` and `validation_rows`, to have the rows drawn");
+}
+
 }  // namespace
 
 std::shared_ptr<const DataTable> DataSet::read(const SourcePtr& csv, const DataOptions& options) {
@@ -49,9 +59,7 @@ std::shared_ptr<const DataTable> DataSet::read(const SourcePtr& csv, const DataO
 }
 
 Error DataSet::errorForNoTarget(const DataTable& table) {
-  std::vector<std::string> names;
-  for (const DataColumn& column : table.columns) names.push_back(column.name);
-  return Error("say by `--target` which column to predict", suggestion("", names));
+  return Error("say by `--target` which column to predict", suggestion("", table.names()));
 }
 
 DataSet::DataSet(std::shared_ptr<const DataTable> table, const DataOptions& options)
@@ -61,11 +69,11 @@ DataSet::DataSet(std::shared_ptr<const DataTable> table, const DataOptions& opti
   requireShape(*table_, options);
   if (options.encoding) {
     encoding_ = *options.encoding;
-    splitRows(readTargets(options.requiresTarget.value_or(false)));
+    splitRows(options);
   } else {
     ColumnFitter fitter(*table_, options, notes_);
     encoding_.target = fitter.fitTarget();
-    splitRows(readTargets(options.requiresTarget.value_or(false)));
+    splitRows(options);
     if (!encoding_.hasClasses()) scaleTarget();
     encoding_.inputs = fitter.fitInputs(split_.training);
   }
@@ -82,7 +90,7 @@ std::vector<uint32_t> DataSet::readTargets(bool requiresTarget) {
                            fmt::format("has {}, which is not one of the world's classes", quote(cell)), "");
   };
   if (target.categories.empty()) {
-    targets_ = table_->numbersOf(column);
+    targets_ = table_->numbersOf(column, target.unit);
   } else {
     const DataColumn texts = column.asTexts();
     for (const uint32_t category : target.categoriesOf(texts)) {
@@ -109,17 +117,43 @@ std::vector<uint32_t> DataSet::readTargets(bool requiresTarget) {
   return rows;
 }
 
-// The split must not depend on the rows that have no target, since a stored world lacks them.
-void DataSet::splitRows(std::span<const uint32_t> rows) {
-  std::vector<double> targets;
-  for (const uint32_t row : rows) targets.push_back(targets_[row]);
-  split_ = Split::draw(targets, encoding_.hasClasses(), holdoutShare_, seed_.value_or(0));
-  if (split_.validation.empty() || (holdoutShare_ > 0 && split_.holdout.empty()))
+void DataSet::splitRows(const DataOptions& options) {
+  const std::vector<uint32_t> numbers = readTargets(options.requiresTarget.value_or(false));
+  const std::vector<EarlierUse> uses = earlierUses(*table_, numbers, options.searched);
+  std::vector<Split::Row> rows;
+  for (const uint32_t number : numbers)
+    rows.push_back({.number = number, .target = targets_[number], .use = uses[rows.size()]});
+  if (const size_t count = std::ranges::count_if(uses, wasTrainedOn))
+    notes_.push_back(
+        fmt::format("An earlier search trained on {}, so none of those is held out.", counted(count, "row")));
+
+  if (!options.listed) {
+    split_ = drawSplit(std::move(rows), numbers);
+    return;
+  }
+  requireRowsIn(*table_, *options.listed);
+  split_ = Split::follow(rows, *options.listed);
+  if (split_.fitted.empty() || split_.validation.empty())
+    throw options.listed->origin.error("these lists must leave a row to be fitted, and have one to validate");
+}
+
+Split DataSet::drawSplit(std::vector<Split::Row> rows, std::span<const uint32_t> numbers) const {
+  const DataColumn& target = table_->column(encoding_.target.name);
+  for (size_t index = 0; const uint64_t key : rowKeys(*table_, columnsThatSplit(*table_, target), numbers))
+    rows[index++].key = key;
+  const bool needsHoldout = holdoutShare_ > 0 && std::ranges::none_of(rows, wasTrainedOn, &Split::Row::use);
+  Split split = Split::draw(std::move(rows), encoding_.hasClasses(), holdoutShare_, seed_.value_or(0));
+  if (split.validation.empty() || (needsHoldout && split.holdout.empty()))
     throw Error(fmt::format("{} has too few rows{} to keep some back for a check", table_->title(),
                             encoding_.hasClasses() ? " of each class" : ""),
                 "give more rows, or a smaller `--holdout`");
-  for (std::vector<uint32_t>* part : {&split_.training, &split_.fitted, &split_.validation, &split_.holdout})
-    for (uint32_t& row : *part) row = rows[row];
+  return split;
+}
+
+bool DataSet::hasSameJudgedRows(const DataSet& other) const {
+  return judgedRows().size() == other.judgedRows().size() &&
+         std::ranges::count(matchRows(*table_, judgedRows(), *other.table_, other.judgedRows()),
+                            std::optional<uint32_t>()) == 0;
 }
 
 void DataSet::scaleTarget() {

@@ -30,6 +30,13 @@ class DataSet {
   /// Sentences for the user: what the data are taken to be, and each decision that could have gone otherwise.
   const std::vector<std::string>& notes() const { return notes_; }
 
+  /// The rows by which a champion is judged: those that are held out, or with none, those that validate.
+  const std::vector<uint32_t>& judgedRows() const {
+    return split_.holdout.empty() ? split_.validation : split_.holdout;
+  }
+  /// Whether those have the same values in both data sets, in any order, and in the columns that both have.
+  bool hasSameJudgedRows(const DataSet& other) const;
+
   /// The inputs and the expected outputs of these rows.
   Rows encode(std::span<const uint32_t> rows) const;
 
@@ -46,10 +53,13 @@ class DataSet {
  private:
   /// Sets `targets_`, and returns the rows that have one.
   std::vector<uint32_t> readTargets(bool requiresTarget);
-  void splitRows(std::span<const uint32_t> rows);
+  void splitRows(const DataOptions& options);
+  Split drawSplit(std::vector<Split::Row> rows, std::span<const uint32_t> numbers) const;
   void scaleTarget();
   std::string summary() const;
   std::string rowsAsCsv() const;
+  /// These rows as a TOML list of their numbers in `rowsAsCsv`.
+  std::string listOf(std::span<const uint32_t> rows) const;
 
   std::shared_ptr<const DataTable> table_;
   double holdoutShare_;

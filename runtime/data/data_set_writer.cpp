@@ -26,6 +26,7 @@ std::string columnToToml(const ColumnEncoding& column, bool isInput) {
   if (!items.empty())
     toml += fmt::format(", {} = [{}]", column.scale.empty() ? "categories" : "scale", fmt::join(items, ", "));
   if (isInput && column.sensors() == 1) toml += ", missing = " + tomlFloat(column.missing);
+  if (!column.unit.empty()) toml += ", unit = " + tomlString(column.unit);
   return toml + " },\n";
 }
 
@@ -38,7 +39,7 @@ class StoredColumn {
       converted_ = column.asTexts();
       for (std::string& label : converted_.labels) label = csvCell(label);
     } else if (column.isText()) {
-      converted_.numbers = table.numbersOf(column);
+      converted_.numbers = table.numbersOf(column, encoding.unit);
     } else {
       original_ = &column;
     }
@@ -80,13 +81,26 @@ std::string DataSet::rowsAsCsv() const {
   return csv;
 }
 
+std::string DataSet::listOf(std::span<const uint32_t> rows) const {
+  constexpr size_t kNumbersInLine = 12;
+  std::string list = "[";
+  for (size_t row = 0, number = 0, listed = 0; listed < rows.size(); ++row) {
+    number += std::isnan(targets_[row]) ? 0 : 1;
+    if (row == rows[listed])
+      list += fmt::format("{} {},", listed++ % kNumbersInLine == 0 ? "\n " : "", number);
+  }
+  return list + (rows.empty() ? "]" : "\n]");
+}
+
 std::string DataSet::toToml() const {
   std::string toml =
       fmt::format("target = {}\nholdout = {}\n", tomlString(encoding_.target.name), holdoutShare_);
   if (seed_) toml += fmt::format("seed = {}\n", *seed_);
   toml += "columns = [\n";
   for (const ColumnEncoding& input : encoding_.inputs) toml += columnToToml(input, true);
-  toml += columnToToml(encoding_.target, false) + "]\ndata = ";
+  toml += columnToToml(encoding_.target, false) + "]\n";
+  toml += fmt::format("held_out_rows = {}\nvalidation_rows = {}\ndata = ", listOf(split_.holdout),
+                      listOf(split_.validation));
   toml += tomlLines(rowsAsCsv());
   return std::move(toml) + '\n';
 }

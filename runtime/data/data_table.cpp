@@ -10,6 +10,41 @@
 #include "support/text.hpp"
 
 namespace neurula {
+namespace {
+
+/// The numbers of a column of texts, or else what is wrong with one of its cells.
+struct TextsAsNumbers {
+  std::vector<double> numbers;
+  size_t row = 0;
+  std::string_view fault, hint;  ///< Empty where all is well.
+};
+
+constexpr std::string_view kNoNumber = "which is not a number";
+constexpr std::string_view kHintForNoNumber = "correct it, or leave it empty";
+
+TextsAsNumbers readAsNumbers(const DataTable& table, const DataColumn& column, std::string_view unit) {
+  NumberCollector collector;
+  for (size_t row = 0; row < column.size(); ++row) {
+    const std::string& cell = column.text(row);
+    if (!collector.add(cell) && !collector.add(withoutUnit(cell, unit)) && !collector.add(categoryKey(cell)))
+      return {{}, row, kNoNumber, kHintForNoNumber};
+  }
+  if (const std::optional<size_t> row = collector.firstWithOtherSign())
+    return {{},
+            *row,
+            "and a row above has another unit",
+            "give the whole column in one currency, or all of it with `%`"};
+  const char mark = table.file ? collector.likelyMark(table.file->decimalMark, table.file->separator)
+                               : collector.likelyMark(0, ',');
+  if (const std::optional<size_t> row = collector.firstAmbiguous(); row && mark == 0)
+    return {{},
+            *row,
+            "whose mark could be for decimals or for thousands",
+            "write numbers with a decimal point and no separator of thousands, and commas between the cells"};
+  return {std::move(collector).finish(mark)};
+}
+
+}  // namespace
 
 DataColumn DataColumn::ofNumbers(std::string_view name, std::vector<double> numbers) {
   return {withSingleSpaces(name), std::move(numbers)};
@@ -41,43 +76,46 @@ DataColumn TextCollector::finish(std::string_view name) && {
   return std::move(column_);
 }
 
+std::vector<std::string> DataTable::names() const {
+  std::vector<std::string> names;
+  for (const DataColumn& each : columns) names.push_back(each.name);
+  return names;
+}
+
 std::string DataTable::title() const { return file ? printable(file->source->name()) : "the data"; }
 
 const DataColumn& DataTable::column(std::string_view name) const {
-  std::vector<std::string> names;
-  for (const DataColumn& each : columns) names.push_back(each.name);
-  const std::vector<size_t> found = matchName(name, names);
+  const std::vector<size_t> found = matchName(name, names());
   if (found.size() == 1) return columns[found.front()];
   const Origin header = file ? Origin{file->source, file->source->line(file->headerLine)} : Origin();
   if (found.empty())
-    throw header.error(fmt::format("there is no column {}", quote(name)), suggestion(name, names));
+    throw header.error(fmt::format("there is no column {}", quote(name)), suggestion(name, names()));
   throw header.error(fmt::format("the column {} is there twice", quote(name)), "rename one of them");
 }
 
-std::vector<double> DataTable::numbersOf(const DataColumn& column, std::string_view hint) const {
-  const auto refuse = [&](size_t row, std::string_view cell) {
-    return errorAt(row, column, fmt::format("has {}, which is not a number", quote(cell)),
-                   fmt::format("correct it, or leave it empty{}", hint));
+std::optional<std::vector<double>> DataTable::findNumbers(const DataColumn& column) const {
+  if (!column.isText()) return column.numbers;
+  TextsAsNumbers read = readAsNumbers(*this, column, sharedUnit(column.labels));
+  return read.fault.empty() ? std::optional(std::move(read.numbers)) : std::nullopt;
+}
+
+std::vector<double> DataTable::numbersOf(const DataColumn& column, std::string_view unit,
+                                         std::string_view hint) const {
+  const auto refuse = [&](size_t row, std::string_view cell, std::string_view fault, std::string_view cure) {
+    return errorAt(row, column, fmt::format("has {}, {}", quote(cell), fault),
+                   fmt::format("{}{}", cure, hint));
   };
   if (!column.isText()) {
     for (size_t row = 0; const double number : column.numbers) {
-      if (std::fabs(number) > kLargestNumber) throw refuse(row, fmt::to_string(number));
+      if (std::fabs(number) > kLargestNumber)
+        throw refuse(row, fmt::to_string(number), kNoNumber, kHintForNoNumber);
       ++row;
     }
     return column.numbers;
   }
-  NumberCollector collector;
-  for (size_t row = 0; row < column.size(); ++row)
-    if (!collector.add(column.text(row)) && !collector.add(categoryKey(column.text(row))))
-      throw refuse(row, column.text(row));
-  char mark = file ? file->decimalMark : '\0';
-  if (collector.firstAmbiguous(mark) && file && file->separator == ';') mark = ',';
-  if (const std::optional<size_t> row = collector.firstAmbiguous(mark))
-    throw errorAt(
-        *row, column,
-        fmt::format("has {}, whose comma could mark decimals or thousands", quote(column.text(*row))),
-        "write the column's numbers with a decimal point, and no separator of thousands");
-  return std::move(collector).finish(mark);
+  TextsAsNumbers read = readAsNumbers(*this, column, unit);
+  if (!read.fault.empty()) throw refuse(read.row, column.text(read.row), read.fault, read.hint);
+  return std::move(read.numbers);
 }
 
 Error DataTable::errorAt(size_t row, const DataColumn& column, std::string_view problem,
@@ -91,6 +129,7 @@ Error DataTable::errorAt(size_t row, const DataColumn& column, std::string_view 
 }
 
 std::string looseName(std::string_view name) {
+  if (name.starts_with("# ")) name.remove_prefix(1);  // NumPy's `savetxt` writes a header as a comment.
   std::string loose;
   for (const char c : withSingleSpaces(name))
     if (std::string_view(" _.-()").find(c) == std::string_view::npos) loose += toLower(c);

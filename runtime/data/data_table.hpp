@@ -57,12 +57,18 @@ struct DataTable {
   std::optional<File> file;
 
   size_t rows() const { return columns.empty() ? 0 : columns.front().size(); }
+  std::vector<std::string> names() const;
   /// What messages call it.
   std::string title() const;
   /// The column that `matchName` finds. Throws `Error` where there is none, or there are two.
   const DataColumn& column(std::string_view name) const;
-  /// A column's values as numbers. Throws `Error` for the first cell that is neither a number nor missing.
-  std::vector<double> numbersOf(const DataColumn& column, std::string_view hint = {}) const;
+  /// A column's values as numbers, without any unit that they share. It gives nothing where `numbersOf` would
+  /// refuse a text.
+  std::optional<std::vector<double>> findNumbers(const DataColumn& column) const;
+  /// A column's values as numbers, which `unit` may follow. Throws `Error` for a cell that is neither a
+  /// number nor missing, or that could be either of two.
+  std::vector<double> numbersOf(const DataColumn& column, std::string_view unit = {},
+                                std::string_view hint = {}) const;
   /// An error that says "row 3 of the column `x` " and then `problem`, and points to the cell.
   Error errorAt(size_t row, const DataColumn& column, std::string_view problem, std::string_view hint) const;
 };

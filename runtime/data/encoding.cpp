@@ -143,7 +143,7 @@ InputEncoder::InputEncoder(const Encoding& encoding, const DataTable& table) : e
       throw Error(fmt::format("the column {} has {}, and the first has {}", quote(column.name),
                               counted(column.size(), "row"), withCommas(table.rows())));
     if (input.categories.empty()) {
-      addNumbers(input, table.numbersOf(column));
+      addNumbers(input, table.numbersOf(column, input.unit));
     } else {
       addCategories(input, column.asTexts());
     }

@@ -20,6 +20,7 @@ struct ColumnEncoding {
   std::vector<std::string> categories;
   /// The value that takes the place of a missing one. With two categories it is a level.
   double missing = 0;
+  std::string unit;  ///< What may follow each number in a cell, such as `kg`.
 
   /// Each category has a sensor, but two share one, which is 1 for the second.
   size_t sensors() const { return categories.size() > 2 ? categories.size() : 1; }

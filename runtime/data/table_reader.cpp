@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <set>
 #include <tuple>
 
@@ -25,6 +27,18 @@ size_t countNumbers(Cells cells) {
       cells, [](const std::string& cell) { return WrittenNumber::parse(cell).has_value(); });
 }
 
+bool namesTotal(const std::string& cell) {
+  constexpr std::array<std::string_view, 6> kNames{"total", "totals", "grandtotal", "sum", "summe", "gesamt"};
+  return std::ranges::count(kNames, looseName(withoutUnit(cell, ":"))) > 0;
+}
+
+bool endsWithSum(std::span<const double> numbers) {
+  constexpr double kSlackForRounding = 0.001;
+  double sum = 0;
+  for (const double number : numbers.first(numbers.size() - 1)) sum += std::isnan(number) ? 0 : number;
+  return std::fabs(numbers.back() - sum) < kSlackForRounding * std::fabs(sum);
+}
+
 class TableReader {
  public:
   TableReader(const SourcePtr& source, const TableRequest& request)
@@ -32,18 +46,22 @@ class TableReader {
 
   DataTable read() && {
     requireUtf8();
+    requireShortLines();
     findHeader();
     const uint32_t firstRow = readHeader();
     chooseColumns();
     refuseRowsAboveHeader();
     readRows(firstRow);
-    return {finishColumns(), std::move(file_)};
+    DataTable table{finishColumns(), file_};
+    refuseTotals(table);
+    return table;
   }
 
  private:
   struct Column {
     uint32_t place;
-    std::optional<NumberCollector> numbers;  ///< Nothing once the column is known to be one of texts.
+    std::optional<NumberCollector> numbers;  ///< Nothing once a cell has been no number.
+    bool keepsTexts;
   };
 
   [[noreturn]] void failAtLine(uint32_t line, std::string_view message, std::string_view hint = {}) const {
@@ -59,6 +77,14 @@ class TableReader {
         throw Error(source_, {offset, offset + 1}, "this is not UTF-8 text", "save it as CSV in UTF-8");
       offset += length;
     }
+  }
+
+  /// A line's cells take many times its memory, and are split before it is known what the line is.
+  void requireShortLines() const {
+    constexpr size_t kLongestInMiB = 4;
+    for (uint32_t line = 0; line < source_.lineCount(); ++line)
+      if (source_.text(source_.line(line)).size() > kLongestInMiB << 20)
+        failAtLine(line, fmt::format("this line is over the limit of {} MiB", kLongestInMiB));
   }
 
   /// The header is the first line that has the most expected names, and is not a title of one cell. Where no
@@ -89,7 +115,7 @@ class TableReader {
         0,
         fmt::format("no line is a header that names {}",
                     expected.empty() ? "the columns" : "the column " + quote(request_.expected.front())),
-        "put the columns' names above the first row");
+        "put the columns' names above the first row, with commas, semicolons or tabs between them");
   }
 
   Cells readRecord(uint32_t line) {
@@ -131,8 +157,7 @@ class TableReader {
     for (const std::string& name : request_.asTexts)
       for (const size_t place : matchName(name, names_)) texts.insert(place);
     for (const size_t place : places)
-      columns_.push_back({static_cast<uint32_t>(place),
-                          texts.contains(place) ? std::nullopt : std::optional(NumberCollector())});
+      columns_.push_back({static_cast<uint32_t>(place), NumberCollector(), texts.contains(place)});
   }
 
   void refuseRowsAboveHeader() {
@@ -168,7 +193,7 @@ class TableReader {
       }
       if (file_.lines.size() == request_.mostRows)
         failAtLine(line, fmt::format("the data pass the limit of {}", counted(request_.mostRows, "row")),
-                   "use a sample of them");
+                   "use a part of them");
       requireWidth(line, cells);
       file_.lines.push_back(line);
       file_.emptyRows = emptyRows;
@@ -187,9 +212,11 @@ class TableReader {
     std::vector<DataColumn> result(columns_.size());
     std::vector<std::pair<size_t, TextCollector>> texts;
     for (size_t index = 0; index < columns_.size(); ++index) {
-      auto& [place, numbers] = columns_[index];
-      if (numbers && !numbers->firstAmbiguous(file_.decimalMark)) {
-        result[index] = DataColumn::ofNumbers(names_[place], std::move(*numbers).finish(file_.decimalMark));
+      auto& [place, numbers, keepsTexts] = columns_[index];
+      const char mark = numbers ? numbers->likelyMark(file_.decimalMark, file_.separator) : '\0';
+      if (numbers && !keepsTexts && !numbers->firstWithOtherSign() &&
+          (mark != 0 || !numbers->firstAmbiguous())) {
+        result[index] = DataColumn::ofNumbers(names_[place], std::move(*numbers).finish(mark));
       } else {
         texts.emplace_back(index, TextCollector());
       }
@@ -202,6 +229,15 @@ class TableReader {
       result[index] = std::move(collector).finish(names_[columns_[index].place]);
     for (size_t index = 0; index < columns_.size(); ++index) result[index].place = columns_[index].place;
     return result;
+  }
+
+  /// Refuses a last row that is called a total, and has the sum of a column.
+  void refuseTotals(const DataTable& table) {
+    if (table.rows() < 3 || std::ranges::none_of(readRecord(file_.lines.back()), namesTotal)) return;
+    for (const DataColumn& column : table.columns)
+      if (const std::optional<std::vector<double>> numbers = table.findNumbers(column);
+          numbers && endsWithSum(*numbers))
+        failAtLine(file_.lines.back(), "this row has the totals of the others", "remove it");
   }
 
   const Source& source_;

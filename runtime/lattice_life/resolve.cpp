@@ -40,7 +40,7 @@ bool hasDataSet(const Setup& setup) {
 
 std::shared_ptr<const DataTask> makeDataTask(const Setup& setup) {
   DataOptions options = setup.data;
-  if (setup.searchSeed && !options.seed) options.seed = *setup.searchSeed & DataOptions::kLargestSeed;
+  if (setup.isForSearch) options.seed = options.seed.value_or(0);
   const TaskSource& source = *setup.task;
   auto data =
       std::make_shared<DataSet>(source.table ? source.table : DataSet::read(source.csv, options), options);
@@ -99,7 +99,7 @@ void setTrials(const Setup& setup, LatticeWorld& world) {
   if (setup.episodes && world.task) {
     world.task = world.task->withEpisodes(*setup.episodes, adultAt);
     if (!world.task) throw setup.episodesOrigin.error("`task.episodes` is only for a task that has episodes");
-  } else if (setup.searchSeed && isLeftToTask(setup) && world.task && world.task->episodesInSearch() > 0) {
+  } else if (setup.isForSearch && isLeftToTask(setup) && world.task && world.task->episodesInSearch() > 0) {
     world.task = world.task->withEpisodes(world.task->episodesInSearch(), adultAt);
   }
   // A world may have episodes and no task, since no file can hold a program's own.

@@ -12,7 +12,7 @@ namespace {
 /// Along an edge that is longer than the usual one, cones are too slow to wire an organism before its trials.
 Layout layoutFor(const Setup& setup, uint32_t sensors, uint32_t actuators) {
   const bool hasRows = setup.task && setup.task->isData;
-  const bool hasEpisodes = setup.episodes || (setup.searchSeed && setup.task && setup.task->custom &&
+  const bool hasEpisodes = setup.episodes || (setup.isForSearch && setup.task && setup.task->custom &&
                                               setup.task->custom->episodesInSearch() > 0);
   const bool outgrowsEdge = !setup.size && std::max(sensors, actuators) > Size().height;
   const bool needsGrid = (hasRows && setup.data.target) || ((hasRows || hasEpisodes) && outgrowsEdge);

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "runtime/data/cells.hpp"
-#include "runtime/data/encoding.hpp"
+#include "runtime/data/data_set.hpp"
 #include "runtime/world/world_keys.hpp"
 #include "support/settings.hpp"
 
@@ -40,6 +40,7 @@ ColumnEncoding readColumnEncoding(const TomlReader& toml, const toml::table& tab
   ColumnEncoding column{.name = toml.text(*table.get("name")),
                         .categories = namesIn(toml, table, "categories"),
                         .missing = toml.number(table, "missing").value_or(0)};
+  if (const toml::node* unit = table.get("unit")) column.unit = toml.text(*unit);
   if (const toml::node* scale = table.get("scale"))
     column.scale = readScale(toml, *scale, column.name == target);
   if (!table.contains("categories")) return column;
@@ -71,6 +72,30 @@ std::shared_ptr<const Encoding> readEncoding(const TomlReader& toml, const toml:
   return encoding;
 }
 
+/// Rows as a world numbers them, from 1. The result counts from 0, and rises.
+std::vector<uint32_t> readRowNumbers(const TomlReader& toml, const toml::table& task, std::string_view key) {
+  const toml::array* list = task.get_as<toml::array>(key);
+  if (list == nullptr)
+    toml.fail(task.contains(key) ? *task.get(key) : task,
+              "`held_out_rows` and `validation_rows` must both be lists of rows' numbers",
+              "leave out both, to have the rows drawn");
+  std::vector<uint32_t> rows;
+  for (const toml::node& number : *list) rows.push_back(toml.count(number, key, 1, DataSet::kMostRows) - 1);
+  std::ranges::sort(rows);
+  return rows;
+}
+
+std::shared_ptr<const ListedRows> readListedRows(const TomlReader& toml, const toml::table& task) {
+  ListedRows listed{readRowNumbers(toml, task, "validation_rows"),
+                    readRowNumbers(toml, task, "held_out_rows"),
+                    toml.originOf(task.get("held_out_rows")->source())};
+  for (const uint32_t row : listed.validation)
+    if (std::ranges::binary_search(listed.holdout, row))
+      throw listed.origin.error(
+          fmt::format("row {} cannot both validate and be held out", withCommas(row + 1)));
+  return std::make_shared<ListedRows>(std::move(listed));
+}
+
 }  // namespace
 
 DataOptions readDataOptions(const TomlReader& toml, const toml::table& task) {
@@ -89,6 +114,8 @@ DataOptions readDataOptions(const TomlReader& toml, const toml::table& task) {
     options.requiresTarget = parseChoice({"missing_target", toml.text(*node), toml.originOf(node->source())},
                                          DataOptions::kMissingTargetChoices) == 1;
   if (task.contains("columns")) options.encoding = readEncoding(toml, task, options.target);
+  if (task.contains("held_out_rows") || task.contains("validation_rows"))
+    options.listed = readListedRows(toml, task);
   return options;
 }
 

@@ -2,10 +2,30 @@
 
 #include <tuple>
 
+#include "runtime/data/searched_rows.hpp"
+
 namespace neurula {
+namespace {
+
+/// A setup's options for its data. Its listed rows do not fit new data or a new split, and then only say what
+/// was trained on.
+DataOptions optionsToKeep(const Setup& setup, const Setup& changes) {
+  DataOptions options = setup.data;
+  if (!changes.task && !options.isSplitAgainBy(changes.data)) return options;
+  if (const std::shared_ptr<const SearchedRows> rows = setup.searchedRows()) options.searched.push_back(rows);
+  options.listed = nullptr;
+  return options;
+}
+
+}  // namespace
 
 Rows TaskSource::readRows(const PortNames& sensors, const PortNames& actuators) const {
   return csv ? neurula::readRows(*csv, kind.value(), sensors, actuators) : *rows;
+}
+
+std::shared_ptr<const SearchedRows> Setup::searchedRows() const {
+  if (!task || !task->csv || !data.encoding || !data.listed) return nullptr;
+  return std::make_shared<SearchedRows>(SearchedRows{task->csv, data.encoding, data.listed});
 }
 
 Setup Setup::overriddenBy(const Setup& changes) const {
@@ -23,11 +43,12 @@ Setup Setup::overriddenBy(const Setup& changes) const {
   if (changes.segments || replacesRows) result.segments = changes.segments;
   take(&Setup::hasLoneActuator);
   take(&Setup::noise);
-  take(&Setup::searchSeed);
+  result.isForSearch |= changes.isForSearch;
   if ((changes.task && task) || changes.episodes)
     std::tie(result.episodes, result.episodesOrigin) = std::tie(changes.episodes, changes.episodesOrigin);
   const bool keepsData = changes.task && changes.task->isData && task && task->isData;
-  result.data = (changes.task && task && !keepsData ? DataOptions() : data).overriddenBy(changes.data);
+  result.data = (changes.task && task && !keepsData ? DataOptions() : optionsToKeep(*this, changes))
+                    .overriddenBy(changes.data);
   if (data.encoding && !result.data.encoding)  // The ports that it gave go with it.
     std::tie(result.sensors, result.actuators) = std::tie(changes.sensors, changes.actuators);
   take(&Setup::task);

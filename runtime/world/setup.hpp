@@ -64,8 +64,8 @@ struct Setup {
   std::optional<float> tolerance;
   std::optional<double> goal;
   std::optional<float> noise;
-  /// The seed of the search that this world is for. With it, a task takes the form that suits a search.
-  std::optional<uint64_t> searchSeed;
+  /// Whether this world is for a search, so that a task takes the form that suits one.
+  bool isForSearch = false;
   std::optional<std::vector<Injury>> injuries;
   /// The name of the model's own table that it has, if any, and where that stands.
   std::string modelTable;
@@ -73,9 +73,12 @@ struct Setup {
   /// Null where there are none.
   std::shared_ptr<const std::vector<Expectation>> expectations;
 
+  /// Null unless this is a data set as a search writes it, with its encoding and its split.
+  std::shared_ptr<const SearchedRows> searchedRows() const;
   /// This setup, but for what `changes` says. New injuries replace the old. A new task brings its own length,
   /// tolerance and goal, and the expectations of the old task or length no longer apply. New data in place
-  /// of old keep the goal, and the way in which the old were used.
+  /// of old keep the goal, and the way in which the old were used. Where rows are split again, those that a
+  /// search has trained on stay out of the holdout.
   Setup overriddenBy(const Setup& changes) const;
 };
 

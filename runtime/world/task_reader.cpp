@@ -9,19 +9,19 @@ namespace neurula {
 namespace {
 
 /// A value of several lines is the CSV itself, and one of a single line is a path.
-TaskSource readCsv(const TomlReader& toml, const toml::node& node, RowsKind kind,
-                   const std::optional<Path>& folder) {
-  const std::string value = toml.text(node);
+SourcePtr readCsv(const TomlReader& toml, const toml::node& node, const std::optional<Path>& folder,
+                  size_t limitInMiB) {
+  std::string value = toml.text(node);
   if (value.find('\n') == std::string::npos) {
     if (!folder) toml.fail(node, "this world may name no file", "put the rows themselves here");
     const Path path = *folder / value;
     if (std::error_code absent; !std::filesystem::exists(path, absent))
       toml.fail(node, fmt::format("there is no file {}", printable(path.string())));
-    return TaskSource::fromFile(kind, path);
+    return readSource(path, limitInMiB);
   }
   const auto breaks = static_cast<uint32_t>(std::ranges::count(value, '\n'));
   const uint32_t firstLine = std::max(node.source().end.line, node.source().begin.line + breaks) - breaks;
-  return {kind, std::make_shared<Source>(toml.source()->name(), value, firstLine)};
+  return std::make_shared<Source>(toml.source()->name(), std::move(value), firstLine);
 }
 
 Phase::Row readRow(const TomlReader& toml, const toml::node& node) {
@@ -69,21 +69,18 @@ Phase readPhase(const TomlReader& toml, const toml::table& table) {
   return phase;
 }
 
-TaskSource readSource(const TomlReader& toml, const toml::table& task, std::string_view key,
-                      const std::optional<Path>& folder) {
+TaskSource readTaskSource(const TomlReader& toml, const toml::table& task, std::string_view key,
+                          const std::optional<Path>& folder) {
   const toml::node& node = *task.get(key);
   if (key == "name") return {.name = toml.text(node), .origin = toml.originOf(node.source())};
   if (key == "pattern") {
     const Origin origin = toml.originOf(node.source());
     return {.origin = origin, .pattern = std::make_shared<PatternTask>(toml.text(node), origin)};
   }
-  if (key == "data") {
-    TaskSource source = readCsv(toml, node, RowsKind::TruthTable, folder);
-    source.isData = true;
-    return source;
-  }
+  if (key == "data") return TaskSource::ofData(readCsv(toml, node, folder, kDataLimitInMiB));
   if (key != "phase")
-    return readCsv(toml, node, key == "table" ? RowsKind::TruthTable : RowsKind::Schedule, folder);
+    return {key == "table" ? RowsKind::TruthTable : RowsKind::Schedule,
+            readCsv(toml, node, folder, kScheduleLimitInMiB)};
   TaskSource source;
   for (const toml::table* phase : toml.tables(task, key)) source.phases.push_back(readPhase(toml, *phase));
   return source;
@@ -117,7 +114,7 @@ void readTask(const TomlReader& toml, const toml::table& task, const std::option
     if (setup.task)
       toml.fail(*task.get(key),
                 "a task has only one of `name`, `schedule`, `table`, `phase`, `data` and `pattern`");
-    setup.task = readSource(toml, task, key, folder);
+    setup.task = readTaskSource(toml, task, key, folder);
   }
   if (uint64_t steps = 0; toml.readCount(task, "steps", steps, 0, kMaxSteps)) setup.steps = steps;
   readTrials(toml, task, setup);

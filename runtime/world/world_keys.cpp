@@ -62,6 +62,8 @@ constexpr auto kWorldKeys = std::to_array<WorldKey>({
     {"task", "numbers", "The columns of `data` that are taken as numbers."},
     {"task", "missing_target", "What becomes of a row of `data` that has no target."},
     {"task", "columns", "How a column of `data` becomes levels, as a search writes it.", Tables},
+    {"task", "held_out_rows", "The numbers of the rows of `data` that are held out, from 1, as a search writes them."},
+    {"task", "validation_rows", "The numbers of the rows of `data` that validate, from 1, as a search writes them."},
 
     {"task.phase", "name", "What a claim calls it."},
     {"task.phase", "steps", "In place of `rows`: a rest of this length."},
@@ -74,6 +76,7 @@ constexpr auto kWorldKeys = std::to_array<WorldKey>({
     {"task.columns", "scale", "Rising values that get evenly spaced levels."},
     {"task.columns", "categories", "The column's different texts."},
     {"task.columns", "missing", "What takes the place of a missing value."},
+    {"task.columns", "unit", "What may follow each number in a cell, such as `\"kg\"`."},
 
     {"injury", "step", "From 0, or a range such as `[100, 140]` from which the seed draws it. With none, it follows a truth table."},
     {"injury", "type", "Only neurons of this type, such as `\"acpt0\"`."},

@@ -613,6 +613,18 @@ def test_a_data_set_has_its_holdout_charted(page, search, folder, target):
         assert 1 - error / statistics.pvariance(truths) == pytest.approx(summary["holdout_r2"])
 
 
+def test_a_data_sets_names_stay_text(page):
+    classes = [MARKUP, "=cmd()", 'größe "*/" ??/']
+    with Path("names.csv").open("w") as file:
+        rows = [[row * row % 61, classes[row % 3]] for row in range(60)]
+        csv.writer(file).writerows([[f"x {MARKUP}", f"y\n{MARKUP}"], *rows])
+    neurula("evolve", "--data", "names.csv", "--target", f"y {MARKUP}", "--max-lives", 100, "--out", "run")
+    page.open(Path("run/report.html"))
+    assert page.count("img") == 0
+    assert f"y {MARKUP}" in page.text("#holdout")
+    assert {row["true"] for row in page.table("#holdout")} == {MARKUP, "'=cmd()", classes[2]}
+
+
 @pytest.mark.parametrize("method", ["map-elites", "pareto"])
 def test_elites_are_drawn_and_show_their_genomes(page, search, method):
     run_folder = search("xor", "--method", method, "--max-lives", 3000)

@@ -48,13 +48,24 @@ ir::Genome genomeForData(int actuators) {
 }
 
 TEST(Data, NumbersAreReadAsPeopleWriteThem) {
-  const std::vector<std::pair<std::string, double>> numbers{
-      {"-1.5e3", -1500}, {"+2", 2},        {"1,5", 1.5},          {"1.234.567", 1234567}, {"1,234.5", 1234.5},
-      {"12 %", 12},      {"-$3.50", -3.5}, {"1 234,5 €", 1234.5}, {"\u22124", -4},        {"0,125", 0.125}};
+  const std::vector<std::pair<std::string, double>> numbers{{"-1.5e3", -1500},
+                                                            {"+2", 2},
+                                                            {"1,5", 1.5},
+                                                            {"1.234.567", 1234567},
+                                                            {"1,234.5", 1234.5},
+                                                            {"12 %", 12},
+                                                            {"-$3.50", -3.5},
+                                                            {"1 234,5 €", 1234.5},
+                                                            {"\u22124", -4},
+                                                            {"0,125", 0.125},
+                                                            {"(1,234.50)", -1234.5},
+                                                            {"$ (7)", -7},
+                                                            {"$1,250", 1250},
+                                                            {"R$ 2,5", 2.5}};
   for (const auto& [text, value] : numbers)
     EXPECT_EQ(WrittenNumber::parse(text).value_or(WrittenNumber()).value, value) << text;
-  for (const char* text :
-       {"", "-", "inf", "1e999", "1.2.3", "12,34,5", "1 2", "2020-01-02", "--1", "5 cm", "1O"})
+  for (const char* text : {"", "-", "inf", "1e999", "1.2.3", "12,34,5", "1 2", "2020-01-02", "--1", "5 cm",
+                           "1O", "(-1)", "(555) 123", "$5%"})
     EXPECT_FALSE(WrittenNumber::parse(text)) << text;
 }
 
@@ -63,6 +74,7 @@ TEST(Data, AMarkBeforeThreeDigitsFollowsTheRestOfItsFile) {
   EXPECT_EQ(numbersIn("x;y\n1,250;0\n7;1"), (std::vector<double>{1.25, 7}));
   EXPECT_EQ(numbersIn("x,y\n\"1,250\",0.5\n7,1"), (std::vector<double>{1250, 7}));
   EXPECT_EQ(numbersIn("x,y\n1.250,0\n7,1"), (std::vector<double>{1.25, 7}));
+  EXPECT_THROW(numbersIn("x;y\n1.250;0\n7;1"), Error);
   EXPECT_THROW(numbersIn("x,y\n\"1,250\",0\n7,1"), Error);
 }
 
@@ -70,7 +82,9 @@ TEST(Data, EachPartHasItsShareOfEveryClass) {
   std::vector<double> classes(1001, 0);
   std::fill_n(classes.begin(), 100, 1);
   classes.back() = 2;
-  const Split split = Split::draw(classes, true, 0.25, 7);
+  std::vector<Split::Row> table;
+  for (uint32_t row = 0; row < classes.size(); ++row) table.push_back({row, classes[row], row});
+  const Split split = Split::draw(table, true, 0.25, 7);
   const auto rare = [&](const std::vector<uint32_t>& rows) {
     return std::ranges::count(rows, 1, [&](uint32_t row) { return classes[row]; });
   };
@@ -83,8 +97,18 @@ TEST(Data, EachPartHasItsShareOfEveryClass) {
   std::ranges::merge(split.training, split.holdout, std::back_inserter(all));
   std::iota(expected.begin(), expected.end(), 0);
   EXPECT_EQ(all, expected);
-  EXPECT_EQ(Split::draw(classes, true, 0.25, 7).holdout, split.holdout);
-  EXPECT_NE(Split::draw(classes, true, 0.25, 8).holdout, split.holdout);
+  std::ranges::reverse(table);
+  EXPECT_EQ(Split::draw(table, true, 0.25, 7).holdout, split.holdout);
+  EXPECT_NE(Split::draw(table, true, 0.25, 8).holdout, split.holdout);
+}
+
+TEST(Data, EqualRowsAreSharedOutAmongTheParts) {
+  std::string csv = "a,b,y\n";
+  for (int row = 0; row < 400; ++row) csv += fmt::format("{},{},{}\n", row % 2, row / 2 % 2, row % 2);
+  const DataOptions options{.target = "y"};
+  const DataSet data(DataSet::read(sourceOf(csv), options), options);
+  for (uint32_t kind = 0; kind < 4; ++kind)
+    EXPECT_GT(std::ranges::count(data.split().holdout, kind, [](uint32_t row) { return row % 4; }), 15);
 }
 
 TEST(Data, AScaleResistsOutliersAndSkewAndKeepsTheOrderBeyondItself) {
@@ -107,7 +131,7 @@ TEST(Data, AScaleResistsOutliersAndSkewAndKeepsTheOrderBeyondItself) {
 }
 
 TEST(Data, HeldOutRowsDecideNothingOfTheEncoding) {
-  const DataOptions options{.target = "kind", .seed = 3};
+  DataOptions options{.target = "kind", .seed = 3};
   const auto table = std::make_shared<DataTable>(*DataSet::read(sourceOf(madeUpRows(80)), options));
   const DataSet before(table, options);
   const auto changed = std::make_shared<DataTable>(*table);
@@ -116,6 +140,8 @@ TEST(Data, HeldOutRowsDecideNothingOfTheEncoding) {
     changed->columns[0].numbers[row] += 40;
     changed->columns[2].codes[row] = 3;
   }
+  options.listed =
+      std::make_shared<ListedRows>(ListedRows{before.split().validation, before.split().holdout});
   const DataSet after(changed, options);
   const std::vector<uint32_t>& training = before.split().training;
   EXPECT_EQ(after.split().training, training);
@@ -129,7 +155,7 @@ TEST(Data, ColumnsFromAProgramGiveTheSameWorldAsTheirFile) {
       {DataColumn::ofNumbers("größe", {1e-9, 2.5, NAN, 1e20, 7, 1.125}), DataColumn::ofTexts("=y", labels)}};
   const LatticeWorld world = resolveLattice({.task = TaskSource::ofData(std::make_shared<DataTable>(table)),
                                              .data = {.target = "=y"},
-                                             .searchSeed = ~uint64_t{0}},
+                                             .isForSearch = true},
                                             {});
   const std::shared_ptr<const LatticeWorld> again = worldOf(world.toToml(""));
   EXPECT_EQ(again->toToml(""), world.toToml(""));

@@ -49,7 +49,7 @@ std::string decoding(const Encoding& encoding) {
 
 std::string printPredictor(const Encoding& encoding, uint32_t hold, const std::string& prefix) {
   std::string lists, columns;
-  for (size_t index = 0; const auto& [name, scale, categories, missing] : encoding.inputs) {
+  for (size_t index = 0; const auto& [name, scale, categories, missing, unit] : encoding.inputs) {
     const std::string scaleName = scale.empty() ? "0" : fmt::format("{}_scale_{}", prefix, index);
     const std::string listName = categories.empty() ? "0" : fmt::format("{}_categories_{}", prefix, index);
     if (!scale.empty())

@@ -8,6 +8,7 @@
 #include <set>
 #include <vector>
 
+#include "runtime/data/data_set.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 #include "toolchain/experiment/curves.hpp"
@@ -101,6 +102,11 @@ class Comparer {
     if (experiment.figureName != first_.figureName)
       throw Error(fmt::format("{} measures {} and {} measures {}, so they cannot be compared",
                               labelOf(first_), first_.figureName, label, experiment.figureName));
+    // All the runs of an experiment share the luck of its rows, so the test would take that for a difference.
+    if (experiment.data && !experiment.data->hasSameJudgedRows(*first_.data))
+      throw Error(fmt::format("{} and {} are judged on different rows, so they cannot be compared",
+                              labelOf(first_), label),
+                  "give both the same data and `--holdout`, and leave columns out by `--ignore`");
     if (!isRace_ && experiments_.size() > 1 && finalFiguresOf(experiment).empty())
       throw Error(fmt::format("{} has a run whose budget left no lives to measure its champion", label),
                   "resume the experiment with a larger `--max-lives`");
@@ -185,6 +191,11 @@ class Comparer {
   std::vector<std::string> notes() const {
     constexpr size_t kFewRuns = 10;
     std::vector<std::string> notes;
+    if (first_.data)
+      notes.push_back(
+          fmt::format("Every run is judged on the same {}, so p allows for the luck of a search, and not for "
+                      "that of the rows.",
+                      counted(first_.data->judgedRows().size(), "row")));
     if (!isShared("world"))
       notes.emplace_back(isShared("task") ? "The experiments have different worlds."
                                           : "The experiments have different tasks.");

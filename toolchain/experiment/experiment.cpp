@@ -25,7 +25,7 @@ class RunReader {
         experiment_(experiment),
         plan_(plan),
         stopsWhenSolved_(plan.makeSearch(*makeEngine(EngineKind::Auto))->stopsWhenSolved()),
-        data_(dataSetOf(plan.criteria().firstWorld())) {}
+        data_(experiment.data) {}
 
   bool isRace() const { return plan_.criteria().hasGoal() && stopsWhenSolved_ && !data_; }
   bool hasHoldout() const { return data_ && !data_->split().holdout.empty(); }
@@ -120,6 +120,7 @@ Experiment Experiment::read(const ExperimentManifest& manifest) {
   experiment.hasGoal = plan.criteria().hasGoal();
   experiment.yardstick = yardstickOf(world);
   experiment.lowerFigureIsBetter = experiment.yardstick.lessIsBetter && !world.goal.isDataSet;
+  experiment.data = dataSetOf(world);
 
   const RunReader reader(manifest, experiment, plan);
   experiment.isRace = reader.isRace();

@@ -1,6 +1,7 @@
 // What the runs in an experiment's folder have come to.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,6 +13,8 @@
 #include "toolchain/search/yardstick.hpp"
 
 namespace neurula {
+
+class DataSet;
 
 struct RunRecord {
   enum class Ending : uint8_t { Unfinished, Solved, OutOfBudget, Stalled };
@@ -36,6 +39,7 @@ struct Experiment {
   Yardstick yardstick;
   std::string figureName;  ///< "held-out accuracy" or the like for a data set, and else the yardstick's unit.
   bool lowerFigureIsBetter = false;
+  std::shared_ptr<const DataSet> data;  ///< Null unless the task is a data set. All the runs have its split.
   std::vector<RunRecord> runs;
 
   /// Reads the runs' stores, and changes nothing. Throws `Error`.

@@ -39,7 +39,7 @@ void addNamed(const WorldFile& world, Dependent& dependent) {
 
 /// A world that can name neither is not parsed, so its errors do not matter.
 void addNamed(const Path& world, Dependent& dependent) {
-  const std::string text = readBytes(world, kScheduleLimitInMiB);
+  const std::string text = readBytes(world, kDataLimitInMiB);
   if (text.find("needs") != std::string::npos || text.find('(', text.find("that")) != std::string::npos)
     addNamed(readWorldFile(world), dependent);
 }

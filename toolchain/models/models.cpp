@@ -34,7 +34,7 @@ WorldFile parseWorldFile(const SourcePtr& source, const std::optional<Path>& fol
 }
 
 WorldFile readWorldFile(const Path& path) {
-  return parseWorldFile(readSource(path, kScheduleLimitInMiB), path.parent_path());
+  return parseWorldFile(readSource(path, kDataLimitInMiB), path.parent_path());
 }
 
 }  // namespace neurula

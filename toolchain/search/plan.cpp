@@ -209,7 +209,7 @@ std::vector<Assignment> SearchPlan::takeSettings(Setup& changes) const {
 SearchPlan SearchPlan::forNewRun(const EvolveRequest& request) {
   std::vector<NamedSetup> setups =
       setupsOf(request.worldFile ? *request.worldFile : WorldFile(), request.scenario);
-  for (NamedSetup& each : setups) each.setup.searchSeed = request.seed.value_or(0);
+  for (NamedSetup& each : setups) each.setup.isForSearch = true;
   if (const Setup first = setups.front().setup.overriddenBy(request.world);
       request.world.task && request.world.task->isData && request.world.task->csv && !first.data.target)
     throw DataSet::errorForNoTarget(*DataSet::read(first.task->csv, {}));
@@ -276,7 +276,7 @@ std::vector<SearchPlan::NamedSetup> SearchPlan::changedSetups(const std::vector<
     if (request.world.task || each.setup.task)
       base.sensors = base.actuators = std::nullopt;  // The task decides them.
     // A task that is named again takes the form that it took for the new run. One of 0.1.0 has no episodes.
-    if (base.episodes || base.data.seed) base.searchSeed = base.data.seed.value_or(0);
+    base.isForSearch = base.episodes || base.data.seed;
     each.setup = base.overriddenBy(each.setup);
   }
   return changed;
@@ -304,10 +304,9 @@ std::string SearchPlan::championsWorld() const { return toToml(worlds_, !customT
 
 void requireReadable(const std::string& world) {
   constexpr size_t kRoomForRule = 1 << 10;
-  if (world.size() + kRoomForRule > kScheduleLimitInMiB << 20)
-    throw Error(
-        fmt::format("this world, with its rows inside, is over the limit of {} MiB", kScheduleLimitInMiB),
-        "use fewer rows or columns, or round the numbers");
+  if (world.size() + kRoomForRule > kDataLimitInMiB << 20)
+    throw Error(fmt::format("this world, with its rows inside, is over the limit of {} MiB", kDataLimitInMiB),
+                "use fewer rows or columns, or round the numbers");
 }
 
 }  // namespace neurula
