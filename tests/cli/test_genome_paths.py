@@ -21,6 +21,11 @@ def test_a_search_finds_the_standard_library_too():
     assert "Solved" in neurula("evolve", world, "--from", genome, "--out", "run").stdout
 
 
+def test_a_world_can_come_from_the_standard_library():
+    lived = neurula("run", write("wire.genome", WIRE), "--world", "stdlib-genomes/xor.toml")
+    assert "over 24 scored steps" in lived.stdout
+
+
 def test_a_folder_of_ones_own_hides_the_standard_library():
     write("stdlib-genomes/xor.genome", WIRE)
     assert "1 neuron and 2 synapses" in neurula("run", "stdlib-genomes/xor.genome").stdout
@@ -36,6 +41,7 @@ def test_no_command_changes_the_installed_library(command):
     ("command", "words"),
     [
         (["run", "found"], "did you mean found/best.genome?"),
+        (["predict", "found", "-"], "did you mean found/best.genome?"),
         (["explain", "."], "name one of its .genome files"),
         (["run", "found/best.toml"], "did you mean found/best.genome?"),
         (["test", "found/best.toml"], "is a world"),

@@ -74,3 +74,10 @@ def test_python_takes_genomes_files_and_folders():
 
 def test_the_example_runs():
     assert "<Run: solved" in run(sys.executable, "-B", ROOT / "examples/populations.py").stdout
+
+
+def test_a_run_with_no_whole_round_says_how_to_get_a_population():
+    neurula("evolve", "xor", "--max-lives", 50, "--out", "run", status=1)
+    assert "larger budget" in neurula("population", "run", "--out", "genomes", status=2).stderr
+    neurula("evolve", "--resume", "run", "--max-lives", 2000)
+    neurula("population", "run", "--out", "genomes")

@@ -32,6 +32,23 @@ def test_the_champions_fitness_is_that_of_fresh_seeds():
     assert fresh.mean() > -8
 
 
+def test_no_organism_is_too_large_to_be_judged_unless_a_cap_is_set():
+    def largest_seen(**options):
+        sizes = []
+
+        def size(organism):
+            sizes.append(len(organism.cells))
+            return sizes[-1]
+
+        world = nr.World(size=(10, 10), steps=20, sensors=1, actuators=1)
+        nr.evolve(world, fitness=size, islands=1, max_lives=600, out=str(len(options)), **options)
+        nr.evolve(out=str(len(options)), resume=True, fitness=size, max_lives=700)
+        return max(sizes)
+
+    assert largest_seen() > 50
+    assert largest_seen(settings={"neuron_cap": 5}) < 50
+
+
 def test_the_function_sees_the_life_that_score_does():
     seen = []
 

@@ -186,6 +186,8 @@ std::vector<Assignment> SearchPlan::takeSettings(Setup& changes) const {
   const std::vector<Assignment> defaults = method_->settle({});
   std::vector<std::string> known = model_->settingNames();
   std::vector<Assignment> own;
+  // Only the program knows what size its fitness wants, so its cap is the largest unless it sets another.
+  if (fitness_ && hasName(defaults, "neuron_cap")) own.push_back({"neuron_cap", "10000000"});
   for (Assignment& setting : std::exchange(changes.settings, {})) {
     const bool isModels = std::ranges::any_of(
         known, [&](const std::string& name) { return equalsIgnoringCase(name, setting.name); });
