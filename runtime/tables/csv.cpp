@@ -1,48 +1,68 @@
 #include "runtime/tables/csv.hpp"
 
-#include <csv.h>
-
 #include <algorithm>
 
 #include "support/text.hpp"
 
 namespace neurula {
+namespace {
 
-CsvReader::CsvReader(const Source& source) : source_(source), parser_(std::make_unique<csv_parser>()) {
-  csv_init(parser_.get(), CSV_REPALL_NL);
-  // By default libcsv skips tabs too, but a tab may be the separator.
-  csv_set_space_func(parser_.get(), [](unsigned char c) { return c == ' ' ? 1 : 0; });
+/// Tabs stay, since a tab may be the separator.
+std::string_view afterSpaces(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(' '), text.size()));
 }
 
-CsvReader::~CsvReader() { csv_free(parser_.get()); }
+/// Moves the text before the first `end` out of `text`. Without an `end`, that is all of it.
+std::string_view takeUntil(char end, std::string_view& text) {
+  const std::string_view taken = text.substr(0, text.find(end));
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+}  // namespace
 
 std::span<const std::string> CsvReader::read(uint32_t line, char separator) {
-  constexpr uint32_t kMostLines = 100;
-  const auto addCell = [](void* text, size_t length, void* reader) {
-    const std::string_view cell(static_cast<const char*>(text), length);
-    static_cast<CsvReader*>(reader)->cells_.emplace_back(trim(cell));
-  };
-  const auto endRecord = [](int /*lineEnd*/, void* reader) {
-    static_cast<CsvReader*>(reader)->isClosed_ = true;
-  };
-  const auto feed = [&](std::string_view text) {
-    if (csv_parse(parser_.get(), text.data(), text.size(), addCell, endRecord, this) != text.size())
-      throw std::bad_alloc();
-  };
-
   record_ = source_.line(line);
   separator_ = separator;
   cells_.clear();
-  isClosed_ = false;
-  csv_set_delim(parser_.get(), separator);
-  const uint32_t end = std::min(line + kMostLines, source_.lineCount());
-  for (nextLine_ = line; !isClosed_ && nextLine_ < end; ++nextLine_) {
-    feed(source_.text(source_.line(nextLine_)));
-    feed("\n");
-    record_.end = source_.line(nextLine_).end;
+  isClosed_ = true;
+  nextLine_ = line + 1;
+
+  std::string_view rest = afterSpaces(source_.text(record_));
+  if (rest.empty()) return cells_;
+  while (true) {
+    if (rest.starts_with('"')) {
+      cells_.emplace_back(trim(takeQuotedCell(rest, line)));
+    } else {
+      cells_.emplace_back(trim(takeUntil(separator, rest)));
+    }
+    if (rest.empty()) return cells_;
+    rest = afterSpaces(rest.substr(1));
   }
-  if (!isClosed_) csv_fini(parser_.get(), addCell, nullptr, this);
-  return cells_;
+}
+
+std::string CsvReader::takeQuotedCell(std::string_view& rest, uint32_t firstLine) {
+  constexpr uint32_t kMostLines = 100;
+  rest.remove_prefix(1);
+  for (std::string cell;;) {
+    cell += takeUntil('"', rest);
+    if (rest.empty()) {
+      cell += '\n';
+      isClosed_ = nextLine_ < std::min(firstLine + kMostLines, source_.lineCount());
+      if (!isClosed_) return cell;
+      const Span next = source_.line(nextLine_++);
+      record_.end = next.end;
+      rest = source_.text(next);
+    } else if (const std::string_view after = afterSpaces(rest.substr(1));
+               after.empty() || after.front() == separator_) {
+      rest = after;
+      return cell;
+    } else {
+      // A quote within a cell is meant to be doubled, but people also leave it single.
+      cell += '"';
+      rest.remove_prefix(rest.starts_with("\"\"") ? 2 : 1);
+    }
+  }
 }
 
 Span CsvReader::spanOf(size_t cell) const {

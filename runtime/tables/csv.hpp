@@ -1,13 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "support/source.hpp"
-
-struct csv_parser;
 
 namespace neurula {
 
@@ -15,8 +13,7 @@ namespace neurula {
 /// has line breaks.
 class CsvReader {
  public:
-  explicit CsvReader(const Source& source);
-  ~CsvReader();
+  explicit CsvReader(const Source& source) : source_(source) {}
 
   /// Reads the record that starts on `line`, counted from 0. The cells stay valid until the next call.
   std::span<const std::string> read(uint32_t line, char separator);
@@ -31,8 +28,10 @@ class CsvReader {
   Span spanOf(size_t cell) const;
 
  private:
+  /// Unquotes the cell that `rest` starts with, and leaves in `rest` what follows it on its last line.
+  std::string takeQuotedCell(std::string_view& rest, uint32_t firstLine);
+
   const Source& source_;
-  std::unique_ptr<csv_parser> parser_;
   std::vector<std::string> cells_;
   Span record_;
   uint32_t nextLine_ = 0;

@@ -90,7 +90,7 @@ void link(const std::string& source, const ir::KernelCode& kernel, std::vector<s
       throw Error(fmt::format("{} is missing from this installation", printable(archive.string())));
     command.push_back(archive);
   }
-  command.insert(command.end(), {"-Wl,--gc-sections,--as-needed,--exclude-libs=ALL", "-lfmt", "-lcsv"});
+  command.emplace_back("-Wl,--gc-sections,--as-needed,--exclude-libs=ALL");
   if (!std::string_view(NEURULA_SANITIZE).empty()) command.emplace_back("-fsanitize=" NEURULA_SANITIZE);
   std::ranges::move(options, std::back_inserter(command));
   runProgram(std::move(command));
