@@ -31,6 +31,12 @@ std::unique_ptr<WorldPlan> makePlan(const std::string& name, std::string text, c
                                      scenario, setup);
 }
 
+std::map<std::string, std::string> settingsOf(const WorldPlan& plan) {
+  std::map<std::string, std::string> settings;
+  for (const Assignment& each : plan.setup.settings) settings[each.name] = each.value;
+  return settings;
+}
+
 /// Where the world's file names other files, a text that says the same by itself.
 std::optional<std::string> withFilesInside(const WorldPlan& plan) {
   const auto namesFile = [&](const Setup& setup) {
@@ -89,6 +95,7 @@ void bindWorlds(py::module_& core) {
       .def(py::init(&makePlan))
       .def("world_for", &WorldPlan::worldFor)
       .def("episodes", [](const WorldPlan& plan) { return plan.setup.episodes.value_or(0); })
+      .def("settings", settingsOf)
       .def("has_data_set", [](const WorldPlan& plan) { return plan.setup.data.target.has_value(); })
       .def("with_files_inside", withFilesInside);
   core.def("read_world", [](const std::string& path) { return py::bytes(readBytes(path, kDataLimitInMiB)); });

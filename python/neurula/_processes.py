@@ -18,6 +18,7 @@ from multiprocessing.connection import Connection, wait
 import numpy as np
 
 from . import _core
+from ._notes import add_note
 
 # How long a thread waits before it asks again whether it must stop.
 PAUSE = 0.02
@@ -179,7 +180,6 @@ def _sendable(error: BaseException) -> BaseException:
         copy: BaseException = pickle.loads(pickle.dumps(error))
     except Exception:
         copy = _core.Error(f"the environment raised {error!r}")
-    copy.add_note(
-        "In a process with a copy of the environment:\n" + "".join(traceback.format_exception(error))
-    )
+    frames = "".join(traceback.format_exception(error))
+    add_note(copy, f"In a process with a copy of the environment:\n{frames}")
     return copy

@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 from . import _core
 from ._arguments import Engine, FilePath, Settings, require, seed_of, texts_of, threads_of, whole
+from ._notes import add_note
 from .fitness import Fitness, judge_by
 from .genomes import Ancestors, ancestors_of
 from .runs import Run
@@ -113,7 +114,7 @@ def evolve(
     except BaseException as error:
         if any(os.path.exists(os.path.join(folder, name)) for name in ("best.genome", "summary.json")):
             if not isinstance(error, _core.Error) or out is None:
-                error.add_note(f"The run so far is in {folder}.")
+                add_note(error, f"The run so far is in {folder}.")
         elif out is None:
             shutil.rmtree(folder)
         raise

@@ -6,7 +6,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,9 @@ from ._arguments import Settings
 from ._columns import Columns, array_of, columns_of, unused_name
 from .data import Data
 from .searches import evolve
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 __all__ = ["NeurulaClassifier", "NeurulaRegressor"]
 
@@ -106,7 +109,7 @@ class NeurulaClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
     `genome_` is the champion, `run_` its `Run`, and `notes_` says how the columns were taken.
     """
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any) -> "Self":
         labels = _targets(y)
         check_classification_targets(labels)
         classes, numbers = np.unique(labels, return_inverse=True)
@@ -135,7 +138,7 @@ class NeurulaRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
     is the champion, `run_` its `Run`, and `notes_` says how the columns were taken.
     """
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any) -> "Self":
         self._search(X, _targets(y).astype(np.float64), has_classes=False)
         return self
 

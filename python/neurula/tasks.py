@@ -4,13 +4,16 @@ import math
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
 from ._arguments import FilePath
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 MOST_PORTS = 4096
 MOST_STEPS = 4_000_000_000
@@ -84,7 +87,7 @@ class _Rows(Task):
         self._values = np.hstack([sensed, expected])
 
     @classmethod
-    def read(cls, path: FilePath) -> Self:
+    def read(cls, path: FilePath) -> "Self":
         """Take the rows from a CSV file, or a table's from a PLA file, as the command line does."""
         rows = cls.__new__(cls)
         rows._file = os.fsencode(path), _core.read_world(os.fsencode(path))

@@ -2,16 +2,18 @@
 
 import json
 import os
-import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _core
 from ._arguments import PICKLE_VERSION, FilePath, Settings, require_pickle_version, texts_of, whole
 from .data import Data, Schema
 from .environments import Environment, GymnasiumLike
 from .tasks import MOST_STEPS, Task
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 TaskLike: TypeAlias = str | Task | GymnasiumLike
 
@@ -62,12 +64,12 @@ class World:
         self.__setstate__((PICKLE_VERSION, path, text, scenario or "", lines, texts_of(settings), source))
 
     @classmethod
-    def from_toml(cls, text: str) -> Self:
+    def from_toml(cls, text: str) -> "Self":
         """Make a world from the text of a world file."""
         return cls._from_state((PICKLE_VERSION, b"<world>", text.encode(), "", "", {}, None))
 
     @classmethod
-    def _from_state(cls, state: tuple[Any, ...]) -> Self:
+    def _from_state(cls, state: tuple[Any, ...]) -> "Self":
         world = cls.__new__(cls)
         world.__setstate__(state)
         return world
@@ -78,7 +80,7 @@ class World:
         task: Task | None = None,
         episodes: int = 0,
         settings: Settings | None = None,
-    ) -> Self:
+    ) -> "Self":
         """A copy with another task and more settings. It takes the `episodes` unless it has its own."""
         version, name, text, scenario, changes, own_settings, own_task, *schema = self._state
         if episodes and not self._plan.episodes():
@@ -88,13 +90,12 @@ class World:
             (version, name, text, scenario, changes, all_settings, task or own_task, *schema)
         )
 
-    def _as_searched(self, toml: str) -> Self:
+    def _as_searched(self, toml: str) -> "Self":
         """This world as a search has completed it, given the search's world file."""
         searched = self.from_toml(toml)
         if self._environment is not None:
             # No file can hold the environment. The search may have added a reward sensor and episodes.
-            chemistry = tomllib.loads(toml).get("chemistry")
-            return self._changed(episodes=searched._plan.episodes(), settings=chemistry)
+            return self._changed(episodes=searched._plan.episodes(), settings=searched._plan.settings())
         if self._schema is not None:
             searched._keep_schema(self._schema)
         return searched
