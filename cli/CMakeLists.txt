@@ -24,8 +24,6 @@ foreach(entry bash:bash-completion/completions/neurula zsh:zsh/vendor-completion
   install(FILES ${PROJECT_BINARY_DIR}/share/${path} DESTINATION ${folder})
 endforeach()
 
-# A wheel brings the libraries that a system may lack, and keeps them there.
-set_target_properties(neurula PROPERTIES INSTALL_RPATH $ORIGIN/../${NEURULA_ARCHIVE_DIR})
 add_dependencies(installable neurula)
 install(TARGETS neurula DESTINATION bin)
 install(TARGETS neurula_simulator neurula_flags neurula_report neurula_standalone neurula_runtime neurula_ir

@@ -1,7 +1,7 @@
-find_package(fmt REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED)
+# A conda environment on the search path may have its own copies of these, which would be missing at run time.
+foreach(package fmt CLI11 nlohmann_json TBB)
+  find_package(${package} REQUIRED NO_SYSTEM_ENVIRONMENT_PATH)
+endforeach()
 find_package(ZLIB REQUIRED)
 find_program(ANTLR_TOOL antlr4 REQUIRED)
 
@@ -27,7 +27,6 @@ neurula_find(toml HEADER toml++/toml.h DEFINES TOML_HEADER_ONLY=0)
 neurula_find(xxhash HEADER xxhash.h DEFINES XXH_INLINE_ALL)
 # Its SSE generators are not used, and their headers would take a quarter of the time of compiling a file.
 neurula_find(random123 HEADER Random123/philox.h DEFINES R123_USE_SSE=0)
-neurula_find(csv HEADER csv.h LIBRARY csv)
 neurula_find(cereal HEADER cereal/cereal.hpp DEFINES CEREAL_THREAD_SAFE=1)
 neurula_find(sqlitecpp HEADER SQLiteCpp/SQLiteCpp.h LIBRARY SQLiteCpp)
 neurula_find(sqlite HEADER sqlite3.h LIBRARY sqlite3)
@@ -38,7 +37,7 @@ if(NEURULA_PYTHON OR NEURULA_TESTS)
   find_program(Python_EXECUTABLE python3 HINTS /usr/bin REQUIRED)
 endif()
 if(NEURULA_PYTHON)
-  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
   neurula_find(pybind11 HEADER pybind11/pybind11.h)
 endif()
 

@@ -3,7 +3,7 @@ set(api_parts support grammar ir syntax check jit runtime gpu evolve report tool
 list(TRANSFORM api_parts REPLACE "(.+)" "$<TARGET_OBJECTS:neurula_\\1>")
 add_library(neurula_api SHARED ${api_parts})
 set_target_properties(neurula_api PROPERTIES
-  OUTPUT_NAME neurula-${PROJECT_VERSION} EXPORT_NAME neurula LINKER_LANGUAGE CXX INSTALL_RPATH $ORIGIN/neurula)
+  OUTPUT_NAME neurula-${PROJECT_VERSION} EXPORT_NAME neurula LINKER_LANGUAGE CXX)
 # ANTLR's archive cannot go into a shared library, so its shared one comes first.
 target_link_libraries(neurula_api PRIVATE external::shared_antlr neurula_toolchain PUBLIC fmt::fmt TBB::tbb)
 target_link_options(neurula_api PRIVATE -Wl,--exclude-libs=ALL,-Bsymbolic-functions)
@@ -25,8 +25,9 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(NeurulaConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES NeurulaConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/NeurulaConfigVersion.cmake DESTINATION lib/cmake/Neurula)
 
-install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION share/doc/neurula)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/neurula RENAME copyright)
+include(Notices.cmake)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md ${CMAKE_CURRENT_BINARY_DIR}/copyright
+        DESTINATION share/doc/neurula)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/neurula
         REGEX "/(draw_pictures.py|__pycache__)$" EXCLUDE)
 
@@ -41,9 +42,9 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# `neurula build` calls the compiler, and links these.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, libfmt-dev, libcsv-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libtbb-dev, librandom123-dev")
+# `neurula build` calls the compiler, and the C++ API's headers include those of the libraries that are recommended.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS g++)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libtbb-dev, librandom123-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "redis-server, python3-networkx, cmake")
 if(NEURULA_PYTHON)
   math(EXPR next_minor "${Python_VERSION_MINOR} + 1")

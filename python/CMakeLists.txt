@@ -5,10 +5,13 @@ target_link_libraries(_core PRIVATE neurula_api external::pybind11)
 set_target_properties(_core PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${NEURULA_PYTHON_PATH}/neurula
-  # The prefix's lib/, from any of the folders below, and from that of `pip install --target`.
-  INSTALL_RPATH "$ORIGIN/../../..;$ORIGIN/../../../neurula;$ORIGIN/../lib;$ORIGIN/../lib/neurula")
+  INSTALL_RPATH $ORIGIN/../../..)  # This is the prefix's lib/, from any of the folders below.
+# With a RUNPATH in place of an RPATH, the loader would ignore the interpreter's own RPATH. Under conda it would then
+# load the system's libstdc++, which is too old for packages that are imported later.
+target_link_options(_core PRIVATE -Wl,--disable-new-dtags)
 target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O2>)
 add_dependencies(installable _core)
+set(NEURULA_PYTHON_ABI ${Python_SOABI} CACHE INTERNAL "Tells the wheel's backend which Python this build is for")
 
 file(GLOB modules CONFIGURE_DEPENDS neurula/*.py neurula/*.pyi neurula/py.typed)
 file(MAKE_DIRECTORY ${NEURULA_PYTHON_PATH}/neurula)

@@ -7,10 +7,6 @@
 >>> outputs = organism.step([0, 1])
 """
 
-# NumPy comes first. Under conda it loads the newer C++ library that SciPy needs, and `_core` would load the
-# system's in its place.
-import numpy  # noqa: F401
-
 from . import _core
 from ._core import Error
 from .arrays import ArrayFunction

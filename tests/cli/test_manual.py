@@ -19,6 +19,7 @@ CHANGELOG = Page(ROOT / "CHANGELOG.md")
 # The only examples that are not run, with the reasons. Their flags and names are still checked.
 COMMANDS_LEFT_OUT = {
     r"^\./dev test": "it runs this test",
+    r"^(sudo apt-get|python3 -m venv|\. ~/neurula-env|pip install)": "test_install.py tries the packages",
     r"^cmake --preset": "it is the build that this test runs in",
     r"--engine gpu|--gtest_filter='\*Gpu": "it needs a GPU",
 }
