@@ -152,8 +152,9 @@ Split DataSet::drawSplit(std::vector<Split::Row> rows, std::span<const uint32_t>
 
 bool DataSet::hasSameJudgedRows(const DataSet& other) const {
   return judgedRows().size() == other.judgedRows().size() &&
-         std::ranges::count(matchRows(*table_, judgedRows(), *other.table_, other.judgedRows()),
-                            std::optional<uint32_t>()) == 0;
+         std::ranges::count(
+             matchRows(*table_, judgedRows(), *other.table_, other.judgedRows(), Likeness::Equal),
+             std::optional<uint32_t>()) == 0;
 }
 
 void DataSet::scaleTarget() {

@@ -15,9 +15,17 @@ namespace neurula {
 std::vector<uint64_t> rowKeys(const DataTable& table, std::span<const DataColumn* const> columns,
                               std::span<const uint32_t> rows);
 
-/// For each of these rows, the one of `otherRows` with the same key in the columns that both tables have.
+/// How alike two rows must be to be taken for one.
+enum class Likeness : uint8_t {
+  Equal,
+  /// One cell may differ, as after a correction, where the others single out a row in each table.
+  ButForOneCell,
+};
+
+/// For each of these rows, the one of `otherRows` that is like it in the columns that both tables have.
 /// Nothing is found where they share fewer than two, since a target alone does not tell rows apart.
 std::vector<std::optional<uint32_t>> matchRows(const DataTable& table, std::span<const uint32_t> rows,
-                                               const DataTable& other, std::span<const uint32_t> otherRows);
+                                               const DataTable& other, std::span<const uint32_t> otherRows,
+                                               Likeness likeness);
 
 }  // namespace neurula

@@ -19,7 +19,8 @@ std::vector<EarlierUse> earlierUses(const DataTable& table, std::span<const uint
     const DataTable searched = readTable(search->csv, search->encoding->request(true));
     std::vector<uint32_t> all(searched.rows());
     std::iota(all.begin(), all.end(), 0);
-    const std::vector<std::optional<uint32_t>> matches = matchRows(table, rows, searched, all);
+    const std::vector<std::optional<uint32_t>> matches =
+        matchRows(table, rows, searched, all, Likeness::ButForOneCell);
     for (size_t index = 0; index < rows.size(); ++index)
       if (const std::optional<uint32_t> match = matches[index])
         uses[index] = std::max(uses[index], search->listed->useOf(*match));

@@ -64,6 +64,8 @@ def test_a_champion_without_its_world_meets_its_own_held_out_rows_again():
 CHANGED = {
     "grown": lambda: measurements(120)[::-1],
     "shrunk": lambda: measurements()[30:],
+    "other units": lambda: [row | {"z": 1000 * row["z"]} for row in measurements(90)],
+    "corrected": lambda: [row | {"size" if row["x"] % 2 else "z": row["x"] / 7} for row in measurements()],
     "another column": lambda: [row | {"w": row["x"] % 7} for row in measurements()],
 }
 
