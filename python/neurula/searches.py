@@ -14,7 +14,7 @@ from . import _core
 from ._arguments import Engine, FilePath, Settings, require, seed_of, texts_of, threads_of, whole
 from ._notes import add_note
 from .fitness import Fitness, judge_by
-from .genomes import Ancestors, ancestors_of
+from .genomes import Ancestors, Genome, add_rows_of_ancestors, ancestors_of
 from .runs import Run
 from .worlds import World, WorldLike, world_of
 
@@ -76,7 +76,7 @@ def evolve(
     if goal is not None and fitness is None:
         raise _core.Error("`goal` needs `fitness`: a task's own goal belongs to its world")
     require("goal", goal, numbers.Real | None, "a number")
-    ancestors = [each._genes for each in ancestors_of(ancestor)]
+    ancestors = ancestors_of(ancestor)
 
     def show(*state: Any) -> None:
         if progress is not None:
@@ -152,7 +152,7 @@ def replicate(
     if runs is None and not resume:
         raise _core.Error("a new experiment needs `runs`")
     world = None if task is None else world_of(task)
-    ancestors = [each._genes for each in ancestors_of(ancestor)]
+    ancestors = ancestors_of(ancestor)
     folders = _core.replicate(
         _request(
             out,
@@ -186,13 +186,13 @@ def _request(
     method: str | None,
     seed: int | None,
     islands: int | None,
-    ancestors: list[_core.Genome],
+    ancestors: list[Genome],
     max_lives: int | None,
     threads: int,
     engine: Engine,
     queue: str | None,
 ) -> _core.SearchRequest:
-    return _core.SearchRequest(
+    request = _core.SearchRequest(
         os.fsencode(folder),
         resume,
         None if world is None else world._plan,
@@ -200,12 +200,14 @@ def _request(
         method,
         None if seed is None else seed_of(seed),
         None if islands is None else whole("islands", islands, 1, 4096),
-        ancestors,
+        [each._genes for each in ancestors],
         None if max_lives is None else whole("max_lives", max_lives, 1, 10**12),
         threads,
         engine,
         queue,
     )
+    add_rows_of_ancestors(request, ancestors)
+    return request
 
 
 def _episodes_in(folder: FilePath) -> int:

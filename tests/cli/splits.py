@@ -1,8 +1,9 @@
 """Helpers for tests of how a data set's rows are split."""
 
+import ast
 import csv
 import random
-import tomllib
+import re
 from pathlib import Path
 
 
@@ -15,9 +16,8 @@ def measurements(count=80):
 
 def parts_of(world):
     """The `x` of each row that a run's world holds out, validates on and fits."""
-    task = tomllib.loads(Path(world).read_text())["task"]
-    xs = [int(row["x"]) for row in csv.DictReader(task["data"].splitlines())]
-    held_out, validation = (
-        {xs[row - 1] for row in task[key]} for key in ("held_out_rows", "validation_rows")
-    )
+    text = Path(world).read_text()  # Python 3.10 has no reader of TOML.
+    xs = [int(row["x"]) for row in csv.DictReader(text.split("'''")[1].split())]
+    lists = re.search(r"held_out_rows = (.*?)\nvalidation_rows = (.*?)\ndata", text, re.DOTALL).groups()
+    held_out, validation = ({xs[row - 1] for row in ast.literal_eval(rows)} for rows in lists)
     return held_out, validation, set(xs) - held_out - validation

@@ -96,6 +96,10 @@ def test_folders_worlds_and_other_targets_carry_the_split_on():
     neurula("evolve", "second/best.toml", "--from", "first", "--out", "listed", "--max-lives", 1)
     assert parts("both")[0] == parts("listed")[0] == common != parts("first")[0]
 
+    grown = ["--data", save(measurements(100)), "--out", "grown", "--max-lives", 1]
+    neurula("evolve", "first/best.toml", *grown)
+    assert parts("grown")[0] - parts("first")[0] <= {row["x"] for row in measurements(100)[80:]}
+
     neurula("evolve", "first/best.toml", "--target", "size", "--out", "size", "--max-lives", 1)
     assert parts("size")[0] <= parts("first")[0]
 
