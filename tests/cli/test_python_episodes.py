@@ -77,7 +77,8 @@ def test_a_life_is_the_mean_of_episodes_that_each_start_from_the_new_adult():
         seeds = Recorded.seeds.copy()
         assert (seeds[0], len(set(seeds))) == (7, 3)
         organism = neurula.Organism(genome, task, seed=7)
-        mean = sum(task.play(organism, seed) for seed in seeds) / 3
+        first, second, third = (task.play(organism, seed) for seed in seeds)
+        mean = (first + second + third) / 3  # From Python 3.12 on, `sum` rounds otherwise.
         assert (scores.returns.item(), scores.fitness.item()) == (mean, (mean + 10) / 20)
         assert organism.age == organism.adult_at == 60
 
