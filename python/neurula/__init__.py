@@ -7,6 +7,10 @@
 >>> outputs = organism.step([0, 1])
 """
 
+# This comes first, so that `_core` uses the SQLite that Python has. Two copies of SQLite in one process would
+# not see each other's locks on a run store.
+import sqlite3  # noqa: F401
+
 from . import _core
 from ._core import Error
 from .arrays import ArrayFunction

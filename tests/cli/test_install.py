@@ -20,6 +20,7 @@ assert neurula.score(neurula.evolve("xor").genome, seeds=10).passed.all()
 assert len(neurula.parse('use "idioms/wire.genome"')) > 0
 print(open("/proc/self/maps").read(), neurula.STANDARD_LIBRARY)
 """
+SQLITE = "libsqlite3.so.0"
 SYSTEM_LIBRARY = r"(ld-linux-x86-64|libc|libm|libgcc_s|libstdc\+\+|libz)\.so\.\d+"
 
 
@@ -87,17 +88,18 @@ def test_an_installation_can_be_moved(prefix, with_package):
     run(prefix / "bin/neurula", "test", prefix / "share/neurula/stdlib-genomes/gates")
 
 
-def test_an_interpreter_with_its_own_cpp_library_keeps_it(with_package, venv):
+def test_an_interpreter_with_its_own_libraries_keeps_them(with_package, venv):
     """Conda's Python has such an RPATH, and its packages need a newer libstdc++ than the system's."""
     own = Path("conda").resolve()
     own.mkdir()
-    shutil.copy(run("c++", "-print-file-name=libstdc++.so.6").stdout.strip(), own)
+    originals = [run("c++", f"-print-file-name={name}").stdout for name in ["libstdc++.so.6", SQLITE]]
+    copies = {shutil.copy(path.strip(), own) for path in originals}
     python = shutil.copy(sys.executable, own)
     run("patchelf", "--force-rpath", "--set-rpath", own, python)
     for packages in [with_package["PYTHONPATH"], *venv.glob("lib/python3*/site-packages")]:
         script = "import neurula; print(open('/proc/self/maps').read())"
         in_use = run(python, "-c", script, env=CLEAN | {"PYTHONPATH": str(packages)}).stdout
-        assert set(re.findall(r"/\S*libstdc\S*", in_use)) == {str(own / "libstdc++.so.6")}
+        assert set(re.findall(r"/\S*lib(?:stdc|sqlite)\S*", in_use)) == copies
 
 
 def test_the_python_examples_run(with_package):
@@ -130,7 +132,7 @@ def test_the_wheel_brings_its_own_libraries(venv, package):
     assert str(package / "lib/libhiredis-neurula") in in_use
     for binary in [package / "bin/neurula", *package.rglob("*.so*")]:
         for name in libraries_beyond_the_systems(binary):
-            assert "neurula" in name, "another package could be given this library in place of its own"
+            assert "neurula" in name or name == SQLITE, "another package could be given it"
             assert (package / "lib" / name).exists()
 
 
