@@ -199,6 +199,7 @@ def test_a_search_can_use_workers():
         assert neurula.evolve("xor", queue=server.url).genome == neurula.evolve("xor").genome
     finally:
         worker.kill()
+        worker.communicate()
         server.kill()
 
 
