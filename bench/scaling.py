@@ -1,22 +1,13 @@
-"""Times each interface on inputs of one, ten and a hundred times a size, as whole processes.
+"""Times the commands on genomes, tissues and schedules of three sizes. Run it with `./dev python`."""
 
-Run it with `./dev python`. It prints seconds and peak memory.
-"""
-
-import argparse
-import contextlib
 import math
 import random
 import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable
-from pathlib import Path
 
+from sizes import NEURULA, Job, command, prepare, print_table, python, write
 from workloads import ROOT, crowded_genome, random_genes, schedule, small_genome
 
-NEURULA = str(ROOT / "build/bin/neurula")
 CONDITIONING = str(ROOT / "stdlib-genomes/conditioning.genome")
 HOST = """#include <stdlib.h>
 #include "libdog.h"
@@ -29,14 +20,7 @@ int main(int argc, char** argv) {
 }
 """
 
-Job = Callable[[int], list[str]]
 rng = random.Random(77)
-
-
-def write(name: str, text: str) -> str:
-    Path(name).parent.mkdir(exist_ok=True)
-    Path(name).write_text(text)
-    return name
 
 
 def genes(count: int) -> str:
@@ -62,7 +46,7 @@ def population(count: int) -> str:
 
 
 def saved(sites: int) -> list[str]:
-    subprocess.run([NEURULA, "run", *tissue(sites), "--save", "saved.json"], capture_output=True, check=True)
+    prepare("run", *tissue(sites), "--save", "saved.json")
     return [*tissue(sites)[:-1], "601", "--load", "saved.json"]
 
 
@@ -72,12 +56,19 @@ def expectation(seeds: int) -> list[str]:
 
 
 def search(lives: int) -> list[str]:
-    table = write("table.csv", "spt0,spt1,apt0\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n1,1,1\n")
-    return ["--table", table, "--out", f"run{lives}", "--max-lives", str(lives)]
+    """No genome can solve the task, since the targets follow no input."""
+    return [
+        "--schedule",
+        write("noise.csv", schedule(rng, 12, 6, 6)),
+        "--out",
+        "run",
+        "--max-lives",
+        str(lives),
+    ]
 
 
 def library(steps: int) -> list[str]:
-    subprocess.run([NEURULA, "build", CONDITIONING, "--emit", "lib", "-o", "libdog.so"], check=True)
+    prepare("build", CONDITIONING, "--emit", "lib", "-o", "libdog.so")
     subprocess.run(["cc", "-O2", write("host.c", HOST), "./libdog.so", "-o", "host"], check=True)
     return ["./host", str(steps)]
 
@@ -93,85 +84,44 @@ client.close()"""
     return [sys.executable, "-B", "-c", f"import sys; sys.path.append({str(ROOT / 'bench')!r})\n{script}"]
 
 
-def python(code: str) -> list[str]:
-    return [
-        sys.executable,
-        "-B",
-        "-c",
-        f"import neurula, pickle\ndog = neurula.load({CONDITIONING!r})\n{code}",
-    ]
+def with_dog(code: str) -> list[str]:
+    return python(f"dog = neurula.load({CONDITIONING!r})\n{code}")
 
 
-def command(name: str, arguments: Callable[[int], str | list[str]], *flags: str) -> Job:
-    return lambda size: [
-        NEURULA,
-        name,
-        *([given] if isinstance(given := arguments(size), str) else given),
-        *flags,
-    ]
-
-
-# Each job's name, what its size counts, the least size, and the way to its command.
-JOBS: list[tuple[str, str, int, Job]] = [
-    ("`check`", "genes", 1000, command("check", genes)),
-    ("`check`", "files", 100, command("check", population)),
-    ("`fmt`", "genes", 1000, command("fmt", genes)),
-    ("`run`", "genes", 1000, command("run", genes, "--task", "xor")),
-    ("`run --report`", "genes", 1000, command("run", genes, "--task", "xor", "--report", "a.html")),
-    ("`run --trace`", "rows of a schedule", 30_000, command("run", rows, "--trace", "trace.csv")),
-    ("`run --report`", "rows of a schedule", 30_000, command("run", rows, "--report", "a.html")),
-    ("`run --state`", "sites", 2500, command("run", tissue, "--state", "state.json")),
-    ("`run --report`", "sites", 2500, command("run", tissue, "--report", "a.html")),
-    ("`run --save`", "sites", 2500, command("run", tissue, "--save", "a.json")),
-    ("`run --load`", "sites", 2500, command("run", saved)),
-    ("`score`", "sites", 2500, command("score", tissue)),
-    ("`score`", "files", 100, command("score", population, "--task", "xor")),
-    ("`test`", "seeds", 1000, command("test", expectation)),
-    ("`explain`", "genes", 30, command("explain", genes, "--task", "xor")),
-    ("`build`", "genes", 100, command("build", genes, "-o", "simulator")),
-    ("`evolve`", "lives", 2000, command("evolve", search)),
-    ("`lsp`: open, colour, outline, format", "genes", 1000, editor),
-    ("a built library", "steps", 100_000, library),
-    (
+JOBS = [
+    Job("`check`", "genes", 1000, command("check", genes)),
+    Job("`check`", "files", 100, command("check", population)),
+    Job("`fmt`", "genes", 1000, command("fmt", genes)),
+    Job("`run`", "genes", 1000, command("run", genes, "--task", "xor")),
+    Job("`run --report`", "genes", 1000, command("run", genes, "--task", "xor", "--report", "a.html")),
+    Job("`run --trace`", "rows of a schedule", 30_000, command("run", rows, "--trace", "trace.csv")),
+    Job("`run --report`", "rows of a schedule", 30_000, command("run", rows, "--report", "a.html")),
+    Job("`run --state`", "sites", 2500, command("run", tissue, "--state", "state.json")),
+    Job("`run --report`", "sites", 2500, command("run", tissue, "--report", "a.html")),
+    Job("`run --save`", "sites", 2500, command("run", tissue, "--save", "a.json")),
+    Job("`run --load`", "sites", 2500, command("run", saved)),
+    Job("`score`", "sites", 2500, command("score", tissue)),
+    Job("`score`", "files", 100, command("score", population, "--task", "xor")),
+    Job("`test`", "seeds", 1000, command("test", expectation)),
+    Job("`explain`", "genes", 30, command("explain", genes, "--task", "xor")),
+    Job("`build`", "genes", 100, command("build", genes, "-o", "simulator")),
+    Job("`evolve`", "lives", 2000, command("evolve", search)),
+    Job("`lsp`: open, colour, outline, format", "genes", 1000, editor),
+    Job("a built library", "steps", 100_000, library),
+    Job(
         "Python: `mutate`, `score`",
         "genomes",
         300,
-        lambda n: python(f"neurula.score([dog.mutate() for _ in range({n})])"),
+        lambda n: with_dog(f"neurula.score([dog.mutate() for _ in range({n})])"),
     ),
-    (
+    Job(
         "Python: `step`",
         "steps",
         20_000,
-        lambda n: python(f"o = neurula.Organism(dog)\nfor i in range({n}): o.step([i % 2, 1])"),
+        lambda n: with_dog(f"o = neurula.Organism(dog)\nfor i in range({n}): o.step([i % 2, 1])"),
     ),
 ]
 
 
-def measure(words: list[str]) -> str:
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        ["/usr/bin/time", "-o", "memory", "-qf", "%M", "timeout", "40", *words],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-    )
-    errors = process.communicate()[1]
-    if process.returncode == 124:
-        return "over 40 s"
-    if process.returncode > 1:
-        sys.exit(errors.decode())
-    return f"{time.perf_counter() - start:.2f} s, {int(Path('memory').read_text()) // 1000:,} MB"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", default="", help="time only the jobs whose row has these words")
-    only = parser.parse_args().only
-    print("| Job | Size | That size | Ten times | A hundred times |\n" + "|---" * 5 + "|")
-    for name, unit, size, job in JOBS:
-        if only in (start := f"| {name} | {size:,} {unit} |"):
-            with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-                print(start, *(f"{measure(job(size * times))} |" for times in [1, 10, 100]), flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    print_table(JOBS, __doc__)
