@@ -10,9 +10,7 @@ constexpr double kLeastWidth = 1e-6, kLargestWidth = 1e9;
 
 Claim probeFor(const std::string& name, const Assignment& setting) {
   try {
-    Claim probe = Claim::parse(name + " < 0", setting.origin);
-    probe.sides[1].factor = -std::numeric_limits<double>::infinity();
-    return probe;
+    return Claim::parse(name + " >= 0", setting.origin);
   } catch (const Error&) {
     throw setting.origin.error(
         fmt::format("{} names {}, which is not a measure", quote(setting.name), quote(name)),
@@ -79,10 +77,8 @@ std::string Measure::text() const {
   return width_ == usualWidth() ? name_ : fmt::format("{} by {}", name_, width_);
 }
 
-Reading Measure::readingOf(const std::optional<std::string>& failure) {
-  if (!failure) return std::nullopt;
-  const Reading value = parseNumber<float>(std::string_view(*failure).substr(0, failure->find(' ')));
-  return value && std::isfinite(*value) ? value : std::nullopt;
+Reading Measure::readingOf(std::optional<double> value) {
+  return value && std::fabs(*value) <= std::numeric_limits<float>::max() ? Reading(*value) : std::nullopt;
 }
 
 int32_t Measure::cellOf(Reading value) const {

@@ -27,10 +27,10 @@ class Measure {
   /// What the constructor reads.
   std::string text() const;
 
-  /// A claim that never holds, so that a life's findings always say what was seen. Null for `genes`.
+  /// A claim with the measure on its left side, so that a life's findings have its value. Null for `genes`.
   const Claim* probe() const { return probe_.get(); }
-  /// The value in a probe's entry of `LifeFindings::failures`.
-  static Reading readingOf(const std::optional<std::string>& failure);
+  /// A probe's entry of `LifeFindings::values`, where that is finite.
+  static Reading readingOf(std::optional<double> value);
 
   /// Cells are numbered from the one that starts at 0. The mean of a count is rounded first.
   int32_t cellOf(Reading value) const;

@@ -59,9 +59,7 @@ std::vector<ir::Genome> AskAndTell::ask(size_t count) {
   while (genomes.size() < count) {
     Reproduction::Child child = reproduction.next();
     genomes.push_back(child.offspring.genome);
-    state_.asked.push_back({std::move(child.offspring), child.parent == nullptr
-                                                            ? std::nullopt
-                                                            : std::optional(child.parent->errors.overall)});
+    state_.asked.push_back({std::move(child.offspring), child.errorOfParent()});
   }
   return genomes;
 }

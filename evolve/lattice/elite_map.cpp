@@ -78,8 +78,9 @@ bool EliteMap::mayWin(const Elite& challenger) const {
 
 bool EliteMap::admit(Elite challenger) {
   const Cell cell = cellOf(challenger);
-  if (at(cell) != nullptr) {
-    Elite& holder = *placeOf(cell);
+  auto place = placeOf(cell);
+  if (place != elites_.end() && cellOf(*place) == cell) {
+    Elite& holder = *place;
     // Of two with the same error, neither is the luckier, however many lives each has had.
     const bool isLevel = challenger.individual.errors.overall == holder.individual.errors.overall &&
                          challenger.individual.isOnCourse() == holder.individual.isOnCourse();
@@ -92,8 +93,9 @@ bool EliteMap::admit(Elite challenger) {
     const auto worst = std::ranges::min_element(elites_, {}, [&](const Elite& each) { return merit(each); });
     if (merit(*worst) >= merit(challenger)) return false;
     elites_.erase(worst);
+    place = placeOf(cell);
   }
-  elites_.insert(placeOf(cell), std::move(challenger));
+  elites_.insert(place, std::move(challenger));
   return true;
 }
 

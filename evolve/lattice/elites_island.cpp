@@ -133,37 +133,39 @@ class ElitesIsland {
       tuner_.adopt({parent.genome, parent.lineage});
     }
     if (!mean || !epoch_.mayFinishTrial(0)) return std::nullopt;
-    return EliteTrial{{{mean->genome, mean->lineage}},
-                      compile(mean->genome),
-                      std::max(neuronCap(), mean->neurons),
-                      changes};
+    EliteTrial trial = trialOf(*mean);
+    trial.changes = changes;
+    return trial;
   }
 
-  Evaluator::Compiled compile(const ir::Genome& genome) const {
-    return epoch_.evaluator.compile(epoch_.evaluator.optimised(genome));
+  /// A genome that has lived before, with none of those lives counted.
+  EliteTrial trialOf(const Individual& known) const {
+    return {{{known.genome, known.lineage}},
+            epoch_.evaluator.compile(known.genome),
+            std::max(neuronCap(), known.neurons)};
   }
 
   EliteTrial nextTrial() {
     constexpr double kShareTriedAgain = 0.25;
     constexpr uint32_t kMostLives = 32;
     // An elite whose first lives were lucky would otherwise keep its cell for ever.
-    if (!map_.elites().empty() && epoch_.random.chance(kShareTriedAgain))
-      if (const Individual& elite = anyElite(); elite.lives < criteria_.livesFor(kMostLives))
-        return {.elite = {{elite.genome}},
-                .compiled = compile(elite.genome),
-                .neuronCap = std::max(neuronCap(), elite.neurons),
-                .isRetrial = true};
+    if (!map_.elites().empty() && epoch_.random.chance(kShareTriedAgain)) {
+      if (const Individual& elite = anyElite(); elite.lives < criteria_.livesFor(kMostLives)) {
+        EliteTrial trial = trialOf(elite);
+        trial.isRetrial = true;
+        return trial;
+      }
+    }
 
-    const auto [offspring, optimised, parent, isAncestor] = reproduction_.next();
+    const Reproduction::Child child = reproduction_.next();
+    const ir::Genome& genome = child.offspring.genome;
     // Dead genes would be a free way into any cell of `genes`, so they go before a child is measured.
-    return {.elite = {{settings_.pruneDead ? withoutDeadCode(offspring.genome) : offspring.genome,
-                       parent == nullptr ? Lineage() : parent->lineage}},
-            .compiled = epoch_.evaluator.compile(optimised),
-            .neuronCap =
-                isAncestor ? kNoNeuronCap : std::max(neuronCap(), parent == nullptr ? 0 : parent->neurons),
-            .changes = offspring.changes,
-            .isAncestor = isAncestor,
-            .hasParent = parent != nullptr};
+    return {.elite = {{settings_.pruneDead ? withoutDeadCode(genome) : genome, child.lineage()}},
+            .compiled = epoch_.evaluator.compileOptimised(child.optimised),
+            .neuronCap = child.neuronCap(neuronCap()),
+            .changes = child.offspring.changes,
+            .isAncestor = child.isAncestor,
+            .hasParent = child.parent != nullptr};
   }
 
   /// Returns whether the trial stays in the brood for another life. A child that does not is judged.
@@ -207,8 +209,8 @@ class ElitesIsland {
         *std::ranges::max_element(elites, {}, [&](const Elite& each) { return map_.merit(each); });
     const Individual& individual = best.individual;
     const double noise = state_.noise.ofFitness();
-    result_.best = {pack(individual.genome), individual.fitness - noise / std::sqrt(individual.lives),
-                    map_.merit(best), noise, individual.lineage};
+    result_.best = {pack(individual.genome), individual.cautiousFitness(noise), map_.merit(best), noise,
+                    individual.lineage};
     // The search goes on whatever the verdict, so nominations become ever rarer.
     result_.nominates = individual.isOnCourse() && state_.lives >= state_.nextNomination &&
                         individual.lives >= criteria_.livesFor(settings_.eliteLives);

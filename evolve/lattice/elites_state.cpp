@@ -8,7 +8,7 @@ namespace {
 /// The same genome with the figures of these seeds alone.
 Elite measuredAfresh(const Elite& elite, std::span<const uint64_t> seeds, const Measures& measures,
                      Evaluator& evaluator, const std::atomic<bool>& stop) {
-  const Evaluator::Compiled compiled = evaluator.compile(evaluator.optimised(elite.individual.genome));
+  const Evaluator::Compiled compiled = evaluator.compile(elite.individual.genome);
   std::vector<Evaluator::Request> batch;
   for (const uint64_t seed : seeds) batch.push_back({&compiled, seed, kNoNeuronCap, true});
   Elite fresh{{elite.individual.genome}};

@@ -69,7 +69,7 @@ ir::Genome Evaluator::optimised(const ir::Genome& genome) const {
   return isJudged_ ? genome : optimise(genome, ir::Observed::Behaviour);
 }
 
-Evaluator::Compiled Evaluator::compile(const ir::Genome& optimised) const {
+Evaluator::Compiled Evaluator::compileOptimised(const ir::Genome& optimised) const {
   if (isJudged_) return Compiled(scenarios_.size(), criteria_.firstWorld().compile(optimised, engine_, 1));
   Compiled compiled;
   for (size_t index = 0; index < scenarios_.size(); ++index) {
@@ -198,8 +198,8 @@ void Evaluator::add(size_t scenario, const LifeRequest& life, Assessment& assess
   }
   for (const auto& failure : life.findings.failures | std::views::take(scenarios_[scenario].claims))
     errors.cases.push_back(failure ? 1 : 0);
-  for (const auto& failure : std::span(life.findings.failures).last(scenario == 0 ? probes_ : 0))
-    assessment.readings.push_back(Measure::readingOf(failure));
+  for (const std::optional<double> value : std::span(life.findings.values).last(scenario == 0 ? probes_ : 0))
+    assessment.readings.push_back(Measure::readingOf(value));
 
   const std::optional<ConstantBaseline>& baseline = scenarios_[scenario].baseline;
   const bool beatsConstant = baseline && baseline->isBeatenBy(outcome.fitness, outcome.worstError);

@@ -44,8 +44,9 @@ class Evaluator {
 
   /// A genome without what cannot change its errors. Where a program judges the lives, that is nothing.
   ir::Genome optimised(const ir::Genome& genome) const;
-  /// Takes a genome as `optimised` gives it.
-  Compiled compile(const ir::Genome& optimised) const;
+  Compiled compile(const ir::Genome& genome) const { return compileOptimised(optimised(genome)); }
+  /// The same for a genome as `optimised` gives it.
+  Compiled compileOptimised(const ir::Genome& optimised) const;
   /// An assessment for each request, good until the next call.
   std::span<const Assessment> assess(std::span<const Request> batch, const std::atomic<bool>& stop);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "evolve/breeding/body_plan.hpp"
 #include "evolve/lattice/evaluator.hpp"
 #include "evolve/lineage.hpp"
@@ -59,6 +61,8 @@ struct Individual {
   void record(const Assessment& life, Noise& noise);
   /// Whether its lives so far meet the goal on average.
   bool isOnCourse() const { return surplus >= 0; }
+  /// Its fitness, less one standard error where single lives have this standard deviation.
+  double cautiousFitness(double deviation) const { return fitness - deviation / std::sqrt(lives); }
   /// Roughly what a life of it costs.
   size_t bulk() const { return genome.items().size() + size_t{8} * neurons; }
   /// Whether an island with this evaluator could have made it.

@@ -127,7 +127,7 @@ class LexicaseIsland {
   /// Lives the latest tuned genome again for as long as it is on course for the goal, and may nominate it.
   void checkTuned() {
     Individual& individual = tuned_->individual;
-    const Evaluator::Compiled compiled = compile(individual.genome);
+    const Evaluator::Compiled compiled = epoch_.evaluator.compile(individual.genome);
     while (individual.isOnCourse() && individual.lives < streak() && epoch_.mayFinishTrial(0)) {
       const Evaluator::Request request{&compiled, epoch_.random.freshSeed(), kNoNeuronCap, true};
       individual.record(epoch_.evaluator.assess({&request, 1}, epoch_.stop).front(), state_.noise);
@@ -164,7 +164,7 @@ class LexicaseIsland {
       }
       // A member whose first lives were lucky would otherwise keep its place, and breed, for ever.
       if (archive_->isNoisy() && !archive_->empty() && epoch_.random.chance(kShareTriedAgain)) {
-        brood.push_back(trialOf({archive_->select().genome}, neuronCap()));
+        brood.push_back(trialOf({archive_->select().genome}));
         brood.back().isMember = true;
       } else {
         brood.push_back(nextChild());
@@ -173,13 +173,9 @@ class LexicaseIsland {
     return !brood.empty();
   }
 
-  Evaluator::Compiled compile(const ir::Genome& genome) const {
-    return epoch_.evaluator.compile(epoch_.evaluator.optimised(genome));
-  }
-
-  Trial trialOf(Individual individual, uint32_t cap, uint32_t changes = 0) const {
-    Evaluator::Compiled compiled = compile(individual.genome);
-    return {std::move(individual), std::move(compiled), cap, changes};
+  Trial trialOf(Individual individual) const {
+    Evaluator::Compiled compiled = epoch_.evaluator.compile(individual.genome);
+    return {std::move(individual), std::move(compiled), neuronCap()};
   }
 
   Trial nextChild() {
@@ -187,18 +183,17 @@ class LexicaseIsland {
       Heir heir = std::move(state_.heirs.back());
       state_.heirs.pop_back();
       state_.livesWithoutGain = 0;
-      return trialOf({std::move(heir.genome), std::move(heir.lineage)}, neuronCap());
+      return trialOf({std::move(heir.genome), std::move(heir.lineage)});
     }
 
-    auto [offspring, optimised, parent, isAncestor] = reproduction_.next();
-    if (isAncestor) state_.livesWithoutGain = 0;
-    return {.individual = {std::move(offspring.genome), parent == nullptr ? Lineage() : parent->lineage},
-            .compiled = epoch_.evaluator.compile(optimised),
-            .neuronCap =
-                isAncestor ? kNoNeuronCap : std::max(neuronCap(), parent == nullptr ? 0 : parent->neurons),
-            .changes = offspring.changes,
-            .isAncestor = isAncestor,
-            .errorOfParent = parent == nullptr ? std::nullopt : std::optional(parent->errors.overall)};
+    Reproduction::Child child = reproduction_.next();
+    if (child.isAncestor) state_.livesWithoutGain = 0;
+    return {.individual = {std::move(child.offspring.genome), child.lineage()},
+            .compiled = epoch_.evaluator.compileOptimised(child.optimised),
+            .neuronCap = child.neuronCap(neuronCap()),
+            .changes = child.offspring.changes,
+            .isAncestor = child.isAncestor,
+            .errorOfParent = child.errorOfParent()};
   }
 
   /// Returns whether the trial stays in the brood for another life. A child that does not is judged.
@@ -270,10 +265,8 @@ class LexicaseIsland {
     state_.bar.raise();
   }
 
-  /// Its fitness, less what could be luck.
   double cautiousFitness(const Individual& individual) const {
-    return individual.fitness -
-           (archive_->isNoisy() ? state_.noise.ofFitness() / std::sqrt(individual.lives) : 0);
+    return individual.cautiousFitness(archive_->isNoisy() ? state_.noise.ofFitness() : 0);
   }
 
   Contender contenderFrom(const Individual& individual) const {

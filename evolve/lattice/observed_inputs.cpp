@@ -1,6 +1,5 @@
 #include "evolve/lattice/observed_inputs.hpp"
 
-#include "compiler/ir/optimise.hpp"
 #include "runtime/lattice_life/simulator.hpp"
 
 namespace neurula::evolve {
@@ -29,7 +28,7 @@ Rows observeInputs(std::span<const ir::Genome> genomes, Epoch& epoch) {
   LatticeSimulator simulator(asLattice(world));
   Rows rows{.sensors = world.tissue.sensors};
   for (const ir::Genome& genome : genomes) {
-    const Evaluator::Compiled compiled = epoch.evaluator.compile(optimise(genome, ir::Observed::Behaviour));
+    const Evaluator::Compiled compiled = epoch.evaluator.compile(genome);
     InputRecorder recorder(rows);
     const std::array<Observer*, 1> observers{&recorder};
     simulator.live(static_cast<const LatticeExecutable&>(*compiled.front()), epoch.random.freshSeed(),

@@ -2,7 +2,6 @@
 #include <functional>
 #include <set>
 
-#include "compiler/ir/optimise.hpp"
 #include "evolve/lattice/island.hpp"
 #include "evolve/variation/variation.hpp"
 #include "support/sample.hpp"
@@ -107,13 +106,10 @@ class PaperIsland {
       const uint32_t place = std::exchange(state_.next, (state_.next + 1) % settings_.population);
       if (std::ranges::find(brood, place, &PlaceOnTrial::place) != brood.end()) continue;
       const bool stays = place < population().size() && survives(population()[place]);
-      brood.push_back(stays ? PlaceOnTrial{place, compile(population()[place])} : construct(place));
+      brood.push_back(stays ? PlaceOnTrial{place, epoch_.evaluator.compile(population()[place].genome)}
+                            : construct(place));
     }
     return !brood.empty();
-  }
-
-  Evaluator::Compiled compile(const Member& member) const {
-    return epoch_.evaluator.compile(optimise(member.genome, ir::Observed::Behaviour));
   }
 
   /// Returns whether the place needs another life: its member has passed, or is knocked out and replaced.
@@ -192,7 +188,7 @@ class PaperIsland {
     settings_.operations.conform(editable);
 
     Member child{.genome = editable.toGenome(), .lineage = parent == nullptr ? Lineage() : parent->lineage};
-    return {place, compile(child), std::move(child), changes};
+    return {place, epoch_.evaluator.compile(child.genome), std::move(child), changes};
   }
 
   /// Writes a random genome, or one of the user's. Returns its chance of being mutated.

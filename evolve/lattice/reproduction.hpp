@@ -35,6 +35,16 @@ class Reproduction {
     ir::Genome optimised;                ///< As `Evaluator::optimised` gives it.
     const Individual* parent = nullptr;  ///< Null for a founder. It is good until its population changes.
     bool isAncestor = false;
+
+    /// That of its parent, to which its own descent has yet to be added.
+    Lineage lineage() const { return parent == nullptr ? Lineage() : parent->lineage; }
+    std::optional<float> errorOfParent() const {
+      return parent == nullptr ? std::nullopt : std::optional(parent->errors.overall);
+    }
+    /// How many neurons it may grow: the `usual` number or as many as its parent, and an ancestor any number.
+    uint32_t neuronCap(uint32_t usual) const {
+      return isAncestor ? kNoNeuronCap : std::max(usual, parent == nullptr ? 0 : parent->neurons);
+    }
   };
 
   /// The arguments, and what `memory` refers to, must outlive it.

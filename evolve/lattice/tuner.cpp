@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "compiler/ir/optimise.hpp"
 #include "evolve/breeding/network_builder.hpp"
 #include "evolve/lattice/observed_inputs.hpp"
 
@@ -262,7 +261,7 @@ Tuner::Generation Tuner::liveGeneration(uint32_t neuronCap) {
       numbers.write(index < count ? samples[block][index].point : numbers.strategy().mean(), items);
     }
     genomes.push_back(withItems(structure, items));
-    compiled.push_back(epoch_.evaluator.compile(optimise(genomes.back(), ir::Observed::Behaviour)));
+    compiled.push_back(epoch_.evaluator.compile(genomes.back()));
   }
   const uint64_t seed = epoch_.random.freshSeed();
   const auto births = static_cast<uint32_t>(std::ranges::count(items, ir::Op::Spl, &ir::Item::op));

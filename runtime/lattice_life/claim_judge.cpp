@@ -143,23 +143,23 @@ bool ClaimJudge::measuresRepair() const {
   });
 }
 
-std::vector<std::optional<std::string>> ClaimJudge::failures(const Outcome& outcome, const Organism& organism,
-                                                             const Outcome& unrepaired) const {
+LifeFindings ClaimJudge::findings(const Outcome& outcome, const Organism& organism,
+                                  const Outcome& unrepaired) const {
   std::optional<Snapshot> taken;
   const std::function snapshot = [&]() -> const Snapshot& {
     return taken ? *taken : taken.emplace(organism.snapshot());
   };
   auto gauge = gauges_.begin();
-  std::vector<std::optional<std::string>> failures;
+  LifeFindings result{.firstSteps = firstSteps_};
   for (const Claim* claim : claims_) {
     const auto read = [&](const Claim::Side& side) {
       if (side.measure == Measure::Repair) return Claim::Reading{outcome.fitness - unrepaired.fitness};
       return side.needsOrganism() ? gauge++->read(organism, snapshot)
                                   : claim->read(side, outcome, measureNames_);
     };
-    failures.push_back(claim->failure({read(claim->sides[0]), read(claim->sides[1])}));
+    result.add(*claim, {read(claim->sides[0]), read(claim->sides[1])});
   }
-  return failures;
+  return result;
 }
 
 }  // namespace neurula

@@ -49,14 +49,12 @@ class ClaimJudge final : public Observer {
   ClaimJudge(std::span<const Claim* const> claims, const LatticeWorld& world);
 
   void observe(const Step& step) override;
-  /// For each claim, the earliest step of its windows, or `kMaxSteps` with none.
-  const std::vector<uint64_t>& firstSteps() const { return firstSteps_; }
   /// Whether a claim compares the life with the same one in which nothing grows back after an injury.
   bool measuresRepair() const;
-  /// For each claim, as `Claim::failure` gives it. `unrepaired` is the outcome of that other life, if it
+  /// The parts of the findings that are about claims. `unrepaired` is the outcome of that other life, if it
   /// `measuresRepair`.
-  std::vector<std::optional<std::string>> failures(const Outcome& outcome, const Organism& organism,
-                                                   const Outcome& unrepaired = {}) const;
+  LifeFindings findings(const Outcome& outcome, const Organism& organism,
+                        const Outcome& unrepaired = {}) const;
 
  private:
   std::span<const Claim* const> claims_;
@@ -64,7 +62,7 @@ class ClaimJudge final : public Observer {
   std::vector<Gauge> gauges_;    ///< For each side that needs the organism, in order.
   std::vector<Gauge*> waiting_;  ///< Those whose windows have yet to open, the soonest last.
   std::vector<Gauge*> open_;
-  std::vector<uint64_t> firstSteps_;
+  std::vector<uint64_t> firstSteps_;  ///< By claim: the earliest step of its windows, or `kMaxSteps`.
 };
 
 }  // namespace neurula

@@ -129,8 +129,9 @@ void LatticeSimulator::liveObserved(LifeRequest& request, LifeOptions options) {
   }
   request.outcome = live(executable, request.seed, options);
   if (record) outputs.hash = XXH3_64bits(record->all().data(), record->all().size_bytes());
-  request.findings = {judge.failures(*request.outcome, organism_, unrepaired), wiring.times(),
-                      judge.firstSteps(), outputs.hash};
+  request.findings = judge.findings(*request.outcome, organism_, unrepaired);
+  request.findings.wiring = wiring.times();
+  request.findings.outputHash = outputs.hash;
 }
 
 }  // namespace neurula

@@ -10,6 +10,12 @@ bool LifeQuery::needsOrganism() const {
          });
 }
 
+void LifeFindings::add(const Claim& claim, const std::array<Claim::Reading, 2>& readings) {
+  failures.push_back(claim.failure(readings));
+  const std::optional<double> left = readings[0].value;
+  values.push_back(left ? std::optional(claim.sides[0].factor * *left) : std::nullopt);
+}
+
 bool LifeFindings::claimsHold() const {
   return std::ranges::none_of(failures, [](const auto& seen) { return seen.has_value(); });
 }

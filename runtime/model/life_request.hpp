@@ -35,10 +35,13 @@ struct WiringTimes {
 /// The answers to a `LifeQuery`.
 struct LifeFindings {
   std::vector<std::optional<std::string>> failures;  ///< For each claim, as `Claim::failure` gives it.
+  std::vector<std::optional<double>> values;  ///< For each claim: its left side, where that has a value.
   std::optional<WiringTimes> wiring;  ///< Nothing with no synapse, or in a model that wires before it scores.
   std::vector<uint64_t> firstSteps;   ///< With `wiring`, for each claim: the first step of any window in it.
   uint64_t outputHash = 0;            ///< Equal for two lives with the same outputs throughout.
 
+  /// Adds the next claim's failure and value, from what was read of its sides.
+  void add(const Claim& claim, const std::array<Claim::Reading, 2>& readings);
   bool claimsHold() const;
   friend bool operator==(const LifeFindings&, const LifeFindings&) = default;
 };

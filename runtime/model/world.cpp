@@ -14,7 +14,7 @@ LifeFindings World::judge(const LifeQuery& query, const Outcome& outcome) const 
   LifeFindings findings;
   for (const Claim* claim : query.claims) {
     const auto read = [&](const Claim::Side& side) { return claim->read(side, outcome, measureNames()); };
-    findings.failures.push_back(claim->failure({read(claim->sides[0]), read(claim->sides[1])}));
+    findings.add(*claim, {read(claim->sides[0]), read(claim->sides[1])});
   }
   return findings;
 }

@@ -54,9 +54,15 @@ TEST(Measures, PutValuesInTheCellsThatAPersonWould) {
 TEST(Measures, ReadWhatAProbeSaw) {
   const auto measures = evolve::Measures::parse({"measures", "fitness"});
   const Claim& probe = *measures.list[0].probe();
-  for (const double value : {0.0, -2.5, 1e-9, 123456.0})
-    EXPECT_EQ(evolve::Measure::readingOf(probe.failure({{{value}, {1}}})), static_cast<float>(value));
-  EXPECT_EQ(evolve::Measure::readingOf(probe.failure({{{{}, "no step was scored"}, {1}}})), std::nullopt);
+  const auto readingOf = [&](Claim::Reading seen) {
+    LifeFindings findings;
+    findings.add(probe, {seen, {1}});
+    return evolve::Measure::readingOf(findings.values.front());
+  };
+  for (const double value : {0.0, -2.5, 1e-9, 0.123456789, 123456.0})
+    EXPECT_EQ(readingOf({value}), static_cast<float>(value));
+  EXPECT_EQ(readingOf({1e300}), std::nullopt);
+  EXPECT_EQ(readingOf({{}, "no step was scored"}), std::nullopt);
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ std::optional<std::string> judge(const std::string& text) {
   const LatticeExecutable executable(genomeOf(kWire), *makeEngine(EngineKind::Interpreter), *world, 1);
   LatticeSimulator simulator(world);
   const Outcome outcome = simulator.live(executable, 0, {std::array<Observer*, 1>{&observer}});
-  return observer.failures(outcome, simulator.organism()).front();
+  return observer.findings(outcome, simulator.organism()).failures.front();
 }
 
 TEST(Claim, MeasuresWindowsAndNetworks) {
