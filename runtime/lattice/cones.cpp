@@ -210,8 +210,9 @@ Cones::Cones(const TissueContext& context)
       launch_(NEURULA_SIMD_SELECT(context.simdLevel(), launchCones)),
       advance_(NEURULA_SIMD_SELECT(context.simdLevel(), advanceCones)) {}
 
-void Cones::reset(const ir::Program& program, bool takesShortcuts) {
-  takesShortcuts_ = takesShortcuts;
+void Cones::reset(const ir::Program& program, bool isMortal, bool keepsEveryCone) {
+  isMortal_ = isMortal;
+  takesShortcuts_ = !isMortal && !keepsEveryCone;
   clearedLanes_ = 0;
   const auto ranged =
       std::ranges::count_if(program.cones, [](const auto& cone) { return cone.command.range != 0; });
@@ -374,7 +375,7 @@ void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses, bool ce
     for (const auto [lane, site] : arrivals_) {
       const CellId met = cells.occupant(site);
       if (met < 0) continue;
-      if (takesShortcuts_) kind.lastMet[lane] = site;
+      if (!isMortal_) kind.lastMet[lane] = site;
       synapses.connect(rules::Connection::ofCone(kind.isDendrite(), cells.ids()[lane], met));
     }
   }

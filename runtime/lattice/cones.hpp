@@ -46,8 +46,9 @@ class Cones {
   using Share = std::vector<Kind>;
 
   explicit Cones(const TissueContext& context);
-  /// Shortcuts leave out cones that cannot make a new synapse, as long as no neuron dies or moves.
-  void reset(const ir::Program& program, bool takesShortcuts);
+  /// `isMortal` says that neurons can die or move. Where none can, and unless it `keepsEveryCone`, it leaves
+  /// out the cones that cannot make a new synapse.
+  void reset(const ir::Program& program, bool isMortal, bool keepsEveryCone);
   /// Call these after the same change to the `Cells`. `homes` are the sites of the packed lanes.
   void addNeuron(uint32_t lane, bool packed, ir::Contexts contexts);
   void removeNeuron(uint32_t lane);
@@ -94,6 +95,7 @@ class Cones {
   void findEnds(Kind& kind, const Cells& cells, const Site* uphill);
   void advanceInTeam(Kind& kind, const Cells& cells, const Site* uphill, Site solePeak, const Team& team);
 
+  bool isMortal_ = false;
   bool takesShortcuts_ = true;
   uint32_t clearedLanes_ = 0;
   Interval interior_;

@@ -1,6 +1,8 @@
 // A life that is stopped and revived must go on as if nothing had happened.
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "compiler/ir/optimise.hpp"
 #include "runtime/lattice_life/inspection.hpp"
 #include "tests/support/agreement.hpp"
@@ -95,6 +97,40 @@ TEST(OrganismState, IsTheSameInACircuitAsInTheTissue) {
     for (size_t index = 0; index < (expected.*list).size(); ++index)
       EXPECT_EQ((actual.*list).at(index).values, (expected.*list)[index].values)
           << spell((expected.*list)[index].substrate);
+  }
+}
+
+/// Checks after each step that the genes' records agree with their values in every neuron so far.
+struct FiringChecker final : Observer {
+  explicit FiringChecker(const GeneActivity& checked) : activity(checked), cells(checked.records().size()) {}
+
+  void observe(const Step& step) override {
+    for (uint32_t gene = 0; gene < cells.size(); ++gene) {
+      float strongest = 0;
+      for (const Snapshot::Cell& cell : step.organism.snapshot().cells) {
+        const float value = activity.value(gene, cell.id).value_or(0);
+        strongest = std::max(strongest, value);
+        if (value > 0) cells[gene].insert(cell.id);
+      }
+      EXPECT_EQ(activity.records()[gene].cells, cells[gene].size())
+          << "gene " << gene << ", step " << step.number;
+      EXPECT_EQ(activity.records()[gene].strongest, strongest) << "gene " << gene << ", step " << step.number;
+    }
+  }
+  bool hasSeenEnough() const override { return ::testing::Test::HasFailure(); }
+
+  const GeneActivity& activity;
+  std::vector<std::set<CellId>> cells;
+};
+
+TEST(GeneActivity, CountsTheCellsInWhichEachGeneHasFired) {
+  for (uint64_t trial = 0; trial < 30 && !HasFailure(); ++trial) {
+    Random random = randomFor(trial);
+    const ir::Genome genome = randomGenome(random, 10);
+    SCOPED_TRACE(print(genome));
+    Inspection inspection(genome, randomWorld(random), *makeEngine(EngineKind::Interpreter));
+    FiringChecker checker(inspection.activity());
+    inspection.live(trial, {std::array<Observer*, 1>{&checker}});
   }
 }
 
