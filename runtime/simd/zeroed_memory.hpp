@@ -1,17 +1,27 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 namespace neurula {
 
-/// Zeroed memory that is aligned to a cache line. A large block takes no room until it is touched, and then
-/// asks for huge pages: a step in a large tissue sweeps more small ones than the processor can keep track of.
+/// How a block of memory will be used.
+enum class Tenure : uint8_t {
+  /// For long, and perhaps only in part. A large block takes no room until it is touched, and then asks for
+  /// huge
+  /// pages: a step in a large tissue sweeps more small ones than the processor can keep track of.
+  Lasting,
+  /// At once and in whole, so that fresh pages would cost more than the work that is done in them.
+  Brief,
+};
+
+/// Zeroed memory that is aligned to a cache line.
 class ZeroedMemory {
  public:
   ZeroedMemory() = default;
   /// Throws `std::bad_alloc`.
-  explicit ZeroedMemory(size_t bytes);
+  ZeroedMemory(size_t bytes, Tenure tenure);
 
   void* data() const { return data_; }
   size_t size() const { return size_; }
