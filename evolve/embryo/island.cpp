@@ -194,9 +194,11 @@ EmbryoEvaluator::EmbryoEvaluator(const Problem& itsProblem, const EmbryoSettings
 
 embryo::Learning EmbryoEvaluator::evaluate(const Alleles& alleles, const std::atomic<bool>& stop) {
   embryo::Learning sum;
-  for (const auto& simulator : simulators)
-    for (size_t trial = 0; const embryo::Network& network : encoding.develop(alleles, *simulator, seeds_))
-      sum += simulator->train(network, seeds_[trial++], {.stop = &stop});
+  for (const auto& simulator : simulators) {
+    const std::vector<embryo::Network> networks = encoding.develop(alleles, *simulator, seeds_);
+    for (const embryo::Learning& learning : simulator->train(networks, seeds_, {.stop = &stop}))
+      sum += learning;
+  }
   return sum;
 }
 

@@ -1,24 +1,23 @@
 // The tuned learner. Weights are dense matrices with masks, and every sum runs down a lane and never across
 // lanes, so a vector's width changes no bit. For that, weights between cells are also kept transposed.
+#include <optional>
 #include <utility>
 
 #include "runtime/embryo/trainer.hpp"
-#include "runtime/simd/lane_table.hpp"
 #include "runtime/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "runtime/embryo/dense_learner.cpp"
 #include <hwy/foreach_target.h>
 
-#include "runtime/simd/vectors-inl.hpp"
+#include "runtime/embryo/masked_matrix-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace neurula::HWY_NAMESPACE {
 namespace {
 
 using embryo::Network;
-
-constexpr uint32_t wholeVectors(uint32_t lanes) { return (lanes + kLanes - 1) / kLanes * kLanes; }
+using embryo::Trainee;
 
 /// 1 / (1 + 2^t), with t split into a whole number and a polynomial's share. It stops short of 0 and 1, which
 /// keeps denormals out of the deltas.
@@ -39,185 +38,77 @@ HWY_INLINE Floats logistic(Floats x) {
 
 HWY_INLINE Floats slopeAt(Floats activation) { return hn::Mul(activation, hn::Sub(splat(1.0F), activation)); }
 
-/// Calls `body<vectors>(lane)` to cover `width` lanes in groups that fit the registers.
-template <class Body>
-HWY_INLINE void inGroups(uint32_t width, Body body) {
-  uint32_t lane = 0;
-  for (; lane + 4 * kLanes <= width; lane += 4 * kLanes) body.template operator()<4>(lane);
-  if (lane + 3 * kLanes == width) body.template operator()<3>(lane);
-  if (lane + 2 * kLanes == width) body.template operator()<2>(lane);
-  if (lane + kLanes == width) body.template operator()<1>(lane);
+/// A vector of one lane has no room for several networks.
+constexpr uint32_t kAbreast = kLanes < embryo::Learner::kMostAbreast ? 1 : embryo::Learner::kMostAbreast;
+
+uint32_t feedersIn(const Network& network) {
+  uint32_t feeders = 0;
+  while (feeders < network.hidden && network.feedsAnOutput(feeders)) ++feeders;
+  return feeders;
 }
 
-struct Input {
-  uint32_t row;
-  float value;
-};
-
-/// Each row has its weights and then their mask. Rows with no link are left out.
-class Matrix {
- public:
-  void reset(uint32_t rows, uint32_t lanes) {
-    width_ = wholeVectors(lanes);
-    table_.reshape(1, 2 * width_ * rows + 1);
-    std::fill_n(table_[0], 2 * width_ * rows, 0.0F);
-    used_.clear();
+/// How many of the first trainees to train abreast. Each has its own order of patterns, and so still needs
+/// its own pass over the inputs' weights: sharing vectors pays only where one network leaves most of them
+/// empty.
+size_t countAbreast(std::span<const Trainee> trainees) {
+  constexpr double kCostOfSharedLane = 1.2;
+  const uint32_t outputs = trainees.front().network.outputs;
+  uint32_t hidden = 0, lanesApart = 0;
+  size_t count = 1;
+  for (size_t index = 0; index < std::min<size_t>(kAbreast, trainees.size()); ++index) {
+    hidden = std::max(hidden, trainees[index].network.hidden);
+    lanesApart += wholeVectors(trainees[index].network.hidden) + wholeVectors(outputs);
+    if (kCostOfSharedLane * (wholeVectors(kAbreast * hidden) + wholeVectors(kAbreast * outputs)) < lanesApart)
+      count = index + 1;
   }
-
-  void set(uint32_t index, uint32_t lane, float weight) {
-    row(index)[lane] = weight;
-    row(index)[width_ + lane] = std::bit_cast<float>(~uint32_t{0});
-    if (const auto place = std::ranges::lower_bound(used_, index); place == used_.end() || *place != index)
-      used_.insert(place, index);
-  }
-
-  uint32_t width() const { return width_; }
-  bool isEmpty() const { return used_.empty(); }
-
-  /// Adds the outer product of `rowChanges` and `laneChanges` to the weights. Then writes `start` plus the
-  /// rows, each times its factor, to `sums`. Putting a pattern's update off until the next pass halves the
-  /// loads.
-  HWY_INLINE void updateAndApply(const float* rowChanges, const float* laneChanges, const float* factors,
-                                 const float* start, float* sums) {
-    inGroups(width_, [&]<size_t vectors>(uint32_t lane)
-                         HWY_ATTR { pass<vectors>(lane, rowChanges, laneChanges, factors, start, sums); });
-  }
-
-  /// Writes the sum of these rows, each times its value.
-  HWY_INLINE void apply(std::span<const Input> inputs, float* sums) {
-    inGroups(width_, [&]<size_t vectors>(uint32_t lane) HWY_ATTR {
-      std::array<Floats, vectors> totals{};
-      for (const auto [index, value] : inputs) {
-        const float* weights = row(index) + lane;
-        HWY_UNROLL(4)
-        for (size_t v = 0; v < vectors; ++v)
-          totals[v] = hn::Add(totals[v], hn::Mul(splat(value), load(weights + v * kLanes)));
-      }
-      for (size_t v = 0; v < vectors; ++v) store(totals[v], sums + lane + v * kLanes);
-    });
-  }
-
-  /// Adds `steps` to each of these rows, times its value.
-  HWY_INLINE void update(std::span<const Input> inputs, const float* steps) {
-    inGroups(width_, [&]<size_t vectors>(uint32_t lane) HWY_ATTR {
-      std::array<Floats, vectors> changes;
-      for (size_t v = 0; v < vectors; ++v) changes[v] = load(steps + lane + v * kLanes);
-      float* const first = table_[0] + lane;
-      const size_t width = width_;
-      for (const auto [index, value] : inputs) {
-        HWY_UNROLL(4)
-        for (size_t v = 0; v < vectors; ++v)
-          adjust(first + 2 * width * index + v * kLanes, width, hn::Mul(splat(value), changes[v]));
-      }
-    });
-  }
-
- private:
-  HWY_INLINE float* row(uint32_t index) { return table_[0] + size_t{2} * width_ * index; }
-
-  /// Returns the new weights.
-  HWY_INLINE static Floats adjust(float* weights, size_t width, Floats step) {
-    const Floats adjusted = hn::Add(load(weights), hn::And(step, load(weights + width)));
-    store(adjusted, weights);
-    return adjusted;
-  }
-
-  template <size_t vectors>
-  HWY_INLINE void pass(uint32_t lane, const float* rowChanges, const float* laneChanges, const float* factors,
-                       const float* start, float* sums) {
-    std::array<Floats, vectors> totals, changes;
-    for (size_t v = 0; v < vectors; ++v) {
-      totals[v] = load(start + lane + v * kLanes);
-      changes[v] = load(laneChanges + lane + v * kLanes);
-    }
-    float* const first = table_[0] + lane;
-    const size_t width = width_;
-    for (const uint32_t index : used_) {
-      float* weights = first + 2 * width * index;
-      const Floats change = splat(rowChanges[index]);
-      const Floats factor = splat(factors[index]);
-      HWY_UNROLL(4)
-      for (size_t v = 0; v < vectors; ++v) {
-        const Floats weight = adjust(weights + v * kLanes, width, hn::Mul(change, changes[v]));
-        totals[v] = hn::Add(totals[v], hn::Mul(factor, weight));
-      }
-    }
-    for (size_t v = 0; v < vectors; ++v) store(totals[v], sums + lane + v * kLanes);
-  }
-
-  LaneTable<float> table_;
-  uint32_t width_ = 0;
-  std::vector<uint32_t> used_;
-};
+  return count;
+}
 
 class DenseLearner final : public embryo::Learner {
  public:
-  explicit DenseLearner(const embryo::World& world)
-      : world_(world), outputLanes_(wholeVectors(world.outputs())) {
-    const Rows& patterns = world.patterns;
-    targets_.reshape(patterns.size(), outputLanes_);
-    for (size_t pattern = 0; pattern < patterns.size(); ++pattern) {
-      std::vector<Input>& active = inputs_.emplace_back();
+  explicit DenseLearner(const embryo::World& world) : world_(world), outputs_(world.outputs()) {
+    for (size_t pattern = 0; pattern < world.patterns.size(); ++pattern) {
+      std::vector<ActiveInput>& active = inputs_.emplace_back();
       for (uint32_t input = 0; input < world.inputs(); ++input)
-        if (const float value = patterns.inputs(pattern)[input]; value != 0) active.push_back({input, value});
+        if (const float value = world.patterns.inputs(pattern)[input]; value != 0)
+          active.push_back({input, value});
       active.push_back({world.inputs(), 1});  // The bias.
-      for (uint32_t lane = 0; lane < outputLanes_; ++lane) {
-        const float target = lane < world.outputs() ? patterns.expected(pattern)[lane] : 0.5F;
-        targets_[pattern][lane] = world.settings.softTargets ? 0.1F + 0.8F * target : target;
-      }
     }
   }
 
-  void reset(const Network& network, uint64_t seed) override {
-    const uint32_t hidden = network.hidden;
-    uint32_t feeders = 0;
-    while (feeders < hidden && network.feedsAnOutput(feeders)) ++feeders;
-    hiddenLanes_ = wholeVectors(hidden);
+  size_t reset(std::span<const Trainee> waiting) override {
+    const std::span trainees = waiting.first(countAbreast(waiting));
+    abreast_ = trainees.size() == 1 ? 1 : kAbreast;
+    uint32_t hidden = 0, feeders = 0;
+    for (const Trainee& trainee : trainees) {
+      hidden = std::max(hidden, trainee.network.hidden);
+      feeders = std::max(feeders, feedersIn(trainee.network));
+    }
+    hiddenLanes_ = wholeVectors(abreast_ * hidden);
+    outputLanes_ = wholeVectors(abreast_ * world_.outputs());
     const uint32_t lanes = hiddenLanes_ + outputLanes_;
     signals_.reshape(kSignalRows, lanes);
     for (size_t row = 0; row < kSignalRows; ++row) std::fill_n(signals_[row], lanes, 0.0F);
-    const auto laneOf = [&](uint32_t target) {
-      return target < hidden ? target : hiddenLanes_ + target - hidden;
-    };
-    for (uint32_t target = 0; target < network.targets(); ++target)
-      signals_[kRates][laneOf(target)] = network.rates[target];
-
-    fromInputs_.reset(network.inputs + 1, lanes);
-    lateral_.reset(hidden, feeders);
-    lateralBack_.reset(feeders, hidden);
-    toOutputs_.reset(feeders, network.outputs);
-    toOutputsBack_.reset(network.outputs, feeders);
-    drawWeights(network, seed, [&](uint32_t source, uint32_t target, float weight) {
-      const uint32_t cell = source - network.inputs;
-      if (source < network.inputs || source == network.sources())
-        return fromInputs_.set(std::min(source, network.inputs), laneOf(target), weight);
-      const uint32_t index = target < hidden ? target : target - hidden;
-      (target < hidden ? lateral_ : toOutputs_).set(cell, index, weight);
-      (target < hidden ? lateralBack_ : toOutputsBack_).set(index, cell, weight);
-    });
+    fromInputs_.reset(world_.inputs() + 1, lanes);
+    lateral_.reset(hidden, abreast_ * feeders);
+    lateralBack_.reset(feeders, abreast_ * hidden);
+    toOutputs_.reset(feeders, abreast_ * world_.outputs());
+    toOutputsBack_.reset(world_.outputs(), abreast_ * feeders);
+    for (uint32_t index = 0; index < trainees.size(); ++index) place(trainees[index], index);
+    if (!targets()) listTargets();
+    return trainees.size();
   }
 
-  void learn(std::span<const uint32_t> patterns) override {
-    for (const uint32_t pattern : patterns) {
-      forward(pattern);
-      setOutputDeltas(pattern);
-      blameFeeders();
-      takeSteps(pattern);
-    }
+  void learn(std::span<const std::vector<uint32_t>> patterns) override {
+    return abreast_ == 1 ? learnAbreast<1>(patterns) : learnAbreast<kAbreast>(patterns);
   }
 
-  std::span<const float> respond(uint32_t pattern) override {
-    forward(pattern);
-    if (std::exchange(isUpdatePending_, false)) {
-      // That pass updated the weights, and their transposes must follow.
-      float* scratch = signals_[kErrors];
-      toOutputsBack_.updateAndApply(before(kSteps) + hiddenLanes_, before(kSecondTick), signals_[kZeros],
-                                    signals_[kZeros], scratch);
-      lateralBack_.updateAndApply(before(kSteps), before(kFirstTick), signals_[kZeros], signals_[kZeros],
-                                  scratch);
-      std::fill_n(before(kSteps), hiddenLanes_ + outputLanes_, 0.0F);
-    }
-    return {current(kSecondTick) + hiddenLanes_, world_.outputs()};
+  std::span<const float> respond(size_t trainee, uint32_t pattern) override {
+    const float* outputs =
+        abreast_ == 1 ? respondAbreast<1>(trainee, pattern) : respondAbreast<kAbreast>(trainee, pattern);
+    for (size_t output = 0; output < outputs_.size(); ++output)
+      outputs_[output] = outputs[output * abreast_ + trainee];
+    return outputs_;
   }
 
  private:
@@ -235,6 +126,78 @@ class DenseLearner final : public embryo::Learner {
     kSignalRows
   };
 
+  /// Gives the lanes of the `index`th network their rates and first weights.
+  void place(const Trainee& trainee, uint32_t index) {
+    const Network& network = trainee.network;
+    const auto laneOfUnit = [&](uint32_t unit) { return unit * abreast_ + index; };
+    const auto laneOf = [&](uint32_t target) {
+      return target < network.hidden ? laneOfUnit(target)
+                                     : hiddenLanes_ + laneOfUnit(target - network.hidden);
+    };
+    for (uint32_t target = 0; target < network.targets(); ++target)
+      signals_[kRates][laneOf(target)] = network.rates[target];
+    drawWeights(network, trainee.seed, [&](uint32_t source, uint32_t target, float weight) {
+      if (source < network.inputs || source == network.sources())
+        return fromInputs_.set(std::min(source, network.inputs), laneOf(target), weight);
+      const bool isHidden = target < network.hidden;
+      const uint32_t from = source - network.inputs;
+      const uint32_t to = isHidden ? target : target - network.hidden;
+      (isHidden ? lateral_ : toOutputs_).set(from, laneOfUnit(to), weight);
+      (isHidden ? lateralBack_ : toOutputsBack_).set(to, laneOfUnit(from), weight);
+    });
+  }
+
+  /// By pattern: what training aims at, in the outputs' lanes.
+  std::optional<LaneTable<float>>& targets() { return abreast_ == 1 ? targetsAlone_ : targetsAbreast_; }
+
+  void listTargets() {
+    LaneTable<float>& table = targets().emplace();
+    table.reshape(world_.patterns.size(), outputLanes_);
+    for (size_t pattern = 0; pattern < world_.patterns.size(); ++pattern) {
+      for (uint32_t lane = 0; lane < outputLanes_; ++lane) {
+        const uint32_t output = lane / abreast_;
+        const float target = output < world_.outputs() ? world_.patterns.expected(pattern)[output] : 0.5F;
+        table[pattern][lane] = world_.settings.softTargets ? 0.1F + 0.8F * target : target;
+      }
+    }
+  }
+
+  template <uint32_t abreast>
+  void learnAbreast(std::span<const std::vector<uint32_t>> patterns) {
+    const LaneTable<float>& table = targets().value();
+    ActiveInputs<abreast> inputs;
+    std::array<const float*, abreast> aims;
+    aims.fill(table[0]);
+    for (size_t turn = 0; turn < patterns.front().size(); ++turn) {
+      for (size_t index = 0; index < abreast && index < patterns.size(); ++index) {
+        inputs[index] = inputs_[patterns[index][turn]];
+        aims[index] = table[patterns[index][turn]];
+      }
+      forward<abreast>(inputs);
+      setOutputDeltas<abreast>(aims);
+      blameFeeders<abreast>();
+      takeSteps<abreast>(inputs);
+    }
+  }
+
+  /// Returns the outputs' lanes.
+  template <uint32_t abreast>
+  const float* respondAbreast(size_t trainee, uint32_t pattern) {
+    ActiveInputs<abreast> inputs;
+    inputs[trainee] = inputs_[pattern];
+    forward<abreast>(inputs);
+    if (std::exchange(isUpdatePending_, false)) {
+      // That pass updated the weights, and their transposes must follow.
+      float* scratch = signals_[kErrors];
+      const float* zeros = signals_[kZeros];
+      toOutputsBack_.updateAndApply<abreast>(before(kSteps) + hiddenLanes_, before(kSecondTick), zeros, zeros,
+                                             scratch);
+      lateralBack_.updateAndApply<abreast>(before(kSteps), before(kFirstTick), zeros, zeros, scratch);
+      std::fill_n(before(kSteps), hiddenLanes_ + outputLanes_, 0.0F);
+    }
+    return current(kSecondTick) + hiddenLanes_;
+  }
+
   HWY_INLINE float* current(Signal signal) { return signals_[signal + now_]; }
   HWY_INLINE float* before(Signal signal) { return signals_[signal + 1 - now_]; }
 
@@ -244,59 +207,68 @@ class DenseLearner final : public embryo::Learner {
   }
 
   /// The outputs come to stand in `kSecondTick`, after the hidden cells.
-  HWY_INLINE void forward(uint32_t pattern) {
+  template <uint32_t abreast>
+  HWY_INLINE void forward(const ActiveInputs<abreast>& inputs) {
     float* drives = signals_[kDrives];
-    fromInputs_.apply(inputs_[pattern], drives);
+    fromInputs_.apply<abreast>(inputs, drives);
     float* first = current(kFirstTick);
     // Without links between hidden cells, the first tick leaves no trace.
     if (!lateral_.isEmpty()) {
       activate(drives, first, hiddenLanes_);
-      lateral_.updateAndApply(before(kFirstTick), before(kSteps), first, drives, drives);
+      lateral_.updateAndApply<abreast>(before(kFirstTick), before(kSteps), first, drives, drives);
     }
     float* second = current(kSecondTick);
     activate(drives, second, lateral_.width());
     drives += hiddenLanes_;
-    toOutputs_.updateAndApply(before(kSecondTick), before(kSteps) + hiddenLanes_, second, drives, drives);
+    toOutputs_.updateAndApply<abreast>(before(kSecondTick), before(kSteps) + hiddenLanes_, second, drives,
+                                       drives);
     activate(drives, second + hiddenLanes_, outputLanes_);
   }
 
-  HWY_INLINE void setOutputDeltas(uint32_t pattern) {
+  template <uint32_t abreast>
+  HWY_INLINE void setOutputDeltas(const std::array<const float*, abreast>& aims) {
     const bool isSumSquared = world_.settings.cost == embryo::Settings::kSumSquared;
-
     for (uint32_t output = 0; output < outputLanes_; output += kLanes) {
       const Floats y = load(current(kSecondTick) + hiddenLanes_ + output);
-      const Floats error = hn::Sub(load(targets_[pattern] + output), y);
+      Floats aim = load(aims[0] + output);
+      for (uint32_t index = 1; index < abreast; ++index)
+        aim = hn::IfThenElse(lanesOf<abreast>(index), load(aims[index] + output), aim);
+      const Floats error = hn::Sub(aim, y);
       store(isSumSquared ? hn::Mul(error, slopeAt(y)) : error, signals_[kDeltas] + hiddenLanes_ + output);
     }
   }
 
+  template <uint32_t abreast>
   HWY_INLINE void blameFeeders() {
     float* deltas = signals_[kDeltas];
     float* errors = signals_[kErrors];
     const float* zeros = signals_[kZeros];
-    toOutputsBack_.updateAndApply(before(kSteps) + hiddenLanes_, before(kSecondTick), deltas + hiddenLanes_,
-                                  zeros, errors);
+    toOutputsBack_.updateAndApply<abreast>(before(kSteps) + hiddenLanes_, before(kSecondTick),
+                                           deltas + hiddenLanes_, zeros, errors);
     for (uint32_t lane = 0; lane < toOutputsBack_.width(); lane += kLanes)
       store(hn::Mul(load(errors + lane), slopeAt(load(current(kSecondTick) + lane))), deltas + lane);
   }
 
-  HWY_INLINE void takeSteps(uint32_t pattern) {
+  template <uint32_t abreast>
+  HWY_INLINE void takeSteps(const ActiveInputs<abreast>& inputs) {
     const float* deltas = signals_[kDeltas];
     float* steps = current(kSteps);
     const float* rates = signals_[kRates];
     const uint32_t width = fromInputs_.width();
     for (uint32_t lane = 0; lane < width; lane += kLanes)
       store(hn::Mul(load(rates + lane), load(deltas + lane)), steps + lane);
-    fromInputs_.update(inputs_[pattern], lateral_.isEmpty() ? steps : stepsOverBothTicks());
+    fromInputs_.update<abreast>(inputs, lateral_.isEmpty() ? steps : stepsOverBothTicks<abreast>());
     now_ = 1 - now_;
     isUpdatePending_ = true;
   }
 
   /// A hidden cell's weights from the inputs act in both of its ticks.
+  template <uint32_t abreast>
   HWY_INLINE const float* stepsOverBothTicks() {
     const float* deltas = signals_[kDeltas];
     float* errors = signals_[kErrors];
-    lateralBack_.updateAndApply(before(kSteps), before(kFirstTick), deltas, signals_[kZeros], errors);
+    lateralBack_.updateAndApply<abreast>(before(kSteps), before(kFirstTick), deltas, signals_[kZeros],
+                                         errors);
     for (uint32_t lane = 0; lane < fromInputs_.width(); lane += kLanes) {
       Floats delta = load(deltas + lane);
       if (lane < hiddenLanes_)
@@ -307,12 +279,13 @@ class DenseLearner final : public embryo::Learner {
   }
 
   const embryo::World& world_;
-  uint32_t outputLanes_;
-  uint32_t hiddenLanes_ = 0;
-  std::vector<std::vector<Input>> inputs_;  ///< By pattern: those that are not 0.
-  LaneTable<float> targets_;                ///< By pattern: what training aims at.
+  std::vector<std::vector<ActiveInput>> inputs_;  ///< By pattern.
+  std::optional<LaneTable<float>> targetsAlone_, targetsAbreast_;
+  std::vector<float> outputs_;
+  uint32_t abreast_ = 1;  ///< How many networks the lanes have room for.
+  uint32_t hiddenLanes_ = 0, outputLanes_ = 0;
   LaneTable<float> signals_;
-  Matrix fromInputs_, lateral_, lateralBack_, toOutputs_, toOutputsBack_;
+  MaskedMatrix fromInputs_, lateral_, lateralBack_, toOutputs_, toOutputsBack_;
   size_t now_ = 0;
   bool isUpdatePending_ = false;
 };

@@ -6,7 +6,8 @@
 namespace neurula::embryo {
 namespace {
 
-std::pair<uint64_t, uint64_t> fingerprint(const Network& network, uint64_t seed) {
+std::pair<uint64_t, uint64_t> fingerprint(const Trainee& trainee) {
+  const auto& [network, seed] = trainee;
   XXH3_state_t state;
   XXH3_INITSTATE(&state);
   XXH3_128bits_reset(&state);
@@ -32,16 +33,28 @@ Network Simulator::grow(const Executable& executable, uint64_t seed, const Embry
   return embryo_.network();
 }
 
-Learning Simulator::train(const Network& network, uint64_t seed, const Training& how) {
+std::vector<Learning> Simulator::train(std::span<const Network> networks, std::span<const uint64_t> seeds,
+                                       const Training& how) {
   constexpr size_t kMostRemembered = 100'000;
-  const Network pruned = network.pruned();
-  const auto key = fingerprint(pruned, seed);
-  if (const auto known = learned_.find(key); known != learned_.end() && how.curve == nullptr)
-    return known->second;
-  if (learned_.size() == kMostRemembered) learned_.clear();
-  const Learning learning = embryo::train(*learner_, pruned, *world_, seed, how);
-  if (!how.isStopped()) learned_[key] = learning;
-  return learning;
+  std::vector<Learning> results(networks.size());
+  std::vector<Trainee> unknown;
+  std::vector<size_t> places;
+  for (size_t index = 0; index < networks.size(); ++index) {
+    Trainee trainee{networks[index].pruned(), seeds[index]};
+    if (const auto known = learned_.find(fingerprint(trainee));
+        known != learned_.end() && how.curve == nullptr) {
+      results[index] = known->second;
+    } else {
+      unknown.push_back(std::move(trainee));
+      places.push_back(index);
+    }
+  }
+  if (learned_.size() >= kMostRemembered) learned_.clear();
+  for (size_t index = 0; const Learning& learning : embryo::train(*learner_, unknown, *world_, how)) {
+    if (!how.isStopped()) learned_[fingerprint(unknown[index])] = learning;
+    results[places[index++]] = learning;
+  }
+  return results;
 }
 
 Outcome Simulator::assess(const Network& network, uint64_t seed, const Training& how) {
@@ -60,8 +73,18 @@ Outcome Simulator::assess(const Network& network, uint64_t seed, const Training&
 }
 
 void Simulator::live(std::span<LifeRequest> batch, const std::atomic<bool>* stop) {
-  for (LifeRequest& request : batch)
-    finish(grow(static_cast<const Executable&>(*request.executable), request.seed), request, stop);
+  for (size_t first = 0; first < batch.size(); first += Learner::kMostAbreast) {
+    const std::span group =
+        batch.subspan(first, std::min<size_t>(Learner::kMostAbreast, batch.size() - first));
+    std::vector<Network> networks;
+    std::vector<uint64_t> seeds;
+    for (const LifeRequest& request : group) {
+      networks.push_back(grow(static_cast<const Executable&>(*request.executable), request.seed));
+      seeds.push_back(request.seed);
+    }
+    train(networks, seeds, {.stop = stop});  // Each life then finds its network known.
+    for (size_t index = 0; index < group.size(); ++index) finish(networks[index], group[index], stop);
+  }
 }
 
 void Simulator::finish(const Network& network, LifeRequest& request, const std::atomic<bool>* stop) {

@@ -32,7 +32,12 @@ class Simulator final : public neurula::Simulator {
                      std::unique_ptr<Learner> learner = nullptr);
 
   Network grow(const Executable& executable, uint64_t seed, const Embryo::Watcher& watcher = {});
-  Learning train(const Network& network, uint64_t seed, const Training& how = {});
+  /// Each network has the seed in its place. Small ones are trained side by side.
+  std::vector<Learning> train(std::span<const Network> networks, std::span<const uint64_t> seeds,
+                              const Training& how = {});
+  Learning train(const Network& network, uint64_t seed, const Training& how = {}) {
+    return train({&network, 1}, {&seed, 1}, how).front();
+  }
   Outcome assess(const Network& network, uint64_t seed, const Training& how = {});
   void live(std::span<LifeRequest> batch, const std::atomic<bool>* stop) override;
   /// The rest of a life once it has grown this network.
@@ -47,7 +52,7 @@ class Simulator final : public neurula::Simulator {
 
   Embryo embryo_;
   std::unique_ptr<Learner> learner_;
-  std::map<std::pair<uint64_t, uint64_t>, Learning> learned_;
+  std::map<std::pair<uint64_t, uint64_t>, Learning> learned_;  ///< By the hash of a trainee.
 };
 
 }  // namespace neurula::embryo

@@ -27,31 +27,41 @@ struct Learning {
 /// What a network gets wrong as it learns: for each epoch, a `Learning` for each array of outputs.
 using Curve = std::vector<std::vector<Learning>>;
 
-/// A network that is being trained online, by backpropagation through three ticks.
+/// A pruned network, with the seed that draws its first weights and the order of its patterns.
+struct Trainee {
+  Network network;
+  uint64_t seed = 0;
+};
+
+/// Trains networks online, by backpropagation through three ticks. What one learns does not depend on which
+/// others are trained beside it.
 class Learner {
  public:
+  static constexpr uint32_t kMostAbreast = 4;
+
   virtual ~Learner() = default;
 
-  /// `network` must be pruned.
-  virtual void reset(const Network& network, uint64_t seed) = 0;
-  /// Shows each of these patterns and updates the weights after it.
-  virtual void learn(std::span<const uint32_t> patterns) = 0;
-  /// The outputs for a pattern, good until the next call.
-  virtual std::span<const float> respond(uint32_t pattern) = 0;
+  /// Starts on as many of the first trainees as it pays to train abreast, and returns how many those are.
+  virtual size_t reset(std::span<const Trainee> trainees) = 0;
+  /// Shows each trainee its list of patterns, and updates the weights after each. The lists are equally long.
+  virtual void learn(std::span<const std::vector<uint32_t>> patterns) = 0;
+  /// A trainee's outputs for a pattern, good until the next call.
+  virtual std::span<const float> respond(size_t trainee, uint32_t pattern) = 0;
 };
 
 /// Every SIMD level gives the same bits. `world` must outlive it.
 std::unique_ptr<Learner> makeLearner(const World& world, ir::SimdLevel level = ir::hostSimdLevel());
 
 struct Training {
-  Curve* curve = nullptr;                   ///< Gets an entry before the first epoch, and one after each.
+  /// Only for a single trainee. It gets an entry before the first epoch, and one after each.
+  Curve* curve = nullptr;
   const std::atomic<bool>* stop = nullptr;  ///< Setting it ends the training after the epoch under way.
 
   bool isStopped() const { return stop != nullptr && *stop; }
 };
 
-/// Trains until every pattern is right, or the world's epochs are over.
-Learning train(Learner& learner, const Network& network, const World& world, uint64_t seed,
-               const Training& how = {});
+/// Trains each until every pattern is right, or the world's epochs are over.
+std::vector<Learning> train(Learner& learner, std::span<const Trainee> trainees, const World& world,
+                            const Training& how = {});
 
 }  // namespace neurula::embryo

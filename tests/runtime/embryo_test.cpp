@@ -13,6 +13,7 @@ namespace neurula::testing {
 namespace {
 
 using embryo::Network;
+using embryo::Trainee;
 using embryo::Vector;
 
 std::shared_ptr<const embryo::World> embryoWorld(const std::string& settings = "") {
@@ -26,8 +27,8 @@ embryo::Inspection grow(const std::string& genes, int steps) {
           *makeEngine(EngineKind::Interpreter)};
 }
 
-Network randomNetwork(Random& random) {
-  Network network(25, random.below(random.pick(std::array{4, 20, 49})), 18);
+Network randomNetwork(Random& random, uint32_t inputs = 25, uint32_t outputs = 18) {
+  Network network(inputs, random.below(random.pick(std::array{4, 20, 49})), outputs);
   const double density = random.pick(std::array{0.03, 0.3, 1.0});
   for (uint32_t source = 0; source < network.sources(); ++source)
     for (uint32_t target = 0; target < network.targets(); ++target)
@@ -55,8 +56,8 @@ TEST(PlainLearner, FollowsTheNumericalGradient) {
   for (const std::string& cost : kCosts) {
     const auto world = embryoWorld(cost);
     PlainLearner learner(*world);
-    for (int trial = 0; trial < 4; ++trial) {
-      learner.reset(randomNetwork(random), trial);
+    for (uint64_t trial = 0; trial < 4; ++trial) {
+      learner.reset(std::array{Trainee{randomNetwork(random), trial}});
       const uint32_t pattern = random.below(81);
       const std::vector<double> slopes = learner.descent(pattern);
       for (int sample = 0; sample < 60; ++sample) {
@@ -76,11 +77,11 @@ std::vector<float> outputsAfterTraining(embryo::Learner& learner, const Network&
   std::vector<uint32_t> patterns(40);
   std::iota(patterns.begin(), patterns.end(), 20);
   std::vector<float> outputs;
-  learner.reset(network, 7);
+  learner.reset(std::array{Trainee{network, 7}});
   for (int epoch = 0; epoch < 2; ++epoch) {
-    learner.learn(patterns);
+    learner.learn({&patterns, 1});
     for (const uint32_t pattern : {0, 25, 80})
-      std::ranges::copy(learner.respond(pattern), std::back_inserter(outputs));
+      std::ranges::copy(learner.respond(0, pattern), std::back_inserter(outputs));
   }
   return outputs;
 }
@@ -104,15 +105,46 @@ TEST(DenseLearner, AgreesWithThePlainOneAndHasTheSameBitsAtEachLevel) {
   }
 }
 
+TEST(DenseLearner, TrainsNetworksAbreastAsItDoesAlone) {
+  const auto small = embryoWorld(
+      "inputs = '2x1'\noutputs = ['1x1']\nepochs = 30\n[task]\n"
+      "table = '''in0,in1,out0\n0,0,0\n0,1,1\n0.5,0,1\n1,1,1'''");
+  const auto fieldsOf = [](const embryo::Learning& learning) {
+    return std::pair(learning.rank(), learning.worstError);
+  };
+  Random random = randomFor(3);
+  for (const auto& world : {small, embryoWorld("epochs = 2\ncost = 'sse'")}) {
+    std::vector<Trainee> trainees;
+    for (uint64_t seed = 0; seed < 40; ++seed) {
+      Network network = randomNetwork(random, world->inputs(), world->outputs()).pruned();
+      for (float& rate : network.rates) rate *= 10;
+      if (network.hidden <= 8 || seed % 4 == 0) trainees.push_back({network, seed});
+    }
+    const auto alone = makeLearner(*world, ir::SimdLevel::Baseline);
+    for (const ir::SimdLevel level : ir::kSimdLevels) {
+      if (level > ir::hostSimdLevel()) continue;
+      const auto learner = makeLearner(*world, level);
+      if (world == small && level != ir::SimdLevel::Baseline) {
+        EXPECT_EQ(learner->reset(std::vector(5, Trainee{Network(2, 2, 1)})), embryo::Learner::kMostAbreast);
+      }
+      for (size_t index = 0; const embryo::Learning& learning : train(*learner, trainees, *world)) {
+        EXPECT_EQ(fieldsOf(learning), fieldsOf(train(*alone, {&trainees[index], 1}, *world).front()))
+            << index;
+        ++index;
+      }
+    }
+  }
+}
+
 TEST(Network, LosesNothingByPruning) {
   Random random = randomFor(2);
   const auto world = embryoWorld();
   const auto respond = [&](const Network& network) {
     PlainLearner learner(*world);
-    learner.reset(network, 0);
+    learner.reset(std::array{Trainee{network}});
     for (PlainLearner::Synapse& synapse : learner.synapses)
       synapse.weight = network.rates[synapse.target] - 0.1;
-    return std::vector<float>(learner.respond(5).begin(), learner.respond(5).end());
+    return std::vector<float>(learner.respond(0, 5).begin(), learner.respond(0, 5).end());
   };
   for (int trial = 0; trial < 50; ++trial) {
     const Network network = randomNetwork(random);

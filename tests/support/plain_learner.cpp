@@ -4,12 +4,13 @@
 
 namespace neurula::testing {
 
-void PlainLearner::reset(const embryo::Network& network, uint64_t seed) {
-  network_ = network;
+size_t PlainLearner::reset(std::span<const embryo::Trainee> trainees) {
+  network_ = trainees.front().network;
   synapses.clear();
-  drawWeights(network, seed, [&](uint32_t source, uint32_t target, float weight) {
+  drawWeights(network_, trainees.front().seed, [&](uint32_t source, uint32_t target, float weight) {
     synapses.push_back({source, target, weight});
   });
+  return 1;
 }
 
 void PlainLearner::forward(uint32_t pattern) {
@@ -69,8 +70,8 @@ std::vector<double> PlainLearner::descent(uint32_t pattern) {
   return slopes;
 }
 
-void PlainLearner::learn(std::span<const uint32_t> patterns) {
-  for (const uint32_t pattern : patterns) {
+void PlainLearner::learn(std::span<const std::vector<uint32_t>> patterns) {
+  for (const uint32_t pattern : patterns.front()) {
     const std::vector<double> slopes = descent(pattern);
 
     for (size_t index = 0; index < synapses.size(); ++index)
@@ -78,7 +79,7 @@ void PlainLearner::learn(std::span<const uint32_t> patterns) {
   }
 }
 
-std::span<const float> PlainLearner::respond(uint32_t pattern) {
+std::span<const float> PlainLearner::respond(size_t /*trainee*/, uint32_t pattern) {
   forward(pattern);
   return outputs_;
 }

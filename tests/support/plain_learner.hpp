@@ -14,9 +14,10 @@ class PlainLearner final : public embryo::Learner {
 
   explicit PlainLearner(const embryo::World& world) : world_(world) {}
 
-  void reset(const embryo::Network& network, uint64_t seed) override;
-  void learn(std::span<const uint32_t> patterns) override;
-  std::span<const float> respond(uint32_t pattern) override;
+  /// It trains one network at a time.
+  size_t reset(std::span<const embryo::Trainee> trainees) override;
+  void learn(std::span<const std::vector<uint32_t>> patterns) override;
+  std::span<const float> respond(size_t trainee, uint32_t pattern) override;
 
   double cost(uint32_t pattern);
   /// By synapse: how fast the cost falls as its weight rises.
