@@ -49,6 +49,7 @@ class ClaimJudge final : public Observer {
   ClaimJudge(std::span<const Claim* const> claims, const LatticeWorld& world);
 
   void observe(const Step& step) override;
+  bool needsEveryStep() const override { return std::ranges::any_of(gauges_, &Gauge::hasWindow); }
   /// Whether a claim compares the life with the same one in which nothing grows back after an injury.
   bool measuresRepair() const;
   /// The parts of the findings that are about claims. `unrepaired` is the outcome of that other life, if it

@@ -11,12 +11,13 @@ Life::Life(Organism& organism, const LatticeWorld& world, const LifeOptions& opt
       organism_(organism),
       world_(world),
       options_(options),
+      showsEveryStep_(std::ranges::any_of(options.observers, &Observer::needsEveryStep)),
       scorer_{options.position == nullptr ? Tally() : options.position->tally, world.goal.tolerances.data(),
               options.errors, options.record} {
   if (world.data && options.record == nullptr)
     scorer_.record = &ownRecord_.emplace(world.tissue.actuators, world.data->situations());
   const bool isOpenLoop = !world.task || dynamic_cast<const OpenLoopTask*>(world.task.get()) != nullptr;
-  if (isOpenLoop && world.trials() == 0 && options.observers.empty()) deferred_.emplace(world.tissue);
+  if (isOpenLoop && world.trials() == 0 && !showsEveryStep_) deferred_.emplace(world.tissue);
   organism.setCompilation({circuits, options.observed, deferred_.has_value()});
   if (options.errors != nullptr) options.errors->firstOutputs.resize(world.tissue.actuators);
   if (options.blocksRegrowth) organism.stopGrowingAtInjury();
@@ -110,7 +111,7 @@ bool Life::startTrial() {
   stimuli_.startTrial();
   if (newAdult_) {
     organism_.rewind(*newAdult_);
-  } else if (options_.observers.empty() && runTrialsInLanes()) {
+  } else if (!showsEveryStep_ && runTrialsInLanes()) {
     end();
   } else {
     newAdult_ = organism_.state();
@@ -120,7 +121,9 @@ bool Life::startTrial() {
 
 template <class Function>
 bool Life::runOnCircuit(Function run) {
-  const std::optional<adult::Circuit> circuit = organism_.circuit(ir::Observed::Behaviour);
+  std::optional<adult::Circuit> own;
+  std::optional<adult::Circuit>& circuit = options_.circuit == nullptr ? own : *options_.circuit;
+  if (!circuit) circuit = organism_.circuit(ir::Observed::Behaviour);
   if (!circuit || !adult::AdultLanes::fits(*circuit)) return false;
   const uint64_t steps =
       run(LaneTrials{*circuit, organism_.backend(), scorer_, seed_, options_.stop, stimuli_.noise(), this});
@@ -135,8 +138,8 @@ bool Life::runTrialsInLanes() {
 bool Life::finishOnCircuit(const Finisher& finish) {
   // Beyond this many neurons, the tissue's vectors can be faster than one copy of a circuit.
   constexpr uint32_t kMostNeurons = 16;
-  const bool isAllowed = options_.episodes != nullptr && options_.observers.empty() &&
-                         options_.position == nullptr && !stimuli_.noise().isOn() && world_.hasOwnLength();
+  const bool isAllowed = options_.episodes != nullptr && !showsEveryStep_ && options_.position == nullptr &&
+                         !stimuli_.noise().isOn() && world_.hasOwnLength();
   if (!isAllowed || organism_.neurons() > kMostNeurons) return false;
   // A short episode would not repay the making of a circuit. The first attempt comes just before the organism
   // would compile itself, so that the work is done once, and later ones are ever rarer.

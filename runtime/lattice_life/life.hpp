@@ -22,6 +22,9 @@ class Observer {
   virtual void observe(const Step& step) = 0;
   /// Asked after each step. True ends the life there.
   virtual bool hasSeenEnough() const { return false; }
+  /// Where no observer does, a life may take its later steps and its trials many at once, on a circuit. The
+  /// observers then still see every step up to the last in which a cell or a synapse changes.
+  virtual bool needsEveryStep() const { return true; }
 };
 
 /// How far a life has come in its task.
@@ -43,9 +46,11 @@ struct LifeOptions {
   ir::Observed observed = ir::Observed::State;
   bool blocksRegrowth = false;  ///< Whether the organism is an adult from its first injury on.
   /// With it, an episode may be finished on a circuit or recalled, which leaves the organism behind. Give it
-  /// only where nothing but the outcome and the errors will be read.
+  /// only where nothing but the outcome, the errors and the wiring will be read.
   control::EpisodeCache* episodes = nullptr;
   OutputRecord* record = nullptr;  ///< Optional. It must have room for all of the task's situations.
+  /// Optional. Trials in lanes run on the circuit that it holds. If it holds none, it gets the organism's.
+  std::optional<adult::Circuit>* circuit = nullptr;
 };
 
 /// An organism's life in a world, as its task sees it.
@@ -87,6 +92,7 @@ class Life final : public Actor {
   Organism& organism_;
   const LatticeWorld& world_;
   LifeOptions options_;
+  bool showsEveryStep_;  ///< Whether an observer needs that.
   Scorer scorer_;
   std::optional<OutputRecord> ownRecord_;  ///< For the measures of a data set, where the options have none.
   NoisyStimuli stimuli_;

@@ -19,8 +19,6 @@ struct OutputHasher final : Observer {
   uint64_t hash = 0;
 };
 
-bool hasWindow(const Claim* claim) { return std::ranges::any_of(claim->sides, &Claim::Side::hasWindow); }
-
 bool needsOrganism(const LifeRequest& request) {
   return request.query != nullptr && request.query->needsOrganism();
 }
@@ -28,8 +26,8 @@ bool needsOrganism(const LifeRequest& request) {
 }  // namespace
 
 LatticeExecutable::LatticeExecutable(const ir::Genome& genome, const Engine& engine,
-                                     const LatticeWorld& world, uint64_t lives)
-    : program_(ir::lower(genome)) {
+                                     const LatticeWorld& world, uint64_t lives, ir::Exposure exposure)
+    : program_(ir::lower(genome, exposure)) {
   // Where an accelerator takes the lives, too few are left here to repay compiling.
   const bool isForAccelerator = program_.fates.empty() && engine.accelerates(world);
   kernel_ = engine.kernelFor(program_.kernel, workloadOf(world, isForAccelerator ? 0 : lives));
@@ -104,13 +102,6 @@ Outcome LatticeSimulator::live(const LatticeExecutable& executable, uint64_t see
 void LatticeSimulator::liveObserved(LifeRequest& request, LifeOptions options) {
   const LifeQuery& query = *request.query;
   ClaimJudge judge(query.claims, *world_);
-  WiringWatch wiring;
-
-  OutputHasher outputs;
-  std::vector<Observer*> observers{&judge};
-  if (query.timesWiring) observers.push_back(&wiring);
-  if (query.hashesOutputs) observers.push_back(&outputs);
-
   const auto& executable = static_cast<const LatticeExecutable&>(*request.executable);
   Outcome unrepaired;
   if (judge.measuresRepair())
@@ -119,14 +110,19 @@ void LatticeSimulator::liveObserved(LifeRequest& request, LifeOptions options) {
                        .stop = options.stop,
                        .observed = options.observed,
                        .blocksRegrowth = true});
-  // An observer would keep a data set's rows out of the lanes. Its wiring ends before they begin, and only
-  // their scored outputs matter.
+
+  WiringWatch wiring;
+  OutputHasher outputs;
   std::optional<OutputRecord> record;
-  if (world_->data && std::ranges::none_of(query.claims, hasWindow)) {
+  std::vector<Observer*> observers{&judge};
+  if (query.timesWiring) observers.push_back(&wiring);
+  // Of a data set only the scored outputs matter, and a record of those lets its rows run in lanes.
+  if (query.hashesOutputs && world_->data && !judge.needsEveryStep()) {
     options.record = &record.emplace(world_->tissue.actuators, world_->task->situations());
-  } else {
-    options.observers = observers;
+  } else if (query.hashesOutputs) {
+    observers.push_back(&outputs);
   }
+  options.observers = observers;
   request.outcome = live(executable, request.seed, options);
   if (record) outputs.hash = XXH3_64bits(record->all().data(), record->all().size_bytes());
   request.findings = judge.findings(*request.outcome, organism_, unrepaired);

@@ -10,8 +10,8 @@ namespace neurula {
 class LatticeExecutable final : public Executable {
  public:
   /// Takes the genome as it is, so optimise it first. `lives` is about how many it will have in `world`.
-  LatticeExecutable(const ir::Genome& genome, const Engine& engine, const LatticeWorld& world,
-                    uint64_t lives);
+  LatticeExecutable(const ir::Genome& genome, const Engine& engine, const LatticeWorld& world, uint64_t lives,
+                    ir::Exposure exposure = ir::Exposure::Effects);
 
   const ir::Program& program() const { return program_; }
   const ir::Kernel& kernel() const { return *kernel_; }

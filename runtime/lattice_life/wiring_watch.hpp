@@ -15,6 +15,8 @@ class WiringWatch final : public Observer {
     if (injuries.empty() || justTaken < injuries.front().step) lastWired_ = step.number;
   }
 
+  bool needsEveryStep() const override { return false; }
+
   /// Nothing where no synapse was made.
   std::optional<WiringTimes> times() const {
     return lastWired_ ? std::optional(WiringTimes{firstScored_, *lastWired_}) : std::nullopt;

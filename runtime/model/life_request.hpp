@@ -25,7 +25,8 @@ struct LifeQuery {
   bool needsOrganism() const;
 };
 
-/// The first step that a task scored, if it is below `kMaxSteps`, and the last in which a synapse was made.
+/// The first step that a task scored, and the last in which a synapse was made. The first may be `kMaxSteps`
+/// unless it came no later than the other.
 struct WiringTimes {
   uint64_t firstScored, lastWired;
 

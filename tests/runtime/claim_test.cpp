@@ -4,6 +4,7 @@
 
 #include "runtime/lattice_life/claim_judge.hpp"
 #include "tests/support/helpers.hpp"
+#include "tests/support/random_genomes.hpp"
 
 namespace neurula::testing {
 namespace {
@@ -61,6 +62,34 @@ TEST(Claim, RefusesWhatTheWorldLacks) {
       {"delay(out, in) > 0", "no sensor `out`"}};
   for (const auto& entry : cases)
     EXPECT_THAT([&] { judge(entry.first); }, ThrowsMessage<Error>(HasSubstr(entry.second)));
+}
+
+// Hashing the outputs needs every step, so it turns the shortcuts off.
+TEST(Claim, OnWiringIsJudgedAlikeWithShortcutsAndWithout) {
+  const std::array claims{Claim::parse("wiring_end < 20", {}), Claim::parse("synapses(spt0, cpt) > 0", {}),
+                          Claim::parse("delay(spt0, apt0) < 3", {})};
+  const auto engine = makeEngine(EngineKind::Interpreter);
+  Random random = randomFor(0);
+  for (const std::string task : {"task.name = 'double-pole'", "task = { name = 'cart-pole', episodes = 3 }",
+                                 "task.phase = [{ rows = [{ steps = 9, spt0 = 1, spt1 = 0, apt0 = 1 }, { "
+                                 "steps = 7 }], repeat = 200 }]"}) {
+    const auto world = worldOf(task);
+    LatticeSimulator simulator(world);
+    for (uint64_t seed = 0; seed < 20; ++seed) {
+      const ir::Genome genome = seed == 0 ? genomeOf(kWire) : randomGenome(random, 8);
+      SCOPED_TRACE(task + "\n" + print(genome));
+      const LatticeExecutable executable(genome, *engine, *world, 1);
+      const auto liveWith = [&](bool hashesOutputs) {
+        const LifeQuery query{{&claims[0], &claims[1], &claims[2]}, true, hashesOutputs};
+        LifeRequest life{.executable = &executable, .seed = seed, .query = &query};
+        simulator.live({&life, 1}, nullptr);
+        const WiringTimes times = life.findings.wiring.value_or(WiringTimes{});
+        return std::tuple(life.outcome.value().fitness, life.findings.values, times.lastWired,
+                          std::min(times.firstScored, times.lastWired + 1));
+      };
+      ASSERT_EQ(liveWith(false), liveWith(true));
+    }
+  }
 }
 
 TEST(Phases, AreShuffledByTheSeedAndWrittenBackWhole) {
