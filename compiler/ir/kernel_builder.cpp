@@ -57,6 +57,10 @@ Value KernelBuilder::constant(float value) {
                  .constant = value});
 }
 
+Value KernelBuilder::parameter(float value) {
+  return append({.origin = Node::Origin::Parameter, .constant = value, .row = rows_++});
+}
+
 bool KernelBuilder::isConstant(Value value, float constant) {
   return (*this)[value].origin == Node::Origin::Constant && (*this)[value].constant == constant;
 }
@@ -133,7 +137,8 @@ KernelCode KernelBuilder::finish() && {
   Node* previous = nullptr;
   for (Node& node : nodes_) {
     if (node.uses == 0 && node.row == kNoRow) continue;
-    if (node.origin == Node::Origin::Constant) code.constants.push_back({node.row, node.constant});
+    if (node.origin == Node::Origin::Constant || node.origin == Node::Origin::Parameter)
+      code.constants.push_back({node.row, node.constant});
     if (node.origin != Node::Origin::Computed) continue;
 
     const bool chained = previous == &(*this)[node.a];

@@ -20,6 +20,8 @@ class KernelBuilder {
   /// A flushed row that the kernel also writes, through `update`.
   Value state();
   Value constant(float value);
+  /// A constant with a row of its own, of whose value nothing is assumed.
+  Value parameter(float value);
   Value apply(Primitive primitive, Value a, Value b = Value::None, Value c = Value::None);
 
   /// A value that stays as it is when states are updated.
@@ -34,7 +36,7 @@ class KernelBuilder {
 
  private:
   struct Node {
-    enum class Origin : uint8_t { Computed, Input, State, Constant };
+    enum class Origin : uint8_t { Computed, Input, State, Constant, Parameter };
     Origin origin = Origin::Computed;
     Primitive primitive = Primitive::Copy;
     bool flushed = false;

@@ -14,8 +14,9 @@ using Value = KernelBuilder::Value;
 
 class Lowering {
  public:
-  explicit Lowering(const Genome& genome)
+  Lowering(const Genome& genome, Exposure exposure)
       : genome_(genome),
+        exposure_(exposure),
         facts_(genome),
         builder_(genome.items().size() + 16),
         activation_(builder_.state()),
@@ -27,12 +28,12 @@ class Lowering {
         zero_(builder_.constant(0)),
         nextTransmitter_(transmitter_) {}
 
-  Program run(Exposure exposure) && {
+  Program run() && {
     declareSubstrates();
     for (uint32_t index = 0; index < genome_.size(); ++index) {
       const Value c = condition(genome_[index]);
-      if (exposure == Exposure::Genes) program_.geneValues.push_back(builder_.expose(c));
-      for (const Item command : genome_[index].commands) lowerCommand(command, index, c);
+      if (exposure_ == Exposure::Genes) program_.geneValues.push_back(builder_.expose(c));
+      for (const Item& command : genome_[index].commands) lowerCommand(command, index, c);
     }
     exposeChances();
     listPeers();
@@ -143,9 +144,19 @@ class Lowering {
     return tested.membership;
   }
 
+  /// `item` must be one of the genome's own.
+  Value parameter(const Item& item, Op op) {
+    Program::Parameter& added =
+        program_.parameters.emplace_back(Program::Parameter{genome_.indexOf(item), op});
+    const Value value = builder_.parameter(added.valueIn(genome_));
+    added.row = builder_.expose(value);
+    return value;
+  }
+
   Value condition(Gene gene) {
-    const auto read = [&](Item atom) {
+    const auto read = [&](const Item& atom) {
       if (info(atom.op).role == Role::TypeGuard) return membership(atom.operand);
+      if (exposure_ == Exposure::Numbers && atom.operand.is(Kind::Number)) return parameter(atom, atom.op);
       const Value value = level(atom.operand);
       if (info(atom.op).role == Role::Arithmetic && atom.operand.is(kFields))
         program_.fields[slot(atom.operand).field].presenceOnly = false;
@@ -159,12 +170,18 @@ class Lowering {
   }
   Value orZero(Value sum) const { return sum == Value::None ? zero_ : sum; }
 
-  Value timesGain(Item command, Value c) {
-    return command.gain() == 1 ? c
-                               : builder_.apply(Primitive::Multiply, c, builder_.constant(command.gain()));
+  void lowerDrive(const Item& command, Value c) {
+    if (exposure_ == Exposure::Numbers) {
+      accumulate(excite_, builder_.apply(Primitive::Multiply, c, parameter(command, Op::Ext)));
+      accumulate(inhibit_, builder_.apply(Primitive::Multiply, c, parameter(command, Op::Inh)));
+      return;
+    }
+    const float gain = command.gain();
+    accumulate(command.op == Op::Ext ? excite_ : inhibit_,
+               gain == 1 ? c : builder_.apply(Primitive::Multiply, c, builder_.constant(gain)));
   }
 
-  void lowerCommand(Item command, uint32_t gene, Value c) {
+  void lowerCommand(const Item& command, uint32_t gene, Value c) {
     const auto addChance = [&](std::vector<Program::Chance>& list) {
       occurrences_.push_back({command, &list, static_cast<uint32_t>(occurrences_.size()), c, gene});
     };
@@ -172,8 +189,8 @@ class Lowering {
       case Effect::None: break;
       case Effect::Produce: accumulate(slot(command.operand).made, c); break;
       case Effect::Give: accumulate(slot(command.operand).given, c); break;
-      case Effect::Excite: accumulate(excite_, timesGain(command, c)); break;
-      case Effect::Inhibit: accumulate(inhibit_, timesGain(command, c)); break;
+      case Effect::Excite:
+      case Effect::Inhibit: lowerDrive(command, c); break;
       case Effect::Strengthen: accumulate(slot(command.operand).up, c); break;
       case Effect::Weaken: accumulate(slot(command.operand).down, c); break;
       case Effect::Relax: accumulate(slot(command.operand).relax, c); break;
@@ -292,6 +309,7 @@ class Lowering {
   }
 
   const Genome& genome_;
+  Exposure exposure_;
   Facts facts_;
   KernelBuilder builder_;
   // In the order of the program's fixed rows.
@@ -308,7 +326,7 @@ class Lowering {
 
 Program lower(const Genome& genome, Exposure exposure) {
   NEURULA_ASSERT(genome.model() == Model::Lattice);
-  return Lowering(genome).run(exposure);
+  return Lowering(genome, exposure).run();
 }
 
 }  // namespace neurula::ir

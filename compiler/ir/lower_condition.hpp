@@ -11,13 +11,13 @@ template <class Reader>
 KernelBuilder::Value lowerCondition(Gene gene, KernelBuilder& builder, Reader read) {
   const KernelBuilder::Value one = builder.constant(1);
   KernelBuilder::Value value = gene.start() == 0 ? builder.constant(0) : one;
-  for (const Item atom : gene.atoms) {
+  for (const Item& atom : gene.atoms) {
     if (info(atom.op).role != Role::Arithmetic) continue;
     value = builder.apply(primitiveOf(info(atom.op).combiner), value, read(atom));
     if (info(atom.op).complements) value = builder.apply(Primitive::Complement, value);
   }
   value = builder.apply(Primitive::Flush, value);
-  for (const Item atom : gene.atoms) {
+  for (const Item& atom : gene.atoms) {
     const Role role = info(atom.op).role;
     if (role != Role::TypeGuard && role != Role::LevelGuard) continue;
     value = atom.op == Op::Sup && value == one

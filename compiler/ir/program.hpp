@@ -77,6 +77,20 @@ struct Program {
     uint8_t range;
   };
 
+  /// A gain or an atom's number that has a row of its own. An `EXT` or an `INH` has two, one as each of those
+  /// commands, so that its sign can change too.
+  struct Parameter {
+    uint32_t item;  ///< An index into `Genome::items`.
+    Op op;
+    Row row;
+
+    /// Its value in a genome that differs from the program's only in its numbers and their signs.
+    float valueIn(const Genome& genome) const {
+      const Item own = genome.items()[item];
+      return own.op == op ? own.gain() : 0;
+    }
+  };
+
   KernelCode kernel;
   std::vector<Field> fields;
   std::vector<NeuronType> types;          ///< The stem cell's is first.
@@ -90,6 +104,7 @@ struct Program {
   std::vector<Peer> peers;                ///< For each such cone, in the genome's order.
   std::vector<Row> geneValues;            ///< Results: each gene's c, where that was asked for.
   std::vector<uint32_t> occurrenceGenes;  ///< With those, the gene that each occurrence is in.
+  std::vector<Parameter> parameters;      ///< Constants of the kernel, where that was asked for.
 
   std::span<const Row> occurrencesOf(const Chance& chance) const {
     return std::span(occurrences).subspan(chance.firstOccurrence, chance.occurrenceCount);
@@ -102,8 +117,8 @@ struct Program {
   }
 };
 
-/// Which results a kernel keeps: only the commands' effects, or each gene's value too.
-enum class Exposure : uint8_t { Effects, Genes };
+/// What has rows in a kernel: only the commands' effects, each gene's value too, or each number too.
+enum class Exposure : uint8_t { Effects, Genes, Numbers };
 
 /// Lowers any genome of the lattice model, optimised or not, and assumes nothing of the settings.
 Program lower(const Genome& genome, Exposure exposure = Exposure::Effects);

@@ -63,6 +63,8 @@ Evaluator::Evaluator(const Criteria& criteria, const Engine& engine, std::span<c
     scoredScenarios_ += scenario.isScored ? 1 : 0;
     measuredScenarios_ += scenario.isScored && isMeasured ? 1 : 0;
   }
+  if (scenarios_.size() == 1 && firstWorld().data && !isJudged_ && probingQuery_.claims.empty())
+    variants_.emplace(scenarios_.front().world, engine);
 }
 
 ir::Genome Evaluator::optimised(const ir::Genome& genome) const {
@@ -113,27 +115,55 @@ bool Evaluator::isTimeless() const {
 }
 
 std::span<const Assessment> Evaluator::assess(std::span<const Request> batch, const std::atomic<bool>& stop) {
-  errors_.resize(std::max(errors_.size(), batch.size()));
+  startAssessments(batch.size());
+  for (size_t scenario = 0; scenario < scenarios_.size(); ++scenario) assessIn(scenario, batch, stop);
+  return finishAssessments(batch.size());
+}
+
+std::span<const Assessment> Evaluator::assessVariants(std::span<const ir::Genome> genomes, uint64_t seed,
+                                                      uint32_t neuronCap, const std::atomic<bool>& stop) {
+  if (variants_) {
+    startAssessments(genomes.size());
+    requests_.clear();
+    for (CaseErrors& errors : std::span(errors_).first(genomes.size())) {
+      errors.reset(scenarios_.front().cases, firstWorld().tissue.actuators);
+      requests_.push_back({nullptr, seed, neuronCap, &errors});
+    }
+    if (variants_->live(genomes, requests_, &stop)) {
+      for (size_t index = 0; index < genomes.size(); ++index)
+        add(0, requests_[index], assessments_[index], progress_[index]);
+      return finishAssessments(genomes.size());
+    }
+  }
+  std::vector<Compiled> compiled;
+  compiled.reserve(genomes.size());
+  std::vector<Request> batch;
+  for (const ir::Genome& genome : genomes)
+    batch.push_back({&compiled.emplace_back(compile(genome)), seed, neuronCap});
+  return assess(batch, stop);
+}
+
+void Evaluator::startAssessments(size_t count) {
+  errors_.resize(std::max(errors_.size(), count));
   assessments_.resize(errors_.size());
-  const std::span assessments = std::span(assessments_).first(batch.size());
-  for (Assessment& assessment : assessments) {
+  for (Assessment& assessment : std::span(assessments_).first(count)) {
     assessment.errors.cases.clear();
     assessment = {.surplus = std::numeric_limits<float>::max(),
                   .errors = {std::move(assessment.errors.cases)},
                   .squaredErrors = std::move(assessment.squaredErrors)};
     assessment.squaredErrors.assign(actuatorsWithTargets_, 0);
   }
-
   const bool hasBaseline =
       std::ranges::any_of(scenarios_, [](const Scenario& each) { return each.baseline.has_value(); });
-  progress_.assign(batch.size(), {!hasBaseline, std::vector<uint8_t>(scenarios_.size())});
+  progress_.assign(count, {!hasBaseline, std::vector<uint8_t>(scenarios_.size())});
+}
 
-  for (size_t scenario = 0; scenario < scenarios_.size(); ++scenario) assessIn(scenario, batch, stop);
-  for (size_t index = 0; index < batch.size(); ++index)
+std::span<const Assessment> Evaluator::finishAssessments(size_t count) {
+  for (size_t index = 0; index < count; ++index)
     if (!progress_[index].beatsConstant)
-      assessments[index].surplus = std::min(-1.0, assessments[index].surplus);
-  lives_ += batch.size();
-  return assessments;
+      assessments_[index].surplus = std::min(-1.0, assessments_[index].surplus);
+  lives_ += count;
+  return std::span(assessments_).first(count);
 }
 
 void Evaluator::assessIn(size_t scenario, std::span<const Request> batch, const std::atomic<bool>& stop) {

@@ -4,7 +4,7 @@
 #include "evolve/criteria.hpp"
 #include "evolve/diversity/measures.hpp"
 #include "evolve/selection/objectives.hpp"
-#include "runtime/lattice_life/world.hpp"
+#include "runtime/lattice_life/adult_variants.hpp"
 
 namespace neurula::evolve {
 
@@ -49,6 +49,10 @@ class Evaluator {
   Compiled compileOptimised(const ir::Genome& optimised) const;
   /// An assessment for each request, good until the next call.
   std::span<const Assessment> assess(std::span<const Request> batch, const std::atomic<bool>& stop);
+  /// The same for genomes that differ only in their numbers. On a data set, all but the last may be tried as
+  /// `AdultVariants` of that one.
+  std::span<const Assessment> assessVariants(std::span<const ir::Genome> genomes, uint64_t seed,
+                                             uint32_t neuronCap, const std::atomic<bool>& stop);
 
   const Criteria& criteria() const { return criteria_; }
   /// How many `cases` an assessment's errors have.
@@ -84,6 +88,9 @@ class Evaluator {
     std::vector<uint8_t> goesOnFrom;  ///< By scenario: whether it is to live at the next size.
   };
 
+  /// These come before and after the scenarios of a batch of `count`.
+  void startAssessments(size_t count);
+  std::span<const Assessment> finishAssessments(size_t count);
   /// Lives those of the batch that have come as far as this scenario, and adds it to every assessment.
   void assessIn(size_t scenario, std::span<const Request> batch, const std::atomic<bool>& stop);
   void add(size_t scenario, const LifeRequest& life, Assessment& assessment, Progress& progress) const;
@@ -93,6 +100,7 @@ class Evaluator {
   const Criteria& criteria_;
   const Engine& engine_;
   std::vector<Scenario> scenarios_;
+  std::optional<AdultVariants> variants_;  ///< Only where the one scenario is a data set.
   size_t probes_;
   LifeQuery probingQuery_;  ///< The claims of the first scenario that count, and then the probes.
   size_t cases_ = 0;

@@ -253,7 +253,6 @@ Tuner::Generation Tuner::liveGeneration(uint32_t neuronCap) {
 
   // The mean comes last.
   std::vector<ir::Genome> genomes;
-  std::vector<Evaluator::Compiled> compiled;
   std::vector<ir::Item> items(structure.items().begin(), structure.items().end());
   for (uint32_t index = 0; index <= count; ++index) {
     for (size_t block = 0; block < samples.size(); ++block) {
@@ -261,13 +260,10 @@ Tuner::Generation Tuner::liveGeneration(uint32_t neuronCap) {
       numbers.write(index < count ? samples[block][index].point : numbers.strategy().mean(), items);
     }
     genomes.push_back(withItems(structure, items));
-    compiled.push_back(epoch_.evaluator.compile(genomes.back()));
   }
-  const uint64_t seed = epoch_.random.freshSeed();
   const auto births = static_cast<uint32_t>(std::ranges::count(items, ir::Op::Spl, &ir::Item::op));
-  std::vector<Evaluator::Request> batch;
-  for (const Evaluator::Compiled& genome : compiled) batch.push_back({&genome, seed, neuronCap + births});
-  const std::span<const Assessment> lives = epoch_.evaluator.assess(batch, epoch_.stop);
+  const std::span<const Assessment> lives =
+      epoch_.evaluator.assessVariants(genomes, epoch_.random.freshSeed(), neuronCap + births, epoch_.stop);
   session.lives += lives.size();
 
   std::vector<double> losses(count);

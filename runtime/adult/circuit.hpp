@@ -30,13 +30,14 @@ struct Node {
   friend bool operator==(const Node&, const Node&) = default;
 };
 
-/// A number that a neuron carries from one step to the next.
+/// A number that a neuron carries from one step to the next, or a parameter that all neurons share.
 struct Variable {
   enum class Kind : uint8_t {
     Activation,
     Transmitter,  ///< The one that the neuron sends, as an index into the program's transmitters.
     Protein,
     Weight,
+    Parameter,  ///< One of the program's. It keeps whatever value it starts with.
   };
 
   Kind kind = Kind::Activation;

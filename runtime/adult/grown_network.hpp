@@ -32,8 +32,8 @@ struct GrownNetwork {
   const Chemistry& chemistry;
   const Medium& medium;
   CellRoles roles;
-  std::vector<Cell> cells;  ///< The living, in order of id.
-  std::vector<Variable> variables;
+  std::vector<Cell> cells;                    ///< The living, in order of id.
+  std::vector<Variable> variables;            ///< The program's parameters, and then each neuron's own.
   std::vector<uint32_t> plasticTransmitters;  ///< Those of the program's whose weights can change.
   std::vector<Field> fields;                  ///< One for each of the program's.
 };

@@ -1,6 +1,7 @@
 #include "runtime/adult/specialise.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/adult/folding.hpp"
 #include "runtime/tissue/rules.hpp"
@@ -31,6 +32,7 @@ class Specialiser {
     for (const auto& [row, value] : program_.kernel.constants) rows_[row] = Value::of(value);
     for (const auto& [row, value] : constantsOf(network.chemistry)) rows_[row] = Value::of(value);
     rows_[Program::kNeuronRow] = Value::of(1);
+    std::fill_n(variableVaries_.begin(), program_.parameters.size(), true);
   }
 
   std::optional<Circuit> run() && {
@@ -81,17 +83,24 @@ class Specialiser {
     now_.clear();
     for (size_t index = 0; index < network_.variables.size(); ++index) {
       const Variable& variable = network_.variables[index];
-      now_.push_back(variableVaries_[index] ? table_.addGiven({0, highestValueOf(variable), true})
+      now_.push_back(variableVaries_[index] ? table_.addGiven(boundsOf(variable))
                                             : Value::of(variable.initial));
     }
     next_ = now_;
+    for (size_t index = 0; index < program_.parameters.size(); ++index)
+      rows_[program_.parameters[index].row] = now_[index];
   }
 
-  float highestValueOf(const Variable& variable) const {
-    if (variable.kind == Variable::Kind::Transmitter)
-      return static_cast<float>(program_.transmitters.size() - 1);
-    return variable.kind == Variable::Kind::Weight ? std::max(network_.chemistry.maxWeight, variable.initial)
-                                                   : 1;
+  Bounds boundsOf(const Variable& variable) const {
+    switch (variable.kind) {
+      case Variable::Kind::Activation:
+      case Variable::Kind::Protein: break;
+      case Variable::Kind::Transmitter:
+        return {0, static_cast<float>(program_.transmitters.size() - 1), true};
+      case Variable::Kind::Weight: return {0, std::max(network_.chemistry.maxWeight, variable.initial), true};
+      case Variable::Kind::Parameter: return {0, ir::kMaxGain, false};
+    }
+    return {0, 1, true};
   }
 
   Value activationOf(const Cell& cell) const {
@@ -304,6 +313,8 @@ std::optional<Circuit> unroll(const Circuit& circuit, uint32_t steps, float thre
   const FoldingMachine machine(table, threshold);
   std::vector<Value> values(circuit.nodes.size());
   const auto valueOf = [&](Value value) { return value.isConstant() ? value : values[value.node]; };
+  // A node is folded again only in a step in which one of its operands has changed.
+  std::vector<uint32_t> changedIn(values.size());
 
   Circuit unrolled{.inputs = std::vector<Value>(circuit.inputs.size())};
   for (size_t sensor = 0; sensor + 1 < circuit.inputs.size(); ++sensor)
@@ -315,11 +326,17 @@ std::optional<Circuit> unroll(const Circuit& circuit, uint32_t steps, float thre
   // Once a step leaves every state as the same node, all the later steps are the same too.
   for (uint32_t step = 0; step == 0 || (step < steps && next != now); ++step) {
     if (table.nodes().size() > std::min(kMostNodes, kMostGrowth * circuit.nodes.size())) return std::nullopt;
+    const auto set = [&](size_t node, Value value) {
+      if (std::exchange(values[node], value) != value) changedIn[node] = step;
+    };
+    const auto hasChanged = [&](Value value) { return !value.isConstant() && changedIn[value.node] == step; };
     now = next;
-    for (size_t index = 0; index < now.size(); ++index) values[circuit.states[index].now.node] = now[index];
-    for (size_t index = 0; index < values.size(); ++index)
-      if (const Node& node = circuit.nodes[index]; !node.isGiven)
-        values[index] = machine.apply(node.primitive, valueOf(node.a), valueOf(node.b), valueOf(node.c));
+    for (size_t index = 0; index < now.size(); ++index) set(circuit.states[index].now.node, now[index]);
+    for (size_t index = 0; index < values.size(); ++index) {
+      const auto& [isGiven, primitive, a, b, c] = circuit.nodes[index];
+      if (!isGiven && (step == 0 || hasChanged(a) || hasChanged(b) || hasChanged(c)))
+        set(index, machine.apply(primitive, valueOf(a), valueOf(b), valueOf(c)));
+    }
     for (size_t index = 0; index < next.size(); ++index) next[index] = valueOf(circuit.states[index].next);
   }
   for (const Value output : circuit.outputs) unrolled.outputs.push_back(valueOf(output));

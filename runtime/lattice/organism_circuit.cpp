@@ -115,6 +115,10 @@ void Organism::listVariables(GrownNetwork& network) {
   for (uint32_t index = 0; index < program_->transmitters.size(); ++index)
     if (program_->transmitters[index].change != ir::kNoRow) network.plasticTransmitters.push_back(index);
   variableStorage_.clear();
+  for (const Program::Parameter& parameter : program_->parameters) {
+    network.variables.push_back({.kind = Variable::Kind::Parameter, .initial = *rows_[parameter.row]});
+    variableStorage_.push_back(rows_[parameter.row]);
+  }
   for (GrownNetwork::Cell& cell : network.cells | std::views::drop(cells_.firstNeuron())) {
     const auto add = [&](float* storage, Variable::Kind kind, ir::Operand substrate = {}, CellId source = 0) {
       network.variables.push_back({kind, cell.id, cell.type, substrate, source, *storage});

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 #include <utility>
 
 #include "runtime/tissue/diffusion.hpp"
@@ -51,6 +52,7 @@ std::string nameOf(const Variable& variable) {
     case Variable::Kind::Protein: return fmt::format("{}_{}", neuron, spell(variable.substrate));
     case Variable::Kind::Weight:
       return fmt::format("{}_{}_weight_from_{}", neuron, spell(variable.substrate), variable.source);
+    case Variable::Kind::Parameter: throw std::logic_error("an exported network has no parameters");
   }
   __builtin_unreachable();
 }
