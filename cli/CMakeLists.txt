@@ -29,3 +29,5 @@ install(TARGETS neurula DESTINATION bin)
 install(TARGETS neurula_simulator neurula_flags neurula_report neurula_standalone neurula_runtime neurula_ir
                 neurula_support
         DESTINATION ${NEURULA_ARCHIVE_DIR})
+configure_file(${utf8proc_LIBRARY} ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/libneurula_utf8proc.a COPYONLY)
+install(FILES ${CMAKE_ARCHIVE_OUTPUT_DIRECTORY}/libneurula_utf8proc.a DESTINATION ${NEURULA_ARCHIVE_DIR})

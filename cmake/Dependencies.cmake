@@ -27,6 +27,8 @@ neurula_find(toml HEADER toml++/toml.h DEFINES TOML_HEADER_ONLY=0)
 neurula_find(xxhash HEADER xxhash.h DEFINES XXH_INLINE_ALL)
 # Its SSE generators are not used, and their headers would take a quarter of the time of compiling a file.
 neurula_find(random123 HEADER Random123/philox.h DEFINES R123_USE_SSE=0)
+# `neurula build` links this archive too.
+neurula_find(utf8proc HEADER utf8proc.h LIBRARY libutf8proc.a)
 neurula_find(cereal HEADER cereal/cereal.hpp DEFINES CEREAL_THREAD_SAFE=1)
 neurula_find(sqlitecpp HEADER SQLiteCpp/SQLiteCpp.h LIBRARY SQLiteCpp)
 neurula_find(sqlite HEADER sqlite3.h LIBRARY sqlite3)

@@ -16,6 +16,7 @@ set(libraries
   "SQLite3|${doc}/libsqlite3-dev/copyright"
   "SQLiteCpp|${doc}/libsqlitecpp-dev/copyright"
   "toml++|${doc}/libtomlplusplus-dev/copyright"
+  "utf8proc|${doc}/libutf8proc-dev/copyright"
   "xxHash|${doc}/libxxhash-dev/copyright")
 if(NEURULA_JIT)
   list(APPEND libraries "LLVM|${doc}/llvm-${LLVM_VERSION_MAJOR}-dev/copyright" "zstd|${doc}/libzstd-dev/copyright")

@@ -8,6 +8,7 @@
 #include <limits>
 #include <utility>
 
+#include "runtime/data/unicode.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -202,9 +203,8 @@ std::string categoryKey(std::string_view label) {
   constexpr double kLargestExact = 1e15;
   if (const std::optional<double> number = finiteNumber(label); number && std::fabs(*number) < kLargestExact)
     return fmt::to_string(*number);
-  std::string key(label);
-  if (key.size() > 2) std::ranges::transform(key, key.begin(), toLower);
-  return key;
+  const std::string key = composed(label);
+  return countCharacters(key) > 2 ? caseFolded(key) : key;
 }
 
 std::string csvCell(std::string_view text) {

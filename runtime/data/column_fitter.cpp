@@ -10,6 +10,7 @@
 
 #include "runtime/data/cells.hpp"
 #include "runtime/data/scale.hpp"
+#include "runtime/data/unicode.hpp"
 #include "support/text.hpp"
 
 namespace neurula {
@@ -117,7 +118,7 @@ std::optional<std::string> describeLetterCase(const DataColumn& column,
                                               std::span<const std::string> categories) {
   for (auto first = categories.begin(); first != categories.end(); ++first)
     for (auto second = first + 1; second != categories.end(); ++second)
-      if (equalsIgnoringCase(*first, *second))
+      if (countCharacters(*first) <= 2 && caseFolded(*first) == caseFolded(*second))
         return fmt::format("In {}, short codes such as {} and {} are taken as different.", quote(column.name),
                            quote(*first), quote(*second));
   return std::nullopt;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "runtime/data/cells.hpp"
+#include "runtime/data/unicode.hpp"
 #include "runtime/tables/csv.hpp"
 #include "support/text.hpp"
 
@@ -132,8 +133,8 @@ std::string looseName(std::string_view name) {
   if (name.starts_with("# ")) name.remove_prefix(1);  // NumPy's `savetxt` writes a header as a comment.
   std::string loose;
   for (const char c : withSingleSpaces(name))
-    if (std::string_view(" _.-()").find(c) == std::string_view::npos) loose += toLower(c);
-  return loose;
+    if (std::string_view(" _.-()").find(c) == std::string_view::npos) loose += c;
+  return caseFolded(loose);
 }
 
 std::vector<size_t> matchName(std::string_view wanted, std::span<const std::string> names) {

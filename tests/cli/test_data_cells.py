@@ -44,6 +44,12 @@ def test_amounts_are_read_as_they_are_written(form):
     assert list(map(int, stored())) == AMOUNTS
 
 
+def test_letter_case_and_accents_make_no_new_category_in_any_alphabet():
+    spellings = ["été", "ÉTÉ", "e\u0301te\u0301", "Зима", "зима", "Straße", "STRASSE"]
+    evolve(spellings * 6, "--categories", "ANNÉE", name="année")
+    assert len(task()["columns"][0]["categories"]) == 3
+
+
 @pytest.mark.parametrize(
     ("cells", "options", "message"),
     [

@@ -84,7 +84,8 @@ void link(const std::string& source, const ir::KernelCode& kernel, std::vector<s
                                    folder / "linked",
                                    folder / "genome.cpp",
                                    folder / "kernel.o"};
-  for (const char* name : {"simulator", "flags", "report", "standalone", "runtime", "ir", "support"}) {
+  for (const char* name :
+       {"simulator", "flags", "report", "standalone", "runtime", "ir", "support", "utf8proc"}) {
     const Path archive = archiveFolder() / fmt::format("libneurula_{}.a", name);
     if (!std::filesystem::exists(archive))
       throw Error(fmt::format("{} is missing from this installation", printable(archive.string())));
