@@ -39,6 +39,8 @@ def compare_scoring() -> None:
     print("| Workload | `neurula score` | Python, as a share of that speed |\n|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for name, arguments in write_workloads(Path(folder), seed=1).items():
+            if "--schedule" not in arguments:
+                continue
             command = [str(ROOT / "build/bin/neurula"), "score", *arguments]
             theirs, ours = best_of(
                 partial(subprocess.run, command, capture_output=True, check=True),

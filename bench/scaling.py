@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from sizes import NEURULA, Job, command, prepare, print_table, python, write
-from workloads import ROOT, crowded_genome, random_genes, schedule, small_genome
+from workloads import ROOT, crowded_genome, random_genes, schedule, small_genome, unsolvable
 
 CONDITIONING = str(ROOT / "stdlib-genomes/conditioning.genome")
 HOST = """#include <stdlib.h>
@@ -56,10 +56,9 @@ def expectation(seeds: int) -> list[str]:
 
 
 def search(lives: int) -> list[str]:
-    """No genome can solve the task, since the targets follow no input."""
     return [
         "--schedule",
-        write("noise.csv", schedule(rng, 12, 6, 6)),
+        write("noise.csv", unsolvable(rng)),
         "--out",
         "run",
         "--max-lives",

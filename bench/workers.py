@@ -1,6 +1,7 @@
 """Times two one-thread workers against two local threads, and works out how many cores a search can feed."""
 
 import json
+import random
 import socket
 import subprocess
 import tempfile
@@ -8,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from workloads import ROOT
+from workloads import ROOT, unsolvable
 
 NEURULA = str(ROOT / "build/bin/neurula")
 ROUNDS = 2
@@ -30,12 +31,11 @@ def seconds_of(*arguments: str) -> float:
 
 
 def compare(url: str, folder: Path) -> None:
-    table = folder / "table.csv"
-    table.write_text("spt0,spt1,apt0\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n1,1,1\n")
+    noise = folder / "noise.csv"
+    noise.write_text(unsolvable(random.Random(0)))
     searches = {
-        "a table with no solution, 1,000,000 lives": ["--table", str(table), "--max-lives", "1000000"],
-        "the same, 100,000 lives": ["--table", str(table), "--max-lives", "100000"],
-        "`parity3`": ["parity3", "--seed", "1001"],
+        "a task with no solution, 500,000 lives": ["--schedule", str(noise), "--max-lives", "500000"],
+        "the same, 50,000 lives": ["--schedule", str(noise), "--max-lives", "50000"],
     }
     print("| Search | Two threads | Two workers, as a share of that speed |\n|---|---|---|")
     with ExitStack() as workers:

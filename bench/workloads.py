@@ -69,6 +69,11 @@ def schedule(rng: random.Random, rows: int, shortest: int, longest: int) -> str:
     return "steps,spt0,spt1,apt0\n60,0,0,\n" + "".join(lines)
 
 
+def unsolvable(rng: random.Random) -> str:
+    """A schedule whose targets follow no input, so that a search on it spends all of its budget."""
+    return schedule(rng, 30, 4, 4)
+
+
 def write_workloads(folder: Path, seed: int) -> dict[str, list[str]]:
     """The arguments of `score` for each workload."""
     rng = random.Random(seed)

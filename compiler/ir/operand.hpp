@@ -100,6 +100,7 @@ class Operand {
   /// The operand as it is stored.
   constexpr uint32_t code() const { return code_; }
 
+  friend constexpr bool operator==(Operand a, Operand b) { return a.code_ == b.code_; }
   friend constexpr auto operator<=>(Operand, Operand) = default;
 
  private:

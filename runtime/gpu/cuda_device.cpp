@@ -88,8 +88,12 @@ class CudaDevice final : public Device {
   CudaDevice() {
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", fmt::to_string(kMostStreams).c_str(), 0);
     if (const cudaError_t status = cudaGetDeviceProperties(&properties_, 0); status != cudaSuccess) {
-      throw Error(fmt::format("there is no GPU to use: {}", cudaGetErrorString(status)),
-                  "`nvidia-smi` shows the devices and the driver; the other engines need neither");
+      throw Error(
+          fmt::format("there is no GPU to use: {}", cudaGetErrorString(status)),
+          fmt::format(
+              "this build needs a driver for CUDA {}.{} or later, and `nvidia-smi` shows what yours is for; "
+              "the other engines need none",
+              CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10));
     }
     require(
         cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));  // A waiting thread leaves its core to others.

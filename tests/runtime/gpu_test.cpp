@@ -94,6 +94,20 @@ TEST_P(Gpu, AgreesOnRandomGenomes) {
              gpu().acceleratorUse()->device);
 }
 
+TEST_P(Gpu, AgreesWhereABatchIsSharedWithTheCpu) {
+  constexpr uint64_t kWorlds = 8, kGenomesInWorld = 25;
+  for (uint64_t trial = 0; trial < kWorlds && !HasFailure(); ++trial) {
+    Random random = randomFor(trial);
+    std::vector<ir::Genome> genomes(kGenomesInWorld);
+    for (ir::Genome& genome : genomes) genome = randomGenome(random, 8, Mortality::Mortal, Notation::Full);
+    const auto world = std::make_shared<LatticeWorld>(*randomWorld(random));
+    if (trial % 4 == 3) world->noise = 0.1F;
+    expectAgreement(genomes, world, random);
+  }
+  EXPECT_GT(livesOnDevice(), 0);
+  EXPECT_LT(livesOnDevice(), kWorlds * kGenomesInWorld);
+}
+
 TEST_P(Gpu, LivesEveryTaskThatIgnoresTheOutputs) {
   const char* phases =
       "task.phase = [{steps = 30}, "
