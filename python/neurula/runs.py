@@ -93,7 +93,9 @@ class Run:
         if not store.is_file():
             raise _core.Error(f"{os.fspath(folder)} holds no run")
         self._islands = _core.read_islands(os.fsencode(store))
-        with closing(sqlite3.connect(store.absolute())) as database:
+        # That has rolled back any commit that was cut short. Python may have its own copy of SQLite, which
+        # cannot see the locks of a search in this process, and so must never roll one back itself.
+        with closing(sqlite3.connect(f"{store.absolute().as_uri()}?mode=ro", uri=True)) as database:
             database.row_factory = sqlite3.Row
             database.execute("BEGIN")
             self.settings: dict[str, str] = dict(database.execute("SELECT name, value FROM settings"))
