@@ -22,9 +22,9 @@ class EmbryoWorker final : public Worker {
             const std::atomic<bool>& stop) override {
     const auto alleles = unpack<Alleles>(genotype);
     embryo::Simulator& simulator = *evaluator_.simulators[scenario];
-    for (LifeRequest& request : batch)
-      simulator.finish(evaluator_.encoding.develop(alleles, simulator, {&request.seed, 1}).front(), request,
-                       &stop);
+    std::vector<uint64_t> seeds(batch.size());
+    std::ranges::transform(batch, seeds.begin(), &LifeRequest::seed);
+    simulator.finish(evaluator_.encoding.develop(alleles, simulator, seeds), batch, &stop);
   }
 
  private:

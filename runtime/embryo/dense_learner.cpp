@@ -112,8 +112,9 @@ class DenseLearner final : public embryo::Learner {
   }
 
  private:
-  /// Each has the hidden cells' lanes and then the outputs'. The first three are kept for the pattern before
-  /// too.
+  /// The rows of `signals_`, each with the hidden cells' lanes and then the outputs'. The first three signals
+  /// have two rows, which take turns as this pattern's and the one before's. `kErrors` holds nothing between
+  /// passes.
   enum Signal : uint8_t {
     kFirstTick = 0,
     kSecondTick = 2,

@@ -31,7 +31,8 @@ Inspection::Inspection(const ir::Genome& genome, std::shared_ptr<const World> it
   };
   Simulator simulator(world);
   network = simulator.grow(Executable(genome, engine, ir::Exposure::Genes), seed, watch);
-  outcome = simulator.assess(network, seed, {.curve = &curve});
+  outcome =
+      simulator.outcomeOf(network, simulator.train({&network, 1}, {&seed, 1}, {.curve = &curve}).front());
 }
 
 const Embryo::Cell& Inspection::source(uint32_t index) const {

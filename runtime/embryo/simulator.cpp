@@ -57,8 +57,7 @@ std::vector<Learning> Simulator::train(std::span<const Network> networks, std::s
   return results;
 }
 
-Outcome Simulator::assess(const Network& network, uint64_t seed, const Training& how) {
-  const Learning learning = train(network, seed, how);
+Outcome Simulator::outcomeOf(const Network& network, const Learning& learning) const {
   const auto patterns = static_cast<double>(world_->patterns.size());
   const auto [first, other, several] = Modularity::of(network, *world_);
   return {.fitness = (patterns - learning.wrongPatterns) / patterns,
@@ -77,30 +76,36 @@ void Simulator::live(std::span<LifeRequest> batch, const std::atomic<bool>* stop
     const std::span group =
         batch.subspan(first, std::min<size_t>(Learner::kMostAbreast, batch.size() - first));
     std::vector<Network> networks;
-    std::vector<uint64_t> seeds;
-    for (const LifeRequest& request : group) {
+    for (const LifeRequest& request : group)
       networks.push_back(grow(static_cast<const Executable&>(*request.executable), request.seed));
-      seeds.push_back(request.seed);
-    }
-    train(networks, seeds, {.stop = stop});  // Each life then finds its network known.
-    for (size_t index = 0; index < group.size(); ++index) finish(networks[index], group[index], stop);
+    finish(networks, group, stop);
   }
 }
 
-void Simulator::finish(const Network& network, LifeRequest& request, const std::atomic<bool>* stop) {
-  request.outcome = assess(network, request.seed, {.stop = stop});
-  if (request.query == nullptr) return;
-  for (const Claim* claim : request.query->claims) {
+void Simulator::finish(std::span<const Network> networks, std::span<LifeRequest> batch,
+                       const std::atomic<bool>* stop) {
+  std::vector<uint64_t> seeds(batch.size());
+  std::ranges::transform(batch, seeds.begin(), &LifeRequest::seed);
+  const std::vector<Learning> learned = train(networks, seeds, {.stop = stop});
+  for (size_t index = 0; index < batch.size(); ++index) {
+    LifeRequest& request = batch[index];
+    request.outcome = outcomeOf(networks[index], learned[index]);
+    if (request.query != nullptr) request.findings = answer(*request.query, *request.outcome, learned[index]);
+  }
+}
+
+LifeFindings Simulator::answer(const LifeQuery& query, const Outcome& outcome,
+                               const Learning& learning) const {
+  for (const Claim* claim : query.claims) {
     if (std::ranges::any_of(claim->sides, &Claim::Side::needsOrganism))
       throw claim->origin.error(
           "an embryo has no such measure",
           "choose from fitness, worst_error, misses, epochs, neurons, synapses, pHid1, pHid2, pHid12");
   }
-  request.findings = world_->judge(*request.query, *request.outcome);
+  LifeFindings findings = world_->judge(query, outcome);
   // The sum of the squared errors changes with any of the trained network's outputs.
-  if (request.query->hashesOutputs)
-    request.findings.outputHash =
-        std::bit_cast<uint64_t>(train(network, request.seed, {.stop = stop}).squaredError);
+  if (query.hashesOutputs) findings.outputHash = std::bit_cast<uint64_t>(learning.squaredError);
+  return findings;
 }
 
 }  // namespace neurula::embryo

@@ -35,21 +35,19 @@ class Simulator final : public neurula::Simulator {
   /// Each network has the seed in its place. Small ones are trained side by side.
   std::vector<Learning> train(std::span<const Network> networks, std::span<const uint64_t> seeds,
                               const Training& how = {});
-  Learning train(const Network& network, uint64_t seed, const Training& how = {}) {
-    return train({&network, 1}, {&seed, 1}, how).front();
-  }
-  Outcome assess(const Network& network, uint64_t seed, const Training& how = {});
+  Outcome outcomeOf(const Network& network, const Learning& learning) const;
   void live(std::span<LifeRequest> batch, const std::atomic<bool>* stop) override;
-  /// The rest of a life once it has grown this network.
-  void finish(const Network& network, LifeRequest& request, const std::atomic<bool>* stop);
+  /// The rest of each life once it has grown the network in its place.
+  void finish(std::span<const Network> networks, std::span<LifeRequest> batch, const std::atomic<bool>* stop);
 
   const World& world() const { return *world_; }
   /// As the last growth left it.
   const Embryo& embryo() const { return embryo_; }
 
  private:
-  std::shared_ptr<const World> world_;
+  LifeFindings answer(const LifeQuery& query, const Outcome& outcome, const Learning& learning) const;
 
+  std::shared_ptr<const World> world_;
   Embryo embryo_;
   std::unique_ptr<Learner> learner_;
   std::map<std::pair<uint64_t, uint64_t>, Learning> learned_;  ///< By the hash of a trainee.
