@@ -29,6 +29,9 @@ struct Item {
   friend constexpr auto operator<=>(const Item&, const Item&) = default;
 };
 
+/// Whether an item is an `EXT` or an `INH`.
+constexpr bool isDrive(Item command) { return command.op == Op::Ext || command.op == Op::Inh; }
+
 /// A view of one gene.
 struct Gene {
   std::span<const Item> atoms;

@@ -72,7 +72,7 @@ const BodyPlan::Type* Idioms::typeOf(const EditableGenome::Gene& gene) const {
 EditableGenome::Gene* Idioms::randomResponse() {
   std::vector<EditableGenome::Gene*> responses;
   for (EditableGenome::Gene& gene : editable_.genes)
-    if (std::ranges::any_of(gene.commands, isDrive)) responses.push_back(&gene);
+    if (std::ranges::any_of(gene.commands, ir::isDrive)) responses.push_back(&gene);
   return responses.empty() ? nullptr : random_.pick(responses);
 }
 
@@ -299,7 +299,7 @@ void Idioms::addCount() {
   if (random_.chance(0.5)) {
     const Operand type = plan_.types[target].type;
     for (EditableGenome::Gene& gene : editable_.genes)
-      if (selectedType(gene.atoms) == type) std::erase_if(gene.commands, isDrive);
+      if (selectedType(gene.atoms) == type) std::erase_if(gene.commands, ir::isDrive);
   }
   connect(plan_.types[cell].type, target);
   addBumpIn(target);

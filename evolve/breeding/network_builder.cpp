@@ -25,7 +25,7 @@ NetworkBuilder::NetworkBuilder(const ir::Genome& genome, ir::Periphery periphery
 bool NetworkBuilder::addTerm(Operand type, std::vector<Item> atoms, double gain) {
   atoms.insert(atoms.begin(), {Op::Sup, type});
   const auto isSame = [&](const EditableGenome::Gene& gene) {
-    return gene.atoms == atoms && std::ranges::any_of(gene.commands, isDrive);
+    return gene.atoms == atoms && std::ranges::any_of(gene.commands, ir::isDrive);
   };
   if (std::ranges::any_of(editable_.genes, isSame)) return false;
   editable_.genes.push_back({std::move(atoms), {driveOf(gain)}});

@@ -122,25 +122,36 @@ std::span<const Assessment> Evaluator::assess(std::span<const Request> batch, co
 
 std::span<const Assessment> Evaluator::assessVariants(std::span<const ir::Genome> genomes, uint64_t seed,
                                                       uint32_t neuronCap, const std::atomic<bool>& stop) {
-  if (variants_) {
-    startAssessments(genomes.size());
-    requests_.clear();
-    for (CaseErrors& errors : std::span(errors_).first(genomes.size())) {
-      errors.reset(scenarios_.front().cases, firstWorld().tissue.actuators);
-      requests_.push_back({nullptr, seed, neuronCap, &errors});
+  if (!variants_) {
+    std::vector<Compiled> compiled(genomes.size());
+    std::vector<Request> batch;
+    for (size_t index = 0; index < genomes.size(); ++index) {
+      compiled[index] = compile(genomes[index]);
+      batch.push_back({&compiled[index], seed, neuronCap});
     }
-    if (variants_->live(genomes, requests_, &stop)) {
-      for (size_t index = 0; index < genomes.size(); ++index)
-        add(0, requests_[index], assessments_[index], progress_[index]);
-      return finishAssessments(genomes.size());
-    }
+    return assess(batch, stop);
   }
-  std::vector<Compiled> compiled;
-  compiled.reserve(genomes.size());
-  std::vector<Request> batch;
-  for (const ir::Genome& genome : genomes)
-    batch.push_back({&compiled.emplace_back(compile(genome)), seed, neuronCap});
-  return assess(batch, stop);
+
+  startAssessments(genomes.size());
+  requests_.clear();
+  for (size_t index = 0; index < genomes.size(); ++index)
+    requests_.push_back({nullptr, seed, neuronCap, freshErrors(0, index)});
+  variants_->liveWhatFits(genomes, requests_, &stop);
+  for (size_t index = 0; LifeRequest & request : requests_) {
+    if (!request.outcome) {
+      const Compiled compiled = compile(genomes[index]);
+      request.executable = compiled.front().get();
+      scenarios_.front().simulator->live({&request, 1}, &stop);
+    }
+    add(0, request, assessments_[index], progress_[index]);
+    ++index;
+  }
+  return finishAssessments(genomes.size());
+}
+
+CaseErrors* Evaluator::freshErrors(size_t scenario, size_t index) {
+  errors_[index].reset(scenarios_[scenario].cases, scenarios_[scenario].world->tissue.actuators);
+  return &errors_[index];
 }
 
 void Evaluator::startAssessments(size_t count) {
@@ -178,8 +189,7 @@ void Evaluator::assessIn(size_t scenario, std::span<const Request> batch, const 
   for (size_t index = 0; index < batch.size(); ++index) {
     if (!isTried(index)) continue;
     const auto& [genome, seed, neuronCap, isInEarnest] = batch[index];
-    errors_[index].reset(own.cases, own.world->tissue.actuators);
-    requests_.push_back({(*genome)[scenario].get(), seed, neuronCap, &errors_[index], query});
+    requests_.push_back({(*genome)[scenario].get(), seed, neuronCap, freshErrors(scenario, index), query});
     if (own.quickSimulator)
       (isInEarnest ? own.simulator : own.quickSimulator)->live({&requests_.back(), 1}, &stop);
   }

@@ -49,8 +49,8 @@ class Evaluator {
   Compiled compileOptimised(const ir::Genome& optimised) const;
   /// An assessment for each request, good until the next call.
   std::span<const Assessment> assess(std::span<const Request> batch, const std::atomic<bool>& stop);
-  /// The same for genomes that differ only in their numbers. On a data set, all but the last may be tried as
-  /// `AdultVariants` of that one.
+  /// The same for genomes that differ only in their numbers. On a data set that is faster, by
+  /// `AdultVariants`.
   std::span<const Assessment> assessVariants(std::span<const ir::Genome> genomes, uint64_t seed,
                                              uint32_t neuronCap, const std::atomic<bool>& stop);
 
@@ -91,6 +91,8 @@ class Evaluator {
   /// These come before and after the scenarios of a batch of `count`.
   void startAssessments(size_t count);
   std::span<const Assessment> finishAssessments(size_t count);
+  /// Cleared errors for the life in a scenario of the batch's request with this index.
+  CaseErrors* freshErrors(size_t scenario, size_t index);
   /// Lives those of the batch that have come as far as this scenario, and adds it to every assessment.
   void assessIn(size_t scenario, std::span<const Request> batch, const std::atomic<bool>& stop);
   void add(size_t scenario, const LifeRequest& life, Assessment& assessment, Progress& progress) const;

@@ -12,10 +12,10 @@ namespace {
 /// Makes one command of a gene's `EXT`s and `INH`s, unless they are in the paper's notation, with no gain.
 void sumGains(std::vector<ir::Item>& commands) {
   const auto hasGain = [](ir::Item command) { return isDrive(command) && command.gain() != 1; };
-  if (std::ranges::count_if(commands, isDrive) < 2 || std::ranges::none_of(commands, hasGain)) return;
+  if (std::ranges::count_if(commands, ir::isDrive) < 2 || std::ranges::none_of(commands, hasGain)) return;
   double sum = 0;
   for (const ir::Item command : commands) sum += isDrive(command) ? numberOf(command) : 0;
-  std::erase_if(commands, isDrive);
+  std::erase_if(commands, ir::isDrive);
   commands.push_back(driveOf(sum));
 }
 

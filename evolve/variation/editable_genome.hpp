@@ -4,9 +4,6 @@
 
 namespace neurula::evolve {
 
-/// Whether a command is an `EXT` or an `INH`.
-constexpr bool isDrive(ir::Item command) { return command.op == ir::Op::Ext || command.op == ir::Op::Inh; }
-
 /// The type that the first `SUP` among a gene's atoms asks for, or no operand.
 ir::Operand selectedType(std::span<const ir::Item> atoms);
 

@@ -80,6 +80,7 @@ struct Circuit {
   std::vector<State> states;
   std::vector<Field> fields;
 
+  bool hasMemory() const { return !states.empty() || !fields.empty(); }
   bool readsReward() const { return !inputs.back().isConstant(); }
 };
 

@@ -32,7 +32,11 @@ class Specialiser {
     for (const auto& [row, value] : program_.kernel.constants) rows_[row] = Value::of(value);
     for (const auto& [row, value] : constantsOf(network.chemistry)) rows_[row] = Value::of(value);
     rows_[Program::kNeuronRow] = Value::of(1);
-    std::fill_n(variableVaries_.begin(), program_.parameters.size(), true);
+    // With other parameters, even an activation that never changes again could have come to another level.
+    for (size_t index = 0; !program_.parameters.empty() && index < variableVaries_.size(); ++index) {
+      const Variable::Kind kind = network.variables[index].kind;
+      variableVaries_[index] = kind == Variable::Kind::Parameter || kind == Variable::Kind::Activation;
+    }
   }
 
   std::optional<Circuit> run() && {
@@ -306,7 +310,8 @@ std::optional<Circuit> specialise(const GrownNetwork& network, ir::Observed obse
   return circuit;
 }
 
-std::optional<Circuit> unroll(const Circuit& circuit, uint32_t steps, float threshold) {
+std::optional<Circuit> unroll(const Circuit& circuit, uint32_t steps, float threshold,
+                              FirstActivations first) {
   constexpr size_t kMostGrowth = 8;
   if (!circuit.fields.empty()) return std::nullopt;
   NodeTable table;
@@ -321,7 +326,11 @@ std::optional<Circuit> unroll(const Circuit& circuit, uint32_t steps, float thre
     if (const Value input = circuit.inputs[sensor]; !input.isConstant())
       unrolled.inputs[sensor] = values[input.node] = table.addGiven({});
   std::vector<Value> now, next;
-  for (const Circuit::State& state : circuit.states) next.push_back(Value::of(state.variable.initial));
+  for (const Circuit::State& state : circuit.states) {
+    const bool isUnknown =
+        first == FirstActivations::Any && state.variable.kind == Variable::Kind::Activation;
+    next.push_back(isUnknown ? table.addGiven({0, 1, true}) : Value::of(state.variable.initial));
+  }
 
   // Once a step leaves every state as the same node, all the later steps are the same too.
   for (uint32_t step = 0; step == 0 || (step < steps && next != now); ++step) {
@@ -342,7 +351,9 @@ std::optional<Circuit> unroll(const Circuit& circuit, uint32_t steps, float thre
   for (const Value output : circuit.outputs) unrolled.outputs.push_back(valueOf(output));
   unrolled.nodes = table.nodes();
   prune(unrolled, false);
-  return unrolled;
+  const bool readsOnlyInputs = std::ranges::count_if(unrolled.nodes, &Node::isGiven) ==
+                               std::ranges::count(unrolled.inputs, false, &Value::isConstant);
+  return readsOnlyInputs ? std::optional(std::move(unrolled)) : std::nullopt;
 }
 
 }  // namespace neurula::adult

@@ -210,9 +210,8 @@ Cones::Cones(const TissueContext& context)
       launch_(NEURULA_SIMD_SELECT(context.simdLevel(), launchCones)),
       advance_(NEURULA_SIMD_SELECT(context.simdLevel(), advanceCones)) {}
 
-void Cones::reset(const ir::Program& program, bool isMortal, bool keepsEveryCone) {
-  isMortal_ = isMortal;
-  takesShortcuts_ = !isMortal && !keepsEveryCone;
+void Cones::reset(const ir::Program& program, Assumption assumption) {
+  assumption_ = assumption;
   clearedLanes_ = 0;
   const auto ranged =
       std::ranges::count_if(program.cones, [](const auto& cone) { return cone.command.range != 0; });
@@ -359,11 +358,11 @@ void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses, bool ce
     const uint32_t field = kind.chance->target;
     arrivals_.clear();
     unspent_ -= kind.unspent;
-    if (cellsAreFinal && takesShortcuts_ && kind.ends == nullptr)
+    if (cellsAreFinal && takesShortcuts() && kind.ends == nullptr)
       if (const Site* uphill = fields.lastingUphill(field)) findEnds(kind, cells, uphill);
     const std::span<const Site> positions(kind.positions + kind.lanes.begin, kind.lanes.size());
     const Site* uphill = fields.uphill(field, positions);
-    const Site solePeak = takesShortcuts_ ? fields.solePeak(field) : Fields::kNoPeak;
+    const Site solePeak = takesShortcuts() ? fields.solePeak(field) : Fields::kNoPeak;
     if (team == nullptr) {
       advance_(kind, cells, uphill, solePeak, arrivals_);
     } else {
@@ -375,7 +374,7 @@ void Cones::grow(const Cells& cells, Fields& fields, Synapses& synapses, bool ce
     for (const auto [lane, site] : arrivals_) {
       const CellId met = cells.occupant(site);
       if (met < 0) continue;
-      if (!isMortal_) kind.lastMet[lane] = site;
+      if (assumption_ != Assumption::None) kind.lastMet[lane] = site;
       synapses.connect(rules::Connection::ofCone(kind.isDendrite(), cells.ids()[lane], met));
     }
   }

@@ -45,10 +45,15 @@ class Cones {
   /// What one thread of a team works on: its own counts of each kind.
   using Share = std::vector<Kind>;
 
+  /// What may be taken for granted in a life, from the least to the most.
+  enum class Assumption : uint8_t {
+    None,               ///< Neurons can die or move.
+    CellsStay,          ///< None can, but every cone is to be simulated.
+    OnlySynapsesCount,  ///< None can, and a cone that could make no new synapse is left out.
+  };
+
   explicit Cones(const TissueContext& context);
-  /// `isMortal` says that neurons can die or move. Where none can, and unless it `keepsEveryCone`, it leaves
-  /// out the cones that cannot make a new synapse.
-  void reset(const ir::Program& program, bool isMortal, bool keepsEveryCone);
+  void reset(const ir::Program& program, Assumption assumption);
   /// Call these after the same change to the `Cells`. `homes` are the sites of the packed lanes.
   void addNeuron(uint32_t lane, bool packed, ir::Contexts contexts);
   void removeNeuron(uint32_t lane);
@@ -57,7 +62,7 @@ class Cones {
   /// Starts the cones that fire in a chunk. `fields` must have all that was made in this step, or be null.
   void launch(const Cells& cells, const KernelRows& rows, Interval chunk, const RngKey& rngKey,
               const Fields* fields) {
-    underWay_ += launch_(kinds_, cells, rows, chunk, rngKey, takesShortcuts_ ? fields : nullptr);
+    underWay_ += launch_(kinds_, cells, rows, chunk, rngKey, takesShortcuts() ? fields : nullptr);
   }
 
   /// The same on several threads, each of which opens a share. Those are then closed one by one.
@@ -92,11 +97,11 @@ class Cones {
   static Site destination(const Site* uphill, Site site, uint32_t movesLeft);
 
  private:
+  bool takesShortcuts() const { return assumption_ == Assumption::OnlySynapsesCount; }
   void findEnds(Kind& kind, const Cells& cells, const Site* uphill);
   void advanceInTeam(Kind& kind, const Cells& cells, const Site* uphill, Site solePeak, const Team& team);
 
-  bool isMortal_ = false;
-  bool takesShortcuts_ = true;
+  Assumption assumption_ = Assumption::None;
   uint32_t clearedLanes_ = 0;
   Interval interior_;
   std::vector<Kind> kinds_;

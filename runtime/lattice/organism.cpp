@@ -90,7 +90,8 @@ void Organism::prepare(const Program& program, const ir::Kernel& kernel, uint64_
   cells_.reset(program, rows_, isMortal || hasDead || context_->tissue().isSegmented());
   fields_.reset(program, cells_, rows_);
   synapses_.reset(program);
-  cones_.reset(program, isMortal, genes != nullptr);
+  using enum Cones::Assumption;
+  cones_.reset(program, isMortal ? None : (genes != nullptr ? CellsStay : OnlySynapsesCount));
   // A death or a move can free a site between the draw for a birth and the birth.
   const ChanceEvents::Commands births{&program, program.births, program.fates.empty()};
   births_.reset(births);

@@ -22,8 +22,8 @@ class Observer {
   virtual void observe(const Step& step) = 0;
   /// Asked after each step. True ends the life there.
   virtual bool hasSeenEnough() const { return false; }
-  /// Where no observer does, a life may take its later steps and its trials many at once, on a circuit. The
-  /// observers then still see every step up to the last in which a cell or a synapse changes.
+  /// If this is false for all of a life's observers, the life may take its later steps and its trials on a
+  /// circuit, unobserved. They still see every step up to the last in which a cell or a synapse changes.
   virtual bool needsEveryStep() const { return true; }
 };
 

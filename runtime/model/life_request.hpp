@@ -25,8 +25,8 @@ struct LifeQuery {
   bool needsOrganism() const;
 };
 
-/// The first step that a task scored, and the last in which a synapse was made. The first may be `kMaxSteps`
-/// unless it came no later than the other.
+/// The first step that a task scored, and the last in which a synapse was made. Where scoring began only
+/// after wiring had ended, `firstScored` may be `kMaxSteps`.
 struct WiringTimes {
   uint64_t firstScored, lastWired;
 

@@ -8,11 +8,14 @@ namespace neurula {
 
 /// How a block of memory will be used.
 enum class Tenure : uint8_t {
-  /// For long, and perhaps only in part. A large block takes no room until it is touched, and then asks for
-  /// huge
-  /// pages: a step in a large tissue sweeps more small ones than the processor can keep track of.
+  /// It is kept for many steps, and parts of it may never be used. A large block takes no room until it is
+  /// touched,
+  /// and then asks for huge pages, since a large tissue has more small ones than the processor can keep track
+  /// of.
   Lasting,
-  /// At once and in whole, so that fresh pages would cost more than the work that is done in them.
+  /// All of it is used at once, and then freed. It reuses the allocator's pages, since faulting in new ones
+  /// would
+  /// take longer than the work that is done in them.
   Brief,
 };
 

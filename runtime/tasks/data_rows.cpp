@@ -74,7 +74,8 @@ void DataRows::present(Agent& agent, uint64_t /*seed*/) const {
 
 uint64_t DataRows::runInLanes(const LaneTrials& trials) const {
   const std::optional<adult::Circuit> unrolled =
-      unroll(trials.circuit, hold_, trials.backend.medium.threshold());
+      trials.circuit.hasMemory() ? unroll(trials.circuit, hold_, trials.backend.medium.threshold())
+                                 : std::nullopt;
   const adult::Circuit& circuit = unrolled ? *unrolled : trials.circuit;
   const adult::CircuitKernel kernel(circuit, trials.backend);
   adult::AdultLanes lanes(kernel);
@@ -90,7 +91,8 @@ uint64_t DataRows::runInLanes(const LaneTrials& trials) const {
       std::copy_n(column(sensor) + first, count, lanes.input(sensor));
       if (trials.noise.isOn()) addNoise(trials.noise, sensor, first, {lanes.input(sensor), count});
     }
-    for (uint32_t steps = unrolled ? 1 : hold_; steps > 0 && !trials.mustStop(); --steps) lanes.step(count);
+    for (uint32_t steps = circuit.hasMemory() ? hold_ : 1; steps > 0 && !trials.mustStop(); --steps)
+      lanes.step(count);
     if (scoresEveryOutput_ && !outputs.empty()) {
       scoreTogether(first, count, outputs, trials.scorer);
     } else {

@@ -66,15 +66,34 @@ TEST(AdultVariants, HaveTheErrorsOfTheirOwnLivesInTheTunersNetworks) {
   }
 }
 
-TEST(AdultVariants, GiveTheGenomeThatIsGrownItsOwnLifeWhateverItIs) {
+TEST(AdultVariants, HaveTheErrorsOfTheirOwnLivesInRandomGenomes) {
   Random random = randomFor(1);
-  const auto problem = problemOf(worldWithRandomRows(random));
   const auto engine = makeEngine(EngineKind::Interpreter);
-  evolve::Evaluator evaluator(problem->criteria, *engine);
-  for (int trial = 0; trial < 100 && !HasFailure(); ++trial) {
-    const ir::Genome genome = randomGenome(random, 20, Mortality::Immortal, Notation::GainsAndReceptors);
-    expectVariantsLikeTheirOwnLives(evaluator, std::array{genome, genome}, kNoNeuronCap);
+  for (const char* chemistry : {"", "chemistry.activation_decay = 0\n"}) {
+    const auto problem = problemOf(chemistry + worldWithRandomRows(random));
+    evolve::Evaluator evaluator(problem->criteria, *engine);
+    for (int trial = 0; trial < 300 && !HasFailure(); ++trial) {
+      const ir::Genome genome = randomGenome(random, 6, Mortality::Immortal, Notation::GainsAndReceptors);
+      expectVariantsLikeTheirOwnLives(evaluator, std::array{withRandomNumbers(genome, random), genome},
+                                      kNoNeuronCap);
+    }
   }
+}
+
+TEST(AdultVariants, AreLeftWithoutOutcomesWhereTheirStartCouldMatter) {
+  Random random = randomFor(2);
+  const auto world = asLattice(*problemOf(worldWithRandomRows(random))->criteria.firstWorld().forSelection());
+  const auto engine = makeEngine(EngineKind::Interpreter);
+  const auto isLivedAsVariant = [&](const std::string& genes) {
+    const ir::Genome genome = genomeOf("NOC -> GDR[spt0] GRA[apt0] EXT[0.1]\n" + genes);
+    std::array<LifeRequest, 2> requests;
+    AdultVariants(world, *engine).liveWhatFits(std::array{genome, genome}, requests, nullptr);
+    return requests.front().outcome.has_value();
+  };
+  EXPECT_TRUE(isLivedAsVariant("ADD[@spt0] SUB[0.2] -> EXT[4]"));
+  EXPECT_FALSE(isLivedAsVariant("ADD[act] -> EXT[0.5]"));
+  EXPECT_FALSE(isLivedAsVariant("ADD[0.002] -> PRD[ip0]\nADD[@spt0] SUB[ip0] -> EXT[4]"));
+  EXPECT_FALSE(isLivedAsVariant("NOC -> MOD+[eNT]\nADD[@spt0] -> EXT[4]"));
 }
 
 }  // namespace
