@@ -14,8 +14,8 @@ struct Figures {
   double totalReward = 0;
   double neurons = 0;
   std::array<double, Outcome::kMostMeasures> measures{};
-  bool beatsConstant =
-      true;  ///< False where the targets vary, and an output that never changes does as well.
+  /// False where the targets vary, and an output that never changes does as well.
+  bool beatsConstant = true;
 
   template <class Archive>
   void serialize(Archive& archive) {

@@ -20,8 +20,8 @@ struct Contender {
   Bytes genotype;  ///< Empty where the island has nobody.
   double fitness = 0;
   double merit = 0;  ///< By the method's own measure, which decides between those of equal fitness.
-  double noise =
-      0;  ///< The standard deviation of fitness between lives of one genome, as the island has seen it.
+  /// The standard deviation of fitness between lives of one genome, as the island has seen it.
+  double noise = 0;
   Lineage lineage;
 
   template <class Archive>

@@ -12,8 +12,8 @@ namespace neurula::evolve {
 struct Assessment {
   bool isAbandoned = false;  ///< It grew more neurons than its cap, and the rest means nothing.
   double fitness = 0;
-  double surplus =
-      0;  ///< As in `Criteria::surplus`, and below 0 for a life that is no better than a constant.
+  /// As in `Criteria::surplus`, and below 0 for a life that is no better than a constant.
+  double surplus = 0;
   Objectives errors;
   /// For each of `Evaluator::actuatorsWithTargets`: its mean squared error, averaged over the scenarios.
   std::vector<float> squaredErrors;

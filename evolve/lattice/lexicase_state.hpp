@@ -12,8 +12,8 @@ struct LexicaseState {
   /// The population from a store of version 1. Its errors there followed other rules, so it has to live
   /// again.
   std::vector<Heir> heirs;
-  std::vector<uint32_t> seen =
-      std::vector<uint32_t>(Reproduction::kSeenSlots);  ///< As in `Reproduction::Memory`.
+  /// As in `Reproduction::Memory`.
+  std::vector<uint32_t> seen = std::vector<uint32_t>(Reproduction::kSeenSlots);
   NominationBar bar;
   Noise noise;
   uint32_t restarts = 0;

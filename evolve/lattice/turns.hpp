@@ -67,8 +67,8 @@ class Turns {
 
   uint64_t livesOfBreeding_ = 0;  ///< What is left of its turn.
   int32_t usualExponent_ = 0, exponent_ = 0;
-  double record_ =
-      std::numeric_limits<double>::lowest();  ///< The highest merit that the island has ever had.
+  /// The highest merit that the island has ever had.
+  double record_ = std::numeric_limits<double>::lowest();
   bool breedingHasGained_ = false, tuningHasGained_ = false;
   bool hasNews_ = false;
 };

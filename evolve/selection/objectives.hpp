@@ -9,8 +9,8 @@ namespace neurula::evolve {
 struct Objectives {
   /// One for each case of the task, scaled so that 0.5 is the tolerance, and then one for each claim.
   std::vector<float> cases;
-  float overall =
-      0;  ///< The whole life in one number. It may be minus a return, and so has its own tolerance.
+  /// The whole life in one number. It may be minus a return, and so has its own tolerance.
+  float overall = 0;
   float unwired = 0;  ///< The share of the sensors and actuators that have no synapse.
 
   /// How close two errors must be to count as equal.

@@ -42,9 +42,9 @@ struct FirstSteps {
 class NumberBlock {
  public:
   NumberBlock() = default;
-  /// The strategy starts from the genome's own numbers. Its first steps are in directions
-  /// that `samples` show to be independent. So a gain moves less where its
-  /// signal varies more, and the neuron's constant drive makes up for the signal's usual level.
+  /// The strategy starts from the genome's own numbers. Its first steps are in directions that `samples` show
+  /// to be independent. So a gain moves less where its signal varies more, and the neuron's constant drive
+  /// makes up for the signal's usual level.
   NumberBlock(const ir::Genome& genome, std::span<const NumberPlace> places, SignalSamples& samples,
               FirstSteps steps);
 

@@ -177,8 +177,8 @@ class Organism {
   uint32_t startAge_ = 0;
   uint64_t nextAttempt_ = kNever;  ///< The age at which it next considers compiling.
   std::optional<adult::CompiledAdult> compiled_;
-  std::vector<float*>
-      variableStorage_;  ///< Where the tissue keeps each variable of the latest `grownNetwork`.
+  /// Where the tissue keeps each variable of the latest `grownNetwork`.
+  std::vector<float*> variableStorage_;
 };
 
 }  // namespace neurula

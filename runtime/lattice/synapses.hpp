@@ -42,8 +42,8 @@ class Synapses {
     std::vector<Channel> channels;
     size_t channelsRead = 0;  ///< Those that the kernel reads come first.
     std::span<const ir::Program::Receptor> receptors;
-    float* sent =
-        nullptr;  ///< By lane, where there are receptors: every cell's activation as the step began.
+    /// By lane, where there are receptors: every cell's activation as the step began.
+    float* sent = nullptr;
     Chemistry chemistry;
   };
 

@@ -9,13 +9,11 @@ namespace neurula {
 /// How a block of memory will be used.
 enum class Tenure : uint8_t {
   /// It is kept for many steps, and parts of it may never be used. A large block takes no room until it is
-  /// touched,
-  /// and then asks for huge pages, since a large tissue has more small ones than the processor can keep track
-  /// of.
+  /// touched, and then asks for huge pages, since a large tissue has more small ones than the processor can
+  /// keep track of.
   Lasting,
   /// All of it is used at once, and then freed. It reuses the allocator's pages, since faulting in new ones
-  /// would
-  /// take longer than the work that is done in them.
+  /// would take longer than the work that is done in them.
   Brief,
 };
 

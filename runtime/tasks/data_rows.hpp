@@ -40,8 +40,8 @@ class DataRows : public OpenLoopTask {
 
   Rows rows_;
   uint32_t adultAt_, hold_;
-  std::vector<float>
-      columns_;  ///< The rows' values by sensor or actuator and then by row, as lanes take them.
+  /// The rows' values by sensor or actuator and then by row, as lanes take them.
+  std::vector<float> columns_;
   bool scoresEveryOutput_ = true;
 };
 

@@ -6,8 +6,8 @@
 
 namespace neurula::control {
 
-/// 1 where the output picks the better arm, and otherwise 0. The arms have swapped once
-/// `untilSwap` has been counted down to 0.
+/// 1 where the output picks the better arm, and otherwise 0. The arms have swapped once `untilSwap` has been
+/// counted down to 0.
 template <class Real>
 NEURULA_FORMULA Real choosesBetterArm(const Real& output, const Real& firstBetter, const Real& untilSwap) {
   const Real better = ifGreater(untilSwap, 0, firstBetter, 1 - firstBetter);

@@ -21,8 +21,8 @@ struct TaskSource {
   /// A program's own task. No file can hold it, so its `toToml` gives a comment that tells it from others.
   std::shared_ptr<const Task> custom;
   bool isData = false;  ///< Whether each row of its table is a trial.
-  std::string
-      customArguments;  ///< What else tells it from others, which a resumed search must be given again.
+  /// What else tells it from others, which a resumed search must be given again.
+  std::string customArguments;
   std::shared_ptr<const DataTable> table;  ///< For data, in place of `csv`.
   std::shared_ptr<const Task> pattern;
   /// In place of `rows`: it gives the table for any number of segments.

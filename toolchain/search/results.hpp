@@ -11,8 +11,8 @@ struct EvolveResult {
   enum class Ending : uint8_t { Solved, OutOfBudget, Stalled, Interrupted };
 
   Ending ending = Ending::Interrupted;
-  bool hasGoal =
-      true;  ///< False for a task that nothing solves, where any ending but an interruption is a success.
+  /// False for a task that nothing solves, where any ending but an interruption is a success.
+  bool hasGoal = true;
   bool isEpisodic = false;
   std::optional<evolve::Champion> champion;  ///< Nothing where no genome has finished a life.
   std::string genome;                        ///< The champion's text,
