@@ -162,6 +162,9 @@ class Evolve {
   static std::string describe(const EvolveResult& result) {
     std::string text = fmt::format("{}{}{}\n", result.genome, result.champion ? "\n" : "",
                                    describeResult(result, printable(result.genomeFile.string())));
+    if (result.hasExpectations && result.champion && !result.isSuccess())
+      text += fmt::format("`neurula test {}` names any claim that it fails.\n",
+                          printable(result.genomeFile.string()));
     if (result.ending == EvolveResult::Ending::Interrupted) text += "`--resume` goes on from here.\n";
     if (result.ending == EvolveResult::Ending::OutOfBudget)
       text += "`--resume` with a larger `--max-lives` goes on from here.\n";

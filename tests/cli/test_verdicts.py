@@ -77,6 +77,13 @@ def test_a_worlds_expectations_are_the_goal():
     neurula("test", "run/best.genome", "--world", "w.toml")
 
 
+def test_an_unsolved_search_says_how_to_find_the_claim_that_fails():
+    write("w.toml", "task.name = 'or'\n[[expect]]\nthat = ['fitness == 1', 'neurons > 1000']")
+    output = neurula("evolve", "w.toml", "--out", "run", "--max-lives", 500, status=1).stdout
+    assert "`neurula test run/best.genome`" in output
+    assert "neurons > 1000" in neurula("test", "run/best.genome", status=1).stdout
+
+
 def test_every_scenario_counts_unless_one_is_picked():
     scenario = '[[scenario]]\nname = "{}"\ntask.table = "spt0,spt1,apt0\\n{}"\n'
     write(

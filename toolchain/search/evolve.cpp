@@ -181,6 +181,7 @@ class Run {
                         bool isInterrupted) const {
     EvolveResult result{.ending = Ending::OutOfBudget,
                         .hasGoal = plan_.criteria().hasGoal(),
+                        .hasExpectations = plan_.criteria().isUsers(),
                         .isEpisodic = plan_.criteria().firstWorld().goal.isEpisodic,
                         .champion = champion,
                         .genome = champion ? search_->print(champion->contender.genotype) : "",

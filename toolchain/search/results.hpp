@@ -13,6 +13,7 @@ struct EvolveResult {
   Ending ending = Ending::Interrupted;
   /// False for a task that nothing solves, where any ending but an interruption is a success.
   bool hasGoal = true;
+  bool hasExpectations = false;  ///< Whether the goal is the world's expectations.
   bool isEpisodic = false;
   std::optional<evolve::Champion> champion;  ///< Nothing where no genome has finished a life.
   std::string genome;                        ///< The champion's text,
