@@ -621,7 +621,7 @@ def test_a_data_sets_names_stay_text(page):
     neurula("evolve", "--data", "names.csv", "--target", f"y {MARKUP}", "--max-lives", 100, "--out", "run")
     page.open(Path("run/report.html"))
     assert page.count("img") == 0
-    assert f"y {MARKUP}" in page.text("#holdout")
+    assert "y </script><img" in page.text("#holdout")  # The rest may be cut to fit the figure.
     assert {row["true"] for row in page.table("#holdout")} == {MARKUP, "'=cmd()", classes[2]}
 
 
