@@ -76,8 +76,8 @@ AdultLanes::AdultLanes(const CircuitKernel& kernel, uint64_t needed)
       medium_(kernel.backend.medium),
       lanes_(roundUpToBlock(std::clamp<uint64_t>(needed, 1, lanesFor(kernel)))),
       diffuse_(NEURULA_SIMD_SELECT(kernel.backend.level, diffuseLanes)) {
-  rows_.reset(kernel.code, lanes_, Tenure::Brief);
-  levels_.reshape(2 * kernel.fields.size(), medium_.grid().extent() * ir::kBlockLanes, Tenure::Brief);
+  rows_.reset(kernel.code, lanes_, Paging::Reused);
+  levels_.reshape(2 * kernel.fields.size(), medium_.grid().extent() * ir::kBlockLanes, Paging::Reused);
 }
 
 void AdultLanes::setMemory(const Memory& memory) {

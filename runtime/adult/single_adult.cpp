@@ -7,7 +7,7 @@
 namespace neurula::adult {
 
 SingleAdult::SingleAdult(const CircuitKernel& kernel) : kernel_(kernel), medium_(kernel.backend.medium) {
-  rows_.reset(kernel.code, 1, Tenure::Brief);
+  rows_.reset(kernel.code, 1, Paging::Reused);
   if (!kernel.fields.empty()) arrays_.reshape(2 * kernel.fields.size() + 1, medium_.grid().extent());
   setMemory(kernel.initialMemory);
 }

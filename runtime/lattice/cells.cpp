@@ -135,6 +135,10 @@ void Cells::vacate(CellId neuron) {
 }
 
 std::vector<CellId> Cells::livingNeurons() const {
+  if (size() - firstNeuron() == static_cast<CellId>(neurons_)) {
+    const auto everBorn = std::views::iota(firstNeuron(), size());
+    return {everBorn.begin(), everBorn.end()};
+  }
   std::vector<CellId> living;
   living.reserve(neurons_);
   for (uint32_t lane = lanes_.begin; lane < lanes_.end; ++lane)

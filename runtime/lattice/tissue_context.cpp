@@ -69,8 +69,8 @@ Plume TissueContext::computePlume(Site source) const {
   Plume plume{.sources = arrayAt(source)};
   for (const Site site : plume.sources) supply[site] = chemistry().emission;
 
-  plume.levels.reshape(plumeRows_, grid().extent());
-  plume.uphill.reshape(plumeRows_, grid().extent());
+  plume.levels.reshape(plumeRows_, grid().extent(), Paging::Small);
+  plume.uphill.reshape(plumeRows_, grid().extent(), Paging::Small);
   medium_.mapUphill(plume.levels[0], plume.uphill[0], interior);
   while (!plume.lasts && plume.lastAge + 1 < plumeRows_) {
     const float* before = plume.levels[plume.lastAge];

@@ -10,9 +10,9 @@ class KernelRows {
  public:
   static constexpr uint32_t kChunkLanes = 40 * ir::kBlockLanes;
 
-  void reset(const ir::KernelCode& code, uint32_t mostLanes, Tenure tenure = Tenure::Lasting) {
+  void reset(const ir::KernelCode& code, uint32_t mostLanes, Paging paging = Paging::Huge) {
     chunkLanes_ = std::min(kChunkLanes, roundUpToBlock(mostLanes));
-    local_.reshape(code.rows, chunkLanes_, tenure);
+    local_.reshape(code.rows, chunkLanes_, paging);
     table_.resize(code.rows);
     for (ir::Row row = 0; row < code.rows; ++row) table_[row] = local_[row];
     for (const auto& [row, value] : code.constants) fill(row, value);

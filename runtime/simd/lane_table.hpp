@@ -35,13 +35,13 @@ template <class T>
 class LaneTable {
  public:
   /// Afterwards every element is 0 or a value that the table held before.
-  void reshape(size_t rows, uint32_t lanes, Tenure tenure = Tenure::Lasting) {
+  void reshape(size_t rows, uint32_t lanes, Paging paging = Paging::Huge) {
     rows_ = rows;
     // An odd number of blocks keeps the same lane of different rows in different cache sets.
     stride_ = roundUpToBlock(lanes) | ir::kBlockLanes;
     if (rows * stride_ * sizeof(T) <= memory_.size()) return;
     memory_ = {};  // The old and the new need not fit at once.
-    memory_ = ZeroedMemory(rows * stride_ * sizeof(T), tenure);
+    memory_ = ZeroedMemory(rows * stride_ * sizeof(T), paging);
   }
 
   T* operator[](size_t row) { return static_cast<T*>(memory_.data()) + row * stride_; }

@@ -7,13 +7,13 @@
 
 namespace neurula {
 
-ZeroedMemory::ZeroedMemory(size_t bytes, Tenure tenure) : size_(bytes) {
+ZeroedMemory::ZeroedMemory(size_t bytes, Paging paging) : size_(bytes) {
   constexpr size_t kCacheLine = 64;
   constexpr size_t kHugePage = size_t{2} << 20;
   constexpr size_t kPage = 4096;
   size_t alignment = kCacheLine;
-  if (tenure == Tenure::Lasting && bytes >= 8 * kPage) alignment = kPage;
-  if (tenure == Tenure::Lasting && bytes >= kHugePage / 2) alignment = kHugePage;
+  if (paging != Paging::Reused && bytes >= 8 * kPage) alignment = kPage;
+  if (paging == Paging::Huge && bytes >= kHugePage / 2) alignment = kHugePage;
   const size_t rounded = (bytes + alignment - 1) / alignment * alignment;
   size_t space = rounded + alignment;
   allocation_.reset(std::calloc(space, 1));

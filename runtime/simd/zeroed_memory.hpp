@@ -6,15 +6,16 @@
 
 namespace neurula {
 
-/// How a block of memory will be used.
-enum class Tenure : uint8_t {
-  /// It is kept for many steps, and parts of it may never be used. A large block takes no room until it is
-  /// touched, and then asks for huge pages, since a large tissue has more small ones than the processor can
-  /// keep track of.
-  Lasting,
-  /// All of it is used at once, and then freed. It reuses the allocator's pages, since faulting in new ones
+/// Where a large block of memory gets its pages.
+enum class Paging : uint8_t {
+  /// Huge pages, each when it is first touched. A step in a large tissue sweeps more small pages than the
+  /// processor can keep track of.
+  Huge,
+  /// Small pages, each when it is first touched. It suits a block of which much may never be used.
+  Small,
+  /// Whatever the allocator has at hand. For a block that is used whole and soon freed, faulting in new pages
   /// would take longer than the work that is done in them.
-  Brief,
+  Reused,
 };
 
 /// Zeroed memory that is aligned to a cache line.
@@ -22,7 +23,7 @@ class ZeroedMemory {
  public:
   ZeroedMemory() = default;
   /// Throws `std::bad_alloc`.
-  ZeroedMemory(size_t bytes, Tenure tenure);
+  ZeroedMemory(size_t bytes, Paging paging);
 
   void* data() const { return data_; }
   size_t size() const { return size_; }
