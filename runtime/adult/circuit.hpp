@@ -51,6 +51,9 @@ struct Variable {
 /// A step sets the given nodes, computes the others in order, and then, all at once, takes the outputs and
 /// moves each state to its next value. Last, each field takes its deposits and diffuses.
 struct Circuit {
+  /// The making of a circuit is given up beyond this.
+  static constexpr size_t kMostNodes = size_t{1} << 18;
+
   struct State {
     Variable variable;
     uint32_t number;  ///< Its index among the variables of the `GrownNetwork`.

@@ -11,7 +11,6 @@ namespace {
 
 using ir::Program;
 
-constexpr size_t kMostNodes = size_t{1} << 18;
 constexpr uint64_t kMostOperations = uint64_t{1} << 20;
 
 /// Builds a step on the assumption that every variable and field keeps its present value. Whichever does not
@@ -67,7 +66,7 @@ class Specialiser {
       readSurroundings(cell);
       transmit(cell);
       runGenes();
-      if (table_.nodes().size() > kMostNodes || mayExpressForbidden(cell)) return false;
+      if (table_.nodes().size() > Circuit::kMostNodes || mayExpressForbidden(cell)) return false;
       takeResults(cell);
       learn(cell);
     }
@@ -308,52 +307,6 @@ std::optional<Circuit> specialise(const GrownNetwork& network, ir::Observed obse
   std::optional<Circuit> circuit = Specialiser(network).run();
   if (circuit) prune(*circuit, observed == ir::Observed::State);
   return circuit;
-}
-
-std::optional<Circuit> unroll(const Circuit& circuit, uint32_t steps, float threshold,
-                              FirstActivations first) {
-  constexpr size_t kMostGrowth = 8;
-  if (!circuit.fields.empty()) return std::nullopt;
-  NodeTable table;
-  const FoldingMachine machine(table, threshold);
-  std::vector<Value> values(circuit.nodes.size());
-  const auto valueOf = [&](Value value) { return value.isConstant() ? value : values[value.node]; };
-  // A node is folded again only in a step in which one of its operands has changed.
-  std::vector<uint32_t> changedIn(values.size());
-
-  Circuit unrolled{.inputs = std::vector<Value>(circuit.inputs.size())};
-  for (size_t sensor = 0; sensor + 1 < circuit.inputs.size(); ++sensor)
-    if (const Value input = circuit.inputs[sensor]; !input.isConstant())
-      unrolled.inputs[sensor] = values[input.node] = table.addGiven({});
-  std::vector<Value> now, next;
-  for (const Circuit::State& state : circuit.states) {
-    const bool isUnknown =
-        first == FirstActivations::Any && state.variable.kind == Variable::Kind::Activation;
-    next.push_back(isUnknown ? table.addGiven({0, 1, true}) : Value::of(state.variable.initial));
-  }
-
-  // Once a step leaves every state as the same node, all the later steps are the same too.
-  for (uint32_t step = 0; step == 0 || (step < steps && next != now); ++step) {
-    if (table.nodes().size() > std::min(kMostNodes, kMostGrowth * circuit.nodes.size())) return std::nullopt;
-    const auto set = [&](size_t node, Value value) {
-      if (std::exchange(values[node], value) != value) changedIn[node] = step;
-    };
-    const auto hasChanged = [&](Value value) { return !value.isConstant() && changedIn[value.node] == step; };
-    now = next;
-    for (size_t index = 0; index < now.size(); ++index) set(circuit.states[index].now.node, now[index]);
-    for (size_t index = 0; index < values.size(); ++index) {
-      const auto& [isGiven, primitive, a, b, c] = circuit.nodes[index];
-      if (!isGiven && (step == 0 || hasChanged(a) || hasChanged(b) || hasChanged(c)))
-        set(index, machine.apply(primitive, valueOf(a), valueOf(b), valueOf(c)));
-    }
-    for (size_t index = 0; index < next.size(); ++index) next[index] = valueOf(circuit.states[index].next);
-  }
-  for (const Value output : circuit.outputs) unrolled.outputs.push_back(valueOf(output));
-  unrolled.nodes = table.nodes();
-  prune(unrolled, false);
-  const bool readsOnlyInputs = std::ranges::count_if(unrolled.nodes, &Node::isGiven) ==
-                               std::ranges::count(unrolled.inputs, false, &Value::isConstant);
-  return readsOnlyInputs ? std::optional(std::move(unrolled)) : std::nullopt;
 }
 
 }  // namespace neurula::adult

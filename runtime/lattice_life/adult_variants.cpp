@@ -1,6 +1,6 @@
 #include "runtime/lattice_life/adult_variants.hpp"
 
-#include "runtime/adult/specialise.hpp"
+#include "runtime/adult/unroll.hpp"
 #include "runtime/data/data_task.hpp"
 #include "runtime/lattice_life/simulator.hpp"
 #include "support/assert.hpp"

@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "runtime/adult/adult_lanes.hpp"
-#include "runtime/adult/specialise.hpp"
+#include "runtime/adult/unroll.hpp"
 #include "runtime/tasks/lane_trials.hpp"
 #include "support/assert.hpp"
 

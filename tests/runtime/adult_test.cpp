@@ -3,6 +3,7 @@
 
 #include "compiler/ir/optimise.hpp"
 #include "runtime/adult/specialise.hpp"
+#include "runtime/adult/unroll.hpp"
 #include "runtime/interpreter/interpreter.hpp"
 #include "runtime/lattice_life/simulator.hpp"
 #include "tests/support/agreement.hpp"
