@@ -1,7 +1,6 @@
 """Runs `neurula evolve` on tasks with many seeds, and prints how often and how soon it solves them."""
 
 import argparse
-import csv
 import json
 import math
 import os
@@ -86,9 +85,6 @@ def is_confirmed(neurula: str, task: str, champion: Path) -> bool:
         command = [neurula, *arguments, str(champion), "--threads", "1"]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
-    if task.startswith("double-pole"):  # `test` watches every step, which takes seconds here.
-        lives = csv.DictReader(output("score", "--seeds", "100").stdout.splitlines())
-        return min(float(life["fitness"]) for life in lives) == 1
     worlds: list[list[str]] = [[]]
     if task.endswith("-n"):
         worlds += [["--segments", "33"], ["--segments", "64"]]
