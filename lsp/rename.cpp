@@ -4,6 +4,7 @@
 #include "compiler/check/name_table.hpp"
 #include "lsp/features.hpp"
 #include "toolchain/load/claim_names.hpp"
+#include "toolchain/load/world_beside.hpp"
 #include "toolchain/models/models.hpp"
 #include "toolchain/system/installation.hpp"
 
@@ -34,9 +35,9 @@ void requireFree(const Module& module, const std::string& name) {
 
 /// The world beside a genome, as the editor has it. A rename has to see all that a world names, so one with
 /// an error is refused.
-std::optional<WorldFile> worldBeside(const Workspace& workspace, const Module& genome) {
+std::optional<WorldFile> ownWorldOf(const Workspace& workspace, const Module& genome) {
   const Path own = genome.root().source->name();
-  const std::optional<std::string> name = workspace.find(own, Path(own).replace_extension(".toml").string());
+  const std::optional<std::string> name = workspace.find(own, worldBeside(own).string());
   if (!name) return std::nullopt;
   try {
     return parseWorldFile(workspace.read(*name), own.parent_path());
@@ -59,7 +60,7 @@ void renameInNeeds(const Query& query, const Module& user, std::string_view old,
   if (!gene || workspace.identify(user.genes[*gene].file->source->name()) !=
                    workspace.identify(query.analysis.file().source->name()))
     return;
-  const std::optional<WorldFile> world = worldBeside(workspace, user);
+  const std::optional<WorldFile> world = ownWorldOf(workspace, user);
   if (!world) return;
   for (const Expectation& expectation : world->expectations)
     for (const auto& [needed, origin] : expectation.needs)
@@ -68,7 +69,7 @@ void renameInNeeds(const Query& query, const Module& user, std::string_view old,
 
 void renameInClaims(const Query& query, const Module& user, const std::string& old, const std::string& name,
                     Json& changes) {
-  const std::optional<WorldFile> world = worldBeside(query.workspace, user);
+  const std::optional<WorldFile> world = ownWorldOf(query.workspace, user);
   if (!world) return;
   for (const Origin& use : usesOfLetName(user, *world, old)) {
     if (isOwnName(*world, name))

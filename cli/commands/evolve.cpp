@@ -7,6 +7,7 @@
 #include "runtime/tasks/built_in_tasks.hpp"
 #include "toolchain/experiment/manifest.hpp"
 #include "toolchain/load/claim_names.hpp"
+#include "toolchain/load/world_beside.hpp"
 #include "toolchain/models/models.hpp"
 #include "toolchain/search/ancestors_rows.hpp"
 
@@ -153,7 +154,7 @@ class Evolve {
 
   /// A search that is given no task and no world takes that of its ancestor, as other commands do.
   void takeWorldOf(const Path& ancestor) {
-    const Path own = Path(ancestor).replace_extension(".toml");
+    const Path own = worldBeside(ancestor);
     if (std::error_code absent;
         !world_.changes.task && !world_.file && std::filesystem::is_regular_file(own, absent))
       world_.file = own;

@@ -8,6 +8,7 @@
 #include "runtime/tables/rows_reader.hpp"
 #include "support/text.hpp"
 #include "toolchain/load/claim_names.hpp"
+#include "toolchain/load/world_beside.hpp"
 #include "toolchain/models/models.hpp"
 
 namespace neurula {
@@ -103,7 +104,7 @@ const DependentFinder::Listing& DependentFinder::list(const Path& folder) {
 Dependent DependentFinder::asDependent(const std::string& name) {
   Dependent dependent = list(absolutePath(name).parent_path()).shared;
   dependent.name = name;
-  const Path own = Path(name).replace_extension(".toml");
+  const Path own = worldBeside(name);
   if (std::error_code absent; fs::is_regular_file(own, absent)) addNamed(own, dependent);
   if (chosenWorld_ != nullptr) addNamed(*chosenWorld_, dependent);
   std::ranges::sort(dependent.needs);

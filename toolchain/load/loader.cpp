@@ -2,6 +2,7 @@
 
 #include "support/text.hpp"
 #include "toolchain/load/claim_names.hpp"
+#include "toolchain/load/world_beside.hpp"
 #include "toolchain/models/models.hpp"
 #include "toolchain/system/installation.hpp"
 
@@ -36,7 +37,7 @@ Specimen Loader::load(SourcePtr source, const FileProvider& files) {
 }
 
 std::shared_ptr<const WorldFile> Loader::worldFileFor(const Path& genome) {
-  Path path = choice_.file.value_or(Path(genome).replace_extension(".toml"));
+  Path path = choice_.file.value_or(worldBeside(genome));
   if (std::error_code absent; !choice_.file && !fs::exists(path, absent)) path.clear();
 
   const std::scoped_lock lock(mutex_);

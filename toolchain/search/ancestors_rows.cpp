@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runtime/data/searched_rows.hpp"
+#include "toolchain/load/world_beside.hpp"
 #include "toolchain/models/models.hpp"
 
 namespace neurula {
@@ -35,7 +36,7 @@ void addRowsOfAncestors(EvolveRequest& request, std::span<const Path> genomes) {
   if (!asksForData(request)) return;
   std::set<Path> worlds;
   for (const Path& genome : genomes) {
-    const Path own = Path(genome).replace_extension(".toml");
+    const Path own = worldBeside(genome);
     worlds.insert(std::filesystem::exists(own) ? own : genome.parent_path() / "world.toml");
   }
   for (const Path& world : worlds)

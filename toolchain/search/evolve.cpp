@@ -5,6 +5,7 @@
 #include "evolve/examination.hpp"
 #include "evolve/queue/queue_executor.hpp"
 #include "support/text.hpp"
+#include "toolchain/load/world_beside.hpp"
 #include "toolchain/search/plan.hpp"
 #include "toolchain/search/recipe.hpp"
 #include "toolchain/search/run_folder.hpp"
@@ -141,7 +142,7 @@ class Run {
 
   const SearchPage& page() {
     if (!page_) {
-      const Path world = Path(folder_.champion()).replace_extension(".toml");
+      const Path world = worldBeside(folder_.champion());
       page_.emplace(folder_.page(), plan_, *search_, store_, recipeFor(plan_, progress_.maxLives, world));
     }
     return *page_;

@@ -6,6 +6,7 @@
 
 #include "compiler/check/checker.hpp"
 #include "support/text.hpp"
+#include "toolchain/load/world_beside.hpp"
 
 namespace neurula {
 namespace {
@@ -13,8 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kLockName = "run.lock";
-
-Path worldBeside(const Path& genome) { return Path(genome).replace_extension(".toml"); }
 
 }  // namespace
 
